@@ -1,0 +1,53 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const engine = ['entities', 'policies', 'transport', 'db', 'secrets', 'mail'];
+const application = [...engine, 'delivery', 'services', 'jobs', 'schema', 'resolvers'];
+
+/** The folders of src that each folder may import, besides itself and `base`. */
+const layers = {
+  base: [],
+  entities: [],
+  policies: [],
+  transport: [],
+  client: [],
+  db: ['entities'],
+  secrets: ['entities'],
+  mail: ['entities'],
+  delivery: engine,
+  services: [...engine, 'delivery'],
+  jobs: ['delivery', 'services'],
+  schema: ['entities', 'policies'],
+  resolvers: ['schema', 'services'],
+  config: ['policies', 'transport'],
+  server: [...application, 'config'],
+  cli: [...application, 'config', 'server', 'client'],
+};
+
+function importRule([folder, allowed]) {
+  const forbidden = Object.keys(layers).filter((other) => ![folder, 'base', ...allowed].includes(other));
+  const patterns = forbidden.map((other) => ({
+    regex: `^(\\.\\./)+${other}/`,
+    message: `src/${folder} may not import src/${other}.`,
+  }));
+  if (folder !== 'jobs') patterns.push({ regex: '^(agenda$|@agendajs/)', message: 'Only src/jobs imports Agenda.' });
+  return { files: [`src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+export default typescript.config(
+  { ignores: ['**/dist/', '**/node_modules/', '.hookwright/'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['src/**/*.ts'],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+    },
+  },
+  Object.entries(layers).map(importRule),
+);

@@ -1,0 +1,24 @@
+export type ErrorCode =
+  'UNAUTHENTICATED' | 'FORBIDDEN' | 'NOT_FOUND' | 'BAD_USER_INPUT' | 'CONFLICT' | 'LIMIT_EXCEEDED' | 'UNAVAILABLE';
+
+/** An operation that we decline. The message is written for the caller and says what to change. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** `problem` continues the sentence after the field's name, and gives the cure. */
+export function badInput(field: string, problem: string): Refusal {
+  return new Refusal('BAD_USER_INPUT', `${field}: ${problem}`);
+}
+
+/** A fault in the settings or surroundings that the operator must mend. Shown without a stack trace. */
+export class SetupError extends Error {}
+
+export function messageOf(error: unknown): string {
+  return (error as Partial<Error> | null | undefined)?.message || String(error);
+}
