@@ -1,0 +1,101 @@
+import 'reflect-metadata';
+import pg from 'pg';
+import type { Logger } from 'pino';
+import { DataSource, DefaultNamingStrategy, type EntityManager, type QueryRunner } from 'typeorm';
+import { snakeCase } from 'typeorm/util/StringUtils.js';
+import { entities } from '../entities/index.ts';
+import { connectionOptions, SESSION_SETTINGS } from './connection.ts';
+import { isDeadlock, isUnavailable } from './faults.ts';
+import { migrations } from './migrations/index.ts';
+
+/** SQL that each connection prepares once. */
+export interface Statement {
+  name: string;
+  text: string;
+}
+
+/** The pool or one transaction: TypeORM for ordinary queries, and plain SQL for the rest. */
+export interface Session {
+  readonly orm: EntityManager;
+  query<Row>(sql: string | Statement, values?: unknown[]): Promise<Row[]>;
+}
+
+class SnakeCaseColumns extends DefaultNamingStrategy {
+  override columnName(property: string): string {
+    return snakeCase(property);
+  }
+}
+
+async function query<Row>(client: pg.Pool | pg.PoolClient, sql: string | Statement, values?: unknown[]): Promise<Row[]> {
+  const { rows } = await client.query(typeof sql === 'string' ? { text: sql, values } : { ...sql, values });
+  return rows as Row[];
+}
+
+export class Database implements Session {
+  readonly orm: EntityManager;
+  private readonly pool: pg.Pool;
+
+  private constructor(readonly source: DataSource) {
+    this.orm = source.manager;
+    this.pool = (source.driver as unknown as { master: pg.Pool }).master;
+  }
+
+  /** `settings` are SET statements that each connection runs first. */
+  static async open(url: string, log: Logger, { poolSize = 10, settings = '' } = {}): Promise<Database> {
+    const source = new DataSource({
+      type: 'postgres',
+      driver: pg,
+      schema: 'hookwright',
+      entities,
+      migrations,
+      migrationsTableName: 'migration',
+      namingStrategy: new SnakeCaseColumns(),
+      installExtensions: false,
+      poolSize,
+      poolErrorHandler: (error: Error) => log.debug({ err: error }, 'An idle database connection was lost'),
+      extra: {
+        ...connectionOptions(url),
+        idleTimeoutMillis: 60_000,
+        onConnect: (client: pg.Client) => client.query(SESSION_SETTINGS + settings),
+      },
+    });
+    return new Database(await source.initialize());
+  }
+
+  query<Row>(sql: string | Statement, values?: unknown[]): Promise<Row[]> {
+    return query(this.pool, sql, values);
+  }
+
+  /** `work` runs again if Postgres picks it to break a deadlock, so it must change nothing outside the database. */
+  async transaction<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.transactOnce(work);
+      } catch (error) {
+        if (!isDeadlock(error) || tries === 3) throw error;
+      }
+    }
+  }
+
+  close(): Promise<void> {
+    return this.source.destroy();
+  }
+
+  private async transactOnce<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    const runner: QueryRunner = this.source.createQueryRunner();
+    const client = (await runner.connect()) as pg.PoolClient;
+    try {
+      await runner.startTransaction();
+      const result = await work({ orm: runner.manager, query: (sql, values) => query(client, sql, values) });
+      await runner.commitTransaction();
+      return result;
+    } catch (error) {
+      // A stalled connection would not answer a rollback. Closing it has the same effect.
+      if (isUnavailable(error)) void client.end();
+      else await runner.rollbackTransaction().catch(() => client.end());
+      throw error;
+    } finally {
+      await runner.release();
+    }
+  }
+}

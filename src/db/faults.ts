@@ -1,0 +1,25 @@
+import { messageOf } from '../base/errors.ts';
+
+/** The SQLSTATE or system error code. TypeORM copies it onto the errors that it wraps. */
+function codeOf(error: unknown): string {
+  return String((error as { code?: unknown } | null)?.code ?? '');
+}
+
+export function isDeadlock(error: unknown): boolean {
+  return codeOf(error) === '40P01';
+}
+
+export function isUniqueViolation(error: unknown): boolean {
+  return codeOf(error) === '23505';
+}
+
+// Connection faults, lack of resources, shutdown, I/O faults, a read-only server, and the socket's own errors.
+const UNAVAILABLE_CODE = /^(08|53|57|58|25006|25P03|E[A-Z_]{3,}$)/;
+// pg and TypeORM give these no code.
+const UNAVAILABLE_MESSAGE =
+  /Connection terminated|timeout exceeded when trying to connect|timeout expired|is not queryable|Query runner already released|pool after calling end/;
+
+/** Whether the database is away or refuses work, as opposed to a fault in the statement. */
+export function isUnavailable(error: unknown): boolean {
+  return UNAVAILABLE_CODE.test(codeOf(error)) || UNAVAILABLE_MESSAGE.test(messageOf(error));
+}

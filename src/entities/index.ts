@@ -1,0 +1,10 @@
+import { ApiKey } from './api-key.ts';
+import { Attempt } from './attempt.ts';
+import { Delivery } from './delivery.ts';
+import { Event } from './event.ts';
+import { Notice } from './notice.ts';
+import { Setting } from './setting.ts';
+import { Tenant } from './tenant.ts';
+import { Webhook } from './webhook.ts';
+
+export const entities = [ApiKey, Attempt, Delivery, Event, Notice, Setting, Tenant, Webhook];

@@ -1,0 +1,50 @@
+import { Column, Entity } from 'typeorm';
+import type { Health } from '../base/health.ts';
+import { Identified } from './identified.ts';
+
+export const WEBHOOK_STATUSES = ['ACTIVE', 'FAILING', 'DISABLED', 'DELETED'] as const;
+export type WebhookStatus = (typeof WEBHOOK_STATUSES)[number];
+
+export const DISABLERS = ['POLICY', 'TENANT', 'OPERATOR'] as const;
+export type DisabledBy = (typeof DISABLERS)[number];
+
+export const BODY_FORMATS = ['ENVELOPE', 'RAW', 'BATCH'] as const;
+export type BodyFormat = (typeof BODY_FORMATS)[number];
+
+/** Everything secret about a webhook. Stored sealed, with the webhook's id as the context. */
+export interface Credentials {
+  /** Newest first. Only the newest has no expiry. */
+  secrets: { value: string; expiresMs: number | null }[];
+  password: string | null;
+  headers: Record<string, string>;
+}
+
+@Entity()
+export class Webhook extends Identified {
+  @Column('text') tenantId!: string;
+  /** With any password masked. */
+  @Column('text') url!: string;
+  @Column('text', { nullable: true }) description!: string | null;
+  @Column('text', { array: true }) subscribedEvents!: string[];
+  @Column('text', { nullable: true }) filter!: string | null;
+  @Column('text', { nullable: true }) policyName!: string | null;
+  @Column('text', { array: true }) notifyEmails!: string[];
+  @Column('integer', { nullable: true }) maxConcurrency!: number | null;
+  @Column('double precision', { nullable: true }) ratePerSecond!: number | null;
+  @Column('boolean') ordered!: boolean;
+  @Column('text') format!: BodyFormat;
+  @Column('integer') batchSize!: number;
+  @Column('text', { nullable: true }) signer!: string | null;
+  @Column('bytea') credentials!: Buffer;
+  @Column('jsonb') health!: Health;
+  /** Ready deliveries up to this `seq` are a backlog, which takes turns with newer ones. */
+  @Column('bigint', { insert: false }) backlogSeq!: number;
+  @Column('timestamptz', { nullable: true }) disabledAt!: Date | null;
+  @Column('text', { nullable: true }) disabledBy!: DisabledBy | null;
+  @Column('text', { nullable: true }) disabledReason!: string | null;
+  @Column('timestamptz', { nullable: true }) deletedAt!: Date | null;
+  /** Raised by a trigger at every update, so that the newer of two copies can be told. */
+  @Column('bigint', { insert: false, update: false }) revision!: number;
+  /** Computed by Postgres from the columns above. */
+  @Column('text', { insert: false, update: false }) status!: WebhookStatus;
+}
