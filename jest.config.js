@@ -9,8 +9,13 @@ const swc = {
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
+  // These need a mongod; `npm run test:mongo` runs them.
+  testPathIgnorePatterns: ['<rootDir>/test/mongo/'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', swc] },
+  moduleNameMapper: { '^hookwright$': '<rootDir>/src/index.ts' },
+  globalSetup: '<rootDir>/test/setup/start.js',
+  globalTeardown: '<rootDir>/test/setup/stop.js',
   testTimeout: 30_000,
   maxWorkers: 3,
 };

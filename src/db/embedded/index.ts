@@ -1,0 +1,1 @@
+export { findEmbeddedPostgres, startEmbeddedPostgres, type EmbeddedOptions, type EmbeddedPostgres } from './server.ts';
