@@ -1,0 +1,7 @@
+/** A recurring chore. One process at a time runs it, but it must be short, and safe to run twice or late. */
+export interface Job {
+  name: string;
+  everyMs: number;
+  /** Returns how much it did. */
+  runOnce(): Promise<number>;
+}

@@ -1,0 +1,2 @@
+export { masterKeyIn } from './key-file.ts';
+export { Vault } from './vault.ts';
