@@ -1,0 +1,63 @@
+import type { Socket } from 'node:net';
+import { Client, type Dispatcher } from 'undici';
+import { ContinueFilter } from './continue-filter.ts';
+import type { Destination } from './destination.ts';
+import { Dial, type Dialer } from './dialer.ts';
+
+const MAX_HEADER_BYTES = 32 * 1024;
+/** Under the 5 s after which Node and Apache close an idle connection. A `Keep-Alive` header may raise it. */
+const IDLE_MS = 4000;
+const MAX_IDLE_MS = 60_000;
+
+/** One keep-alive connection, which carries one request at a time. */
+export class Connection {
+  readonly poolKey: string;
+  /** Set while the socket is being opened. */
+  dial: Dial | null = null;
+  /** Whether the socket has carried a request before the current one. */
+  isReused = false;
+  isIdle = false;
+  private readonly client: Client;
+  private readonly filter = new ContinueFilter();
+
+  constructor(destination: Destination, dialer: Dialer, onDisconnect: (connection: Connection) => void) {
+    this.poolKey = destination.poolKey;
+    this.client = new Client(destination.origin, {
+      // The exchange has one deadline for everything.
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      maxHeaderSize: MAX_HEADER_BYTES,
+      keepAliveTimeout: IDLE_MS,
+      keepAliveMaxTimeout: MAX_IDLE_MS,
+      connect: (_, callback) => {
+        this.isReused = false;
+        this.dial = new Dial();
+        dialer.open(destination, this.dial).then(
+          (socket) => callback(null, this.adopt(socket)),
+          (error: Error) => callback(error, null),
+        );
+      },
+    }).on('disconnect', () => onDisconnect(this));
+  }
+
+  dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): void {
+    this.filter.expectResponse();
+    this.client.dispatch(options, handler);
+  }
+
+  destroy(): Promise<void> {
+    this.dial?.cancel();
+    return this.client.destroy();
+  }
+
+  private adopt(socket: Socket): Socket {
+    this.dial = null;
+    const read = socket.read.bind(socket);
+    socket.read = (size) => {
+      const chunk = read(size) as Buffer | null;
+      if (chunk) this.filter.rewrite(chunk);
+      return chunk;
+    };
+    return socket;
+  }
+}

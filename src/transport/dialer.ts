@@ -1,0 +1,155 @@
+import { once } from 'node:events';
+import net, { type Socket } from 'node:net';
+import tls from 'node:tls';
+import { LRUCache } from 'lru-cache';
+import type { Destination } from './destination.ts';
+import { dnsFault, faultOf, LocalFault, ReceiverFault, tlsFault, type Fault } from './faults.ts';
+import { EgressProxy } from './proxy.ts';
+import { Resolver, type Resolve } from './resolver.ts';
+
+export interface DialerOptions {
+  /** An HTTP proxy through which every connection is tunnelled. */
+  proxyUrl?: string | undefined;
+  /** Replaces name resolution. */
+  resolve?: Resolve;
+  /** A PEM certificate to trust besides Node's own. */
+  ca?: string;
+  /** Replaces `net.connect`. The socket emits `connect` or `error`. */
+  connect?: (address: string, port: number) => Socket;
+}
+
+const NEXT_ADDRESS_AFTER_MS = 250;
+const MAX_ADDRESSES = 8;
+const CACHED_SESSIONS = 10_000;
+
+function connectTcp(host: string, port: number): Socket {
+  return net.connect({ host, port, noDelay: true });
+}
+
+/** One try at opening a connection: how far it has come, and the means to call it off. */
+export class Dial {
+  stage: 'dns' | 'proxy' | 'connect' | 'tls' = 'dns';
+  isCancelled = false;
+  private readonly sockets: Socket[] = [];
+
+  track<T extends Socket>(socket: T): T {
+    // Whoever waits on the socket sees its errors; one that comes between two waits must not end the process.
+    this.sockets.push(socket.on('error', () => {}));
+    return socket;
+  }
+
+  closeAllBut(kept?: Socket): void {
+    for (const socket of this.sockets) if (socket !== kept) socket.destroy(new Error('No longer needed'));
+  }
+
+  cancel(): void {
+    this.isCancelled = true;
+    this.closeAllBut();
+  }
+}
+
+/** Opens connections. It resolves a name once and dials only addresses that it has checked, so DNS cannot rebind. */
+export class Dialer {
+  private readonly resolver = new Resolver();
+  private readonly resolve: Resolve;
+  private readonly connect: (address: string, port: number) => Socket;
+  private readonly proxy: EgressProxy | null;
+  /** Shared, because making one costs about as much as a handshake. */
+  private readonly secureContext: tls.SecureContext;
+  private readonly sessions = new LRUCache<string, Buffer>({ max: CACHED_SESSIONS });
+
+  constructor({ proxyUrl, resolve, ca, connect }: DialerOptions) {
+    this.resolve = resolve ?? ((host) => this.resolver.resolve(host));
+    this.connect = connect ?? connectTcp;
+    this.proxy = proxyUrl ? new EgressProxy(proxyUrl) : null;
+    this.secureContext = tls.createSecureContext(ca ? { ca: [...tls.rootCertificates, ca] } : {});
+  }
+
+  async open(destination: Destination, dial: Dial): Promise<Socket> {
+    const addresses = await this.allowedAddresses(destination);
+    const socket = await this.race(addresses, destination.port, dial);
+    return destination.isTls ? this.secure(socket, destination, dial) : socket;
+  }
+
+  close(): void {
+    this.resolver.close();
+  }
+
+  private async allowedAddresses({ host, rules }: Destination): Promise<string[]> {
+    const addresses = net.isIP(host)
+      ? [host]
+      : await this.resolve(host).catch((error: unknown) => Promise.reject(dnsFault(error, host)));
+    if (addresses.length === 0) throw dnsFault({ code: 'ENODATA' }, host);
+    const allowed = addresses.filter((address) => rules.allows(address));
+    if (allowed.length > 0) return allowed.slice(0, MAX_ADDRESSES);
+    throw new ReceiverFault(
+      'BLOCKED_ADDRESS',
+      "The URL's host is at a private or reserved address; use a public one, or ask the operator to add its range to HOOKWRIGHT_ALLOW_NETWORKS",
+    );
+  }
+
+  /**
+   * Starts on the next address when one fails or is slow, and keeps the first to connect. Node's `autoSelectFamily`
+   * abandons a slow try, which loses a distant receiver whose other address is unreachable, and it cannot tunnel.
+   */
+  private race(addresses: string[], port: number, dial: Dial): Promise<Socket> {
+    return new Promise((resolve, reject) => {
+      const waiting = [...addresses];
+      const faults: Fault[] = [];
+      let timer: NodeJS.Timeout | undefined;
+      const win = (socket: Socket): void => {
+        waiting.length = 0;
+        clearTimeout(timer);
+        dial.closeAllBut(socket);
+        resolve(socket);
+      };
+      const lose = (error: unknown): void => {
+        if (faults.push(faultOf(error)) < addresses.length) tryNext();
+        else reject(faults.find((fault) => fault instanceof LocalFault) ?? faults.at(-1));
+      };
+      const tryNext = (): void => {
+        clearTimeout(timer);
+        if (dial.isCancelled) return reject(new LocalFault('The connection is no longer needed'));
+        const address = waiting.shift();
+        if (!address) return;
+        if (waiting.length > 0) timer = setTimeout(tryNext, NEXT_ADDRESS_AFTER_MS);
+        this.reach(address, port, dial).then(win, lose);
+      };
+      dial.stage = this.proxy ? 'proxy' : 'connect';
+      tryNext();
+    });
+  }
+
+  private async reach(address: string, port: number, dial: Dial): Promise<Socket> {
+    const { proxy } = this;
+    const socket = dial.track(proxy ? this.connect(proxy.host, proxy.port) : this.connect(address, port));
+    socket.once('connect', () => (dial.stage = 'connect'));
+    await (proxy ? proxy.tunnel(socket, address, port) : once(socket, 'connect')).catch((error: unknown) => {
+      socket.destroy();
+      throw error;
+    });
+    return socket;
+  }
+
+  private async secure(plain: Socket, { host, poolKey }: Destination, dial: Dial): Promise<Socket> {
+    dial.stage = 'tls';
+    const socket = dial.track(
+      tls.connect({
+        socket: plain,
+        host,
+        servername: net.isIP(host) ? undefined : host.replace(/\.$/, ''),
+        secureContext: this.secureContext,
+        session: this.sessions.get(poolKey),
+        ALPNProtocols: ['http/1.1'],
+      }),
+    );
+    socket.on('session', (session: Buffer) => this.sessions.set(poolKey, session));
+    try {
+      await once(socket, 'secureConnect');
+      return socket;
+    } catch (error) {
+      this.sessions.delete(poolKey);
+      throw tlsFault(error);
+    }
+  }
+}

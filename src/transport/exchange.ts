@@ -1,0 +1,184 @@
+import { performance } from 'node:perf_hooks';
+import type { Dispatcher } from 'undici';
+import type { Outcome } from '../base/outcome.ts';
+import type { Connection } from './connection.ts';
+import type { Destination } from './destination.ts';
+import { faultOf, isClosed, LocalFault, ReceiverFault, type Fault } from './faults.ts';
+import type { Pool } from './pool.ts';
+import { decompress, MAX_BYTES_PER_CHAR, outcomeOf, readHeaders, textOf } from './response.ts';
+
+export interface OutgoingRequest {
+  destination: Destination;
+  /** Ours, by lower-case name. */
+  headers: Record<string, string>;
+  body: Buffer;
+  /** Covers DNS, connecting, TLS and the response. */
+  timeoutMs: number;
+  /** How much of the response's body to keep. */
+  responseBodyChars: number;
+}
+
+/** A body up to this size is read to its end, which keeps the connection usable. */
+const DRAIN_BYTES = 64 * 1024;
+/** The status has decided the outcome, so the body is worth only a short wait. */
+const BODY_WAIT_MS = 1000;
+const STALL_MS = 50;
+const MAX_STALL_GRACE_MS = 1000;
+
+const TIMEOUT_ADVICE = {
+  dns: 'while looking up the host; check its name servers',
+  connect: "while connecting; check the receiver's address and firewall",
+  tls: 'during the TLS handshake; check that the port serves TLS',
+  response: 'waiting for a response; answer first and do slow work afterwards',
+};
+
+function headerList({ headers, destination }: OutgoingRequest): string[] {
+  const list: string[] = [];
+  const custom = destination.headers;
+  for (const name in headers) if (custom[name] === undefined) list.push(name, headers[name]!);
+  for (const name in custom) list.push(name, custom[name]!);
+  return list;
+}
+
+/**
+ * One request and its response. It ends once: at the response's end, an error, the deadline, or when enough of the
+ * body has come. Whatever ends it, a final status that has arrived stands.
+ *
+ * The `on…` methods are undici's raw handler interface; its newer one wraps this and parses every header first.
+ */
+export class Exchange implements Dispatcher.DispatchHandler {
+  private readonly startMs = performance.now();
+  private timer: NodeJS.Timeout;
+  /** Null once the exchange has ended. */
+  private connection: Connection | null = null;
+  private hasResponseStarted = false;
+  private status = 0;
+  private headers: Record<string, string> | null = null;
+  private chunks: Buffer[] | null = null;
+  private bodyBytes = 0;
+
+  constructor(
+    private readonly request: OutgoingRequest,
+    private readonly pool: Pool,
+    private readonly inFlight: Set<Exchange>,
+    private readonly resolve: (outcome: Outcome | Promise<Outcome>) => void,
+    private readonly reject: (fault: LocalFault) => void,
+  ) {
+    const connection = pool.take(request.destination);
+    this.timer = setTimeout(Exchange.onDeadline, request.timeoutMs, this);
+    inFlight.add(this);
+    this.sendOn(connection);
+  }
+
+  /** Ends the exchange early, and closes its connection. */
+  abort(fault?: Fault): void {
+    const connection = this.end();
+    if (!connection) return;
+    void this.pool.discard(connection);
+    if (this.status || !fault) this.resolveWithResponse();
+    else if (fault instanceof ReceiverFault) {
+      const { errorCode, message: error } = fault;
+      this.resolve({ status: 0, headers: {}, body: null, errorCode, error, latencyMs: this.elapsedMs() });
+    } else this.reject(fault);
+  }
+
+  onConnect(): void {}
+
+  onResponseStarted(): void {
+    this.hasResponseStarted = true;
+  }
+
+  onHeaders(status: number, rawHeaders: Buffer[]): boolean {
+    if (status < 200) return true;
+    this.status = status;
+    this.headers = readHeaders(rawHeaders);
+    // Most bodies come with their headers, and then no second timer is needed.
+    process.nextTick(Exchange.limitBodyWait, this);
+    return true;
+  }
+
+  onData(chunk: Buffer): boolean {
+    const { responseBodyChars } = this.request;
+    if (responseBodyChars > 0) (this.chunks ??= []).push(chunk);
+    this.bodyBytes += chunk.length;
+    if (this.bodyBytes > Math.max(DRAIN_BYTES, responseBodyChars * MAX_BYTES_PER_CHAR)) this.abort();
+    return true;
+  }
+
+  onComplete(): void {
+    const connection = this.end();
+    if (!connection) return;
+    this.pool.release(connection);
+    this.resolveWithResponse();
+  }
+
+  onError(error: Error): void {
+    const { connection } = this;
+    if (!connection) return;
+    const isStale = connection.isReused && !this.hasResponseStarted && isClosed(error);
+    if (!isStale) return this.abort(faultOf(error));
+    void this.pool.discard(connection);
+    this.sendOn(this.pool.open(this.request.destination));
+  }
+
+  private sendOn(connection: Connection): void {
+    const { request } = this;
+    this.connection = connection;
+    connection.dispatch(
+      { method: 'POST', path: request.destination.path, headers: headerList(request), body: request.body },
+      this,
+    );
+  }
+
+  /** Gives the connection to the first caller only. */
+  private end(): Connection | null {
+    const { connection } = this;
+    this.connection = null;
+    clearTimeout(this.timer);
+    this.inFlight.delete(this);
+    return connection;
+  }
+
+  private elapsedMs(): number {
+    return Math.round(performance.now() - this.startMs);
+  }
+
+  private resolveWithResponse(): void {
+    const { status, chunks } = this;
+    const headers = this.headers!;
+    const latencyMs = this.elapsedMs();
+    if (!chunks) return this.resolve(outcomeOf(status, headers, null, latencyMs));
+    const maxChars = this.request.responseBodyChars;
+    const withBody = (body: Buffer): Outcome => outcomeOf(status, headers, textOf(body, maxChars), latencyMs);
+    const bytes = chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks);
+    const encoding = headers['content-encoding'];
+    this.resolve(
+      encoding ? decompress(bytes, encoding, maxChars * MAX_BYTES_PER_CHAR).then(withBody) : withBody(bytes),
+    );
+  }
+
+  private timeOut(): void {
+    if (!this.connection) return;
+    const { timeoutMs } = this.request;
+    const stage = this.connection.dial?.stage ?? 'response';
+    this.abort(
+      stage === 'proxy'
+        ? new LocalFault(`The egress proxy was not reached within ${timeoutMs} ms; check HOOKWRIGHT_PROXY_URL`)
+        : new ReceiverFault('TIMEOUT', `Timed out after ${timeoutMs} ms ${TIMEOUT_ADVICE[stage]}`),
+    );
+  }
+
+  private static limitBodyWait(this: void, exchange: Exchange): void {
+    if (!exchange.connection || exchange.request.timeoutMs - exchange.elapsedMs() <= BODY_WAIT_MS) return;
+    clearTimeout(exchange.timer);
+    exchange.timer = setTimeout(() => exchange.abort(), BODY_WAIT_MS);
+  }
+
+  /** Timers run before sockets are read, and a late one shows that we were stalled. Neither is the receiver's fault. */
+  private static onDeadline(this: void, exchange: Exchange): void {
+    const afterReading = (): void => void setImmediate(() => exchange.timeOut());
+    const lateMs = exchange.elapsedMs() - exchange.request.timeoutMs;
+    if (lateMs < STALL_MS) afterReading();
+    else exchange.timer = setTimeout(afterReading, Math.min(lateMs, MAX_STALL_GRACE_MS));
+  }
+}

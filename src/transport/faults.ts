@@ -1,0 +1,92 @@
+import { messageOf } from '../base/errors.ts';
+import type { AttemptError } from '../base/outcome.ts';
+
+/** A request failed through our own fault, so it must not spend an attempt or count against the webhook. */
+export class LocalFault extends Error {}
+
+/** A request got no response. Tenants read the message, so it never holds an address that a name resolved to. */
+export class ReceiverFault extends Error {
+  constructor(
+    readonly errorCode: AttemptError,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export type Fault = LocalFault | ReceiverFault;
+
+const LOCAL_CODES = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM', 'EADDRINUSE', 'UND_ERR_INVALID_ARG']);
+const CLOSED_CODES = new Set(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']);
+
+const INCOMPLETE_CHAIN =
+  'The certificate is not from a trusted authority, or its chain is incomplete; serve the intermediates too';
+const TLS_ADVICE: Record<string, string> = {
+  CERT_HAS_EXPIRED: 'The certificate has expired; renew it',
+  CERT_NOT_YET_VALID: 'The certificate is not valid yet; check its start date',
+  DEPTH_ZERO_SELF_SIGNED_CERT: 'The certificate is self-signed; use one from a trusted authority',
+  SELF_SIGNED_CERT_IN_CHAIN:
+    'The certificate chain ends in a self-signed root that is not trusted; use a public authority',
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: INCOMPLETE_CHAIN,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: INCOMPLETE_CHAIN,
+  ERR_TLS_CERT_ALTNAME_INVALID: "The certificate is for another host name; use one that covers the URL's host",
+  ERR_SSL_WRONG_VERSION_NUMBER: 'The port does not speak TLS; check the port, or use http://',
+  ECONNRESET:
+    'The receiver closed the connection during the TLS handshake; check that the port serves TLS 1.2 or newer',
+};
+
+export function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? 'UNKNOWN';
+}
+
+/** Whether the other side closed the connection. */
+export function isClosed(error: unknown): boolean {
+  return CLOSED_CODES.has(codeOf(error));
+}
+
+function isLocal(error: unknown): boolean {
+  // For IPv4 this means that our ports ran out. For IPv6 it usually means that this host has no such address at all.
+  if (codeOf(error) === 'EADDRNOTAVAIL') return !(error as { address?: string }).address?.includes(':');
+  return LOCAL_CODES.has(codeOf(error));
+}
+
+/** Decides whose fault an error is. `explain` words it when it is the receiver's. */
+function blame(error: unknown, explain: (code: string) => [AttemptError, string]): Fault {
+  if (error instanceof LocalFault || error instanceof ReceiverFault) return error;
+  if (isLocal(error)) return new LocalFault(`Could not send: ${messageOf(error)}`, { cause: error });
+  return new ReceiverFault(...explain(codeOf(error)));
+}
+
+export function dnsFault(error: unknown, host: string): Fault {
+  return blame(error, (code) => [
+    'DNS',
+    code === 'ENOTFOUND' || code === 'ENODATA'
+      ? `${host} has no address; check the URL's spelling and the DNS records`
+      : `Looking up ${host} failed (${code}); check its name servers`,
+  ]);
+}
+
+export function tlsFault(error: unknown): Fault {
+  return blame(error, (code) => [
+    'TLS',
+    `${TLS_ADVICE[code] ?? 'The TLS handshake failed; the receiver needs TLS 1.2 or newer and a valid certificate'} (${code})`,
+  ]);
+}
+
+export function faultOf(error: unknown): Fault {
+  return blame(error, (code) => {
+    if (code === 'UND_ERR_HEADERS_OVERFLOW')
+      return ['PROTOCOL', 'The response headers are too large; send fewer or shorter ones'];
+    const { name, message } = error as Error;
+    if (name === 'HTTPParserError' || code === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH' || message === 'bad upgrade') {
+      return ['PROTOCOL', "The response is not valid HTTP/1.1; check the URL's scheme and port"];
+    }
+    if (code.startsWith('ERR_SSL_'))
+      return ['TLS', `The receiver ended the TLS session; it may want a client certificate (${code})`];
+    if (code === 'ECONNREFUSED')
+      return ['CONNECTION', "The connection was refused; check that the receiver is running on the URL's port"];
+    if (isClosed(error))
+      return ['CONNECTION', 'The receiver closed the connection without answering; check its logs for a crash'];
+    return ['CONNECTION', `The receiver could not be reached (${code}); check its address and firewall`];
+  });
+}

@@ -1,0 +1,9 @@
+export { AddressRules, LOOPBACK_NETWORKS, parseNetwork } from './address-rules.ts';
+export { destinationOf, type Destination } from './destination.ts';
+export { LocalFault } from './faults.ts';
+export { checkHeader, MASK } from './headers.ts';
+export { checkSecret, generateSecret, publicKeyOf, type SignatureScheme } from './secrets.ts';
+export { createSigning, defineSigner, type Message, type SignerModule, type Signing } from './signing.ts';
+export { Transport, type TransportOptions } from './transport.ts';
+export type { OutgoingRequest } from './exchange.ts';
+export { parseWebhookUrl } from './url.ts';

@@ -1,0 +1,61 @@
+import { Connection } from './connection.ts';
+import type { Destination } from './destination.ts';
+import type { Dialer } from './dialer.ts';
+
+/** Bounds the file descriptors that idle connections hold. */
+const MAX_IDLE = 10_000;
+
+/**
+ * Idle connections, in a stack for each origin and set of rules. undici's own Pool scans all of its clients for each
+ * request, which is slow with thousands in flight. Reusing the newest lets the surplus time out.
+ */
+export class Pool {
+  private readonly stacks = new Map<string, { idle: Connection[]; open: number }>();
+  private idleCount = 0;
+
+  constructor(private readonly dialer: Dialer) {}
+
+  take(destination: Destination): Connection {
+    const connection = this.stacks.get(destination.poolKey)?.idle.pop();
+    if (!connection) return this.open(destination);
+    connection.isIdle = false;
+    this.idleCount--;
+    return connection;
+  }
+
+  open(destination: Destination): Connection {
+    const stack = this.stacks.get(destination.poolKey);
+    if (stack) stack.open++;
+    else this.stacks.set(destination.poolKey, { idle: [], open: 1 });
+    return new Connection(destination, this.dialer, this.onDisconnect);
+  }
+
+  release(connection: Connection): void {
+    if (this.idleCount >= MAX_IDLE) return void this.discard(connection);
+    connection.isIdle = true;
+    connection.isReused = true;
+    this.idleCount++;
+    this.stacks.get(connection.poolKey)!.idle.push(connection);
+  }
+
+  discard(connection: Connection): Promise<void> {
+    const stack = this.stacks.get(connection.poolKey)!;
+    if (connection.isIdle) {
+      connection.isIdle = false;
+      this.idleCount--;
+      stack.idle.splice(stack.idle.indexOf(connection), 1);
+    }
+    if (--stack.open === 0) this.stacks.delete(connection.poolKey);
+    return connection.destroy();
+  }
+
+  async close(): Promise<void> {
+    const idle = [...this.stacks.values()].flatMap((stack) => stack.idle);
+    await Promise.all(idle.map((connection) => this.discard(connection)));
+  }
+
+  /** A connection in use is its exchange's to release or discard. */
+  private readonly onDisconnect = (connection: Connection): void => {
+    if (connection.isIdle) void this.discard(connection);
+  };
+}

@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { request, type IncomingMessage } from 'node:http';
+import { isIPv6, type Socket } from 'node:net';
+import { unescape } from 'node:querystring';
+import { messageOf, SetupError } from '../base/errors.ts';
+import { basicAuth } from './destination.ts';
+import { LocalFault, ReceiverFault } from './faults.ts';
+import { hostOf } from './url.ts';
+
+/** An HTTP proxy that opens tunnels with CONNECT. It is given only checked addresses, never a name to resolve. */
+export class EgressProxy {
+  readonly host: string;
+  readonly port: number;
+  private readonly headers: Record<string, string> = {};
+
+  constructor(proxyUrl: string) {
+    const url = URL.canParse(proxyUrl) ? new URL(proxyUrl) : null;
+    if (url?.protocol !== 'http:') {
+      throw new SetupError(
+        'HOOKWRIGHT_PROXY_URL must be like http://proxy.internal:3128 or http://user:password@proxy.internal:3128',
+      );
+    }
+    this.host = hostOf(url);
+    this.port = Number(url.port) || 80;
+    if (url.username || url.password) {
+      this.headers['proxy-authorization'] = basicAuth(unescape(url.username), unescape(url.password));
+    }
+  }
+
+  /** Turns a socket to the proxy into a tunnel to `address`. */
+  async tunnel(socket: Socket, address: string, port: number): Promise<void> {
+    const path = `${isIPv6(address) ? `[${address}]` : address}:${port}`;
+    const headers = { ...this.headers, host: path, connection: 'keep-alive' };
+    const asked = request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end();
+    const [{ statusCode = 0 }] = (await once(asked, 'connect').catch((cause: unknown) => {
+      throw new LocalFault(`The egress proxy is unreachable: ${messageOf(cause)}; check HOOKWRIGHT_PROXY_URL`, {
+        cause,
+      });
+    })) as [IncomingMessage];
+    if (statusCode >= 200 && statusCode < 300) return;
+    if (statusCode === 403) throw new ReceiverFault('BLOCKED_ADDRESS', 'The egress proxy forbids this address or port');
+    if ([401, 405, 407, 501].includes(statusCode)) {
+      throw new LocalFault(
+        `The egress proxy answered CONNECT with ${statusCode}; check the address and credentials in HOOKWRIGHT_PROXY_URL`,
+      );
+    }
+    throw new ReceiverFault(
+      'CONNECTION',
+      `The egress proxy could not reach the receiver (${statusCode}); check that it is running`,
+    );
+  }
+}

@@ -1,0 +1,35 @@
+import type { Outcome } from '../base/outcome.ts';
+import { Dialer, type DialerOptions } from './dialer.ts';
+import { Exchange, type OutgoingRequest } from './exchange.ts';
+import { LocalFault } from './faults.ts';
+import { Pool } from './pool.ts';
+
+export type TransportOptions = DialerOptions;
+
+/** Sends requests to receivers over pooled connections, under each destination's address rules. */
+export class Transport {
+  private readonly dialer: Dialer;
+  private readonly pool: Pool;
+  private readonly inFlight = new Set<Exchange>();
+  private isClosed = false;
+
+  constructor(options: TransportOptions = {}) {
+    this.dialer = new Dialer(options);
+    this.pool = new Pool(this.dialer);
+  }
+
+  /** Whatever the receiver does is an outcome. Rejects with a LocalFault when the fault is ours. */
+  send(request: OutgoingRequest): Promise<Outcome> {
+    if (this.isClosed) return Promise.reject(new LocalFault('Not sent: the service is stopping'));
+    return new Promise((resolve, reject) => new Exchange(request, this.pool, this.inFlight, resolve, reject));
+  }
+
+  /** Aborts what is in flight, and closes every connection. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    const fault = new LocalFault('Aborted: the service is stopping');
+    for (const exchange of this.inFlight) exchange.abort(fault);
+    this.dialer.close();
+    await this.pool.close();
+  }
+}
