@@ -1,0 +1,27 @@
+export { PolicyCatalog, type CatalogSources, type PolicySource, type SavedPolicy } from './catalog.ts';
+export {
+  defineModule,
+  SLOTS,
+  type AttemptFacts,
+  type Fault,
+  type NotifyFacts,
+  type PolicyModule,
+  type RetentionScope,
+  type Slot,
+  type SlotDecisions,
+  type SlotFacts,
+  type SlotModule,
+} from './contract.ts';
+export { decide, type Facts, type PolicyNotice, type Verdict } from './decide.ts';
+export {
+  definitionJsonSchema,
+  type CompleteDefinition,
+  type ModuleChoice,
+  type PolicyDefinition,
+} from './definition.ts';
+export { duration } from './options.ts';
+export { afterEnable, isProbing, notBeforeMs } from './pacing.ts';
+export { compileResolved, keepFor, ruleFor, type Policy, type Rule } from './policy.ts';
+export { DEFAULT_POLICY } from './presets.ts';
+export type { ModuleDescription } from './registry.ts';
+export { scheduleOf, type ScheduledAttempt } from './schedule.ts';

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { formatDuration } from '../../base/duration.ts';
+import { defineModule, type NotifyFacts } from '../contract.ts';
+import { duration } from '../options.ts';
+
+const QUIET = { shouldNotify: false, reason: '' };
+
+function hasFailedEnough(afterAttempts: number, { attemptNumber, deliveryStatus, health }: NotifyFacts): boolean {
+  if (attemptNumber <= afterAttempts) return attemptNumber === afterAttempts || deliveryStatus === 'FAILED';
+  // One bad event among successes opens a new incident at every retry, but is news only once.
+  const hasSucceededSinceNotice = health.noticedMs !== null && !health.isAwaitingSuccess;
+  return !hasSucceededSinceNotice || health.incident.failures >= afterAttempts;
+}
+
+export const thresholds = defineModule({
+  slot: 'notify',
+  name: 'thresholds',
+  description: 'Sends a "failing" notice when either threshold is met.',
+  options: z.object({
+    afterAttempts: z.int().min(1).optional().describe('Met when a delivery has failed this many times, or for good.'),
+    afterFailingFor: duration.optional().describe('Met when the incident is this old.'),
+    repeatAfter: duration.optional().describe('Sends another after this long, although no success has come between.'),
+    cooldown: duration.optional().describe('The least time between two "failing" notices, whatever happens.'),
+    recovered: z.boolean().optional().describe('Sends a notice when a success closes an announced incident.'),
+  }),
+  decide({ afterAttempts, afterFailingFor = Infinity, repeatAfter = Infinity, cooldown = 0, recovered }, facts) {
+    const { incident, noticedMs, isAwaitingSuccess } = facts.health;
+    const ageMs = Math.max(facts.nowMs - incident.sinceMs, 0);
+    if (facts.deliveryStatus === 'DELIVERED') {
+      if (!recovered || !incident.isAnnounced) return QUIET;
+      return { shouldNotify: true, reason: `a delivery succeeded after ${formatDuration(ageMs)} of failures` };
+    }
+
+    const quietMs = noticedMs === null ? Infinity : Math.max(facts.nowMs - noticedMs, 0);
+    if (quietMs < cooldown || (isAwaitingSuccess && quietMs < repeatAfter)) return QUIET;
+    if (afterAttempts && hasFailedEnough(afterAttempts, facts)) {
+      const how = facts.deliveryStatus === 'FAILED' ? 'for good at' : 'its';
+      return { shouldNotify: true, reason: `a delivery failed ${how} attempt ${facts.attemptNumber}` };
+    }
+    if (ageMs < afterFailingFor) return QUIET;
+    return { shouldNotify: true, reason: `every attempt has failed for ${formatDuration(ageMs)}` };
+  },
+});

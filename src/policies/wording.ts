@@ -1,0 +1,52 @@
+import { formatDuration } from '../base/duration.ts';
+import type { AttemptError } from '../base/outcome.ts';
+import type { AttemptFacts } from './contract.ts';
+import type { Policy } from './policy.ts';
+
+const FAILURES: Partial<Record<AttemptError, string>> = {
+  TIMEOUT: 'timeout',
+  DNS: 'DNS failure',
+  CONNECTION: 'connection failure',
+  TLS: 'TLS failure',
+  PROTOCOL: 'malformed response',
+  BLOCKED_ADDRESS: 'blocked address',
+};
+
+export function describeFailure({ status, errorCode }: AttemptFacts['response']): string {
+  return (errorCode && FAILURES[errorCode]) ?? `HTTP ${status}`;
+}
+
+/** A module may give an empty reason. */
+export function withReasons(text: string, ...reasons: string[]): string {
+  const given = reasons.filter(Boolean).join('; ');
+  return given ? `${text} (${given})` : text;
+}
+
+function lastStatus({ response }: AttemptFacts): string {
+  return `Last status code: ${response.status || `none (${describeFailure(response)})`}.`;
+}
+
+export function failingMessage(reason: string, facts: AttemptFacts): string {
+  return `${withReasons('The webhook is failing', reason)}. ${lastStatus(facts)}`;
+}
+
+export function recoveredMessage(reason: string): string {
+  return `${withReasons('The webhook has recovered', reason)}.`;
+}
+
+const WAITING = { hold: 'held until it is enabled', fail: 'halted' };
+const NEW_EVENTS = { hold: 'held', skip: 'stored but not queued for it', fail: 'recorded as halted' };
+
+export function disabledMessage({ whileDisabled }: Policy, reason: string, facts: AttemptFacts): string {
+  const { waiting, newEvents, holdForMs } = whileDisabled;
+  const sentences = [
+    `${withReasons('The webhook was disabled', reason)}.`,
+    lastStatus(facts),
+    `Waiting deliveries are ${WAITING[waiting]}, and new events are ${NEW_EVENTS[newEvents]}.`,
+  ];
+  if (waiting === 'hold' || newEvents === 'hold') {
+    const start = new Date(facts.nowMs + holdForMs).toISOString();
+    sentences.push(`Held deliveries will start to be halted after ${formatDuration(holdForMs)}, at ${start}.`);
+  }
+  return sentences.join(' ');
+}
