@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { DEFAULT_LIMITS, type Limits } from '../base/limits.ts';
+import { decodeMasterKey, MASTER_KEY_BYTES } from '../base/master-key.ts';
+import type { PolicyDefinition, PolicyModule } from '../policies/index.ts';
+import type { SignerModule } from '../transport/index.ts';
+import { flag, httpUrl, list, network, origin, postgresUrl, text, url, wholeNumber } from './values.ts';
+
+const MIN_ADMIN_KEY_CHARS = 24;
+const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
+
+export const MAKE_A_KEY = `make one with "openssl rand -base64 ${MASTER_KEY_BYTES}"`;
+
+const host = text
+  .toLowerCase()
+  .transform((value) => value.replace(/^\[(.*)]$/, '$1'))
+  .refine(
+    (value) => /^[\w.-]+$/.test(value) || z.ipv6().safeParse(value).success,
+    'must be an address or a name such as 0.0.0.0, with no scheme or port',
+  );
+
+const adminKey = text
+  .min(MIN_ADMIN_KEY_CHARS, `must have at least ${MIN_ADMIN_KEY_CHARS} characters; ${MAKE_A_KEY}`)
+  .regex(/^[!-~]*$/, 'is sent in a header, so it must be ASCII with no spaces');
+
+const masterKey = text
+  .transform(decodeMasterKey)
+  .pipe(z.custom<Buffer>(Boolean, `must be ${MASTER_KEY_BYTES} bytes in base64; ${MAKE_A_KEY}`));
+
+const limit = wholeNumber(1, Number.MAX_SAFE_INTEGER);
+const limits = z.strictObject(
+  Object.fromEntries(Object.entries(DEFAULT_LIMITS).map(([name, value]) => [name, limit.default(value)])),
+) as unknown as z.ZodType<Limits, Partial<Limits>>;
+
+/** Modules, signers and policies are checked in full where they are registered. */
+function objectOf<T>(problem: string): z.ZodType<T, T> {
+  return z.custom<T>((value) => typeof value === 'object' && value !== null && !Array.isArray(value), problem);
+}
+
+export const configSchema = z.strictObject({
+  host: host.default('127.0.0.1'),
+  port: wholeNumber(0, 65_535).default(4000),
+  databaseUrl: postgresUrl.optional(),
+  dataDir: text.default('.hookwright'),
+  adminKey: adminKey.optional(),
+  masterKey: masterKey.optional(),
+  allowNetworks: list(network).default([]),
+  proxyUrl: httpUrl.optional(),
+  // The URL of a replica set lists several hosts, which only the driver can check.
+  mongoUrl: url(['mongodb', 'mongodb+srv'], () => true).optional(),
+  smtpUrl: url(['smtp', 'smtps']).optional(),
+  mailFrom: text.regex(/^.+@.+$/, 'must be an address such as "Webhooks <webhooks@example.com>"').optional(),
+  outboxUrls: list(postgresUrl).default([]),
+  publicUrl: httpUrl.transform((value) => value.replace(/\/+$/, '')).optional(),
+  corsOrigins: list(origin).default([]),
+  embedOrigins: list(origin).default([]),
+  logLevel: text
+    .toLowerCase()
+    .pipe(z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`))
+    .default('info'),
+  paused: flag.default(false),
+  modules: z.array(objectOf<PolicyModule>('must be made with defineModule')).default([]),
+  signers: z.array(objectOf<SignerModule>('must be made with defineSigner')).default([]),
+  policies: z.record(z.string(), objectOf<PolicyDefinition>('must be an object')).default({}),
+  defaultPolicy: text.default('standard'),
+  limits: limits.prefault({}),
+});
+
+export type Config = z.output<typeof configSchema>;
+
+/** The variable that overrides each setting that has one. */
+export const VARIABLES: Partial<Record<keyof Config, string>> = {
+  host: 'HOST',
+  port: 'PORT',
+  databaseUrl: 'DATABASE_URL',
+  dataDir: 'HOOKWRIGHT_DATA_DIR',
+  adminKey: 'HOOKWRIGHT_ADMIN_KEY',
+  masterKey: 'HOOKWRIGHT_MASTER_KEY',
+  allowNetworks: 'HOOKWRIGHT_ALLOW_NETWORKS',
+  proxyUrl: 'HOOKWRIGHT_PROXY_URL',
+  mongoUrl: 'HOOKWRIGHT_MONGO_URL',
+  smtpUrl: 'HOOKWRIGHT_SMTP_URL',
+  mailFrom: 'HOOKWRIGHT_MAIL_FROM',
+  outboxUrls: 'HOOKWRIGHT_OUTBOX_URLS',
+  publicUrl: 'HOOKWRIGHT_PUBLIC_URL',
+  corsOrigins: 'HOOKWRIGHT_CORS_ORIGINS',
+  embedOrigins: 'HOOKWRIGHT_EMBED_ORIGINS',
+  logLevel: 'HOOKWRIGHT_LOG_LEVEL',
+  paused: 'HOOKWRIGHT_PAUSED',
+};
