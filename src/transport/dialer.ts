@@ -80,7 +80,7 @@ export class Dialer {
       ? [host]
       : await this.resolve(host).catch((error: unknown) => Promise.reject(dnsFault(error, host)));
     if (addresses.length === 0) throw dnsFault({ code: 'ENODATA' }, host);
-    const allowed = addresses.filter((address) => rules.allows(address));
+    const allowed = [...new Set(addresses)].filter((address) => rules.allows(address));
     if (allowed.length > 0) return allowed.slice(0, MAX_ADDRESSES);
     throw new ReceiverFault(
       'BLOCKED_ADDRESS',
@@ -95,7 +95,7 @@ export class Dialer {
   private race(addresses: string[], port: number, dial: Dial): Promise<Socket> {
     return new Promise((resolve, reject) => {
       const waiting = [...addresses];
-      const faults: Fault[] = [];
+      const faults = new Map<string, Fault>();
       let timer: NodeJS.Timeout | undefined;
       const win = (socket: Socket): void => {
         waiting.length = 0;
@@ -103,9 +103,9 @@ export class Dialer {
         dial.closeAllBut(socket);
         resolve(socket);
       };
-      const lose = (error: unknown): void => {
-        if (faults.push(faultOf(error)) < addresses.length) tryNext();
-        else reject(faults.find((fault) => fault instanceof LocalFault) ?? faults.at(-1));
+      const lose = (address: string, error: unknown): void => {
+        if (faults.set(address, faultOf(error)).size < addresses.length) return tryNext();
+        reject([...faults.values()].find((fault) => fault instanceof LocalFault) ?? faults.get(addresses[0]!));
       };
       const tryNext = (): void => {
         clearTimeout(timer);
@@ -113,7 +113,7 @@ export class Dialer {
         const address = waiting.shift();
         if (!address) return;
         if (waiting.length > 0) timer = setTimeout(tryNext, NEXT_ADDRESS_AFTER_MS);
-        this.reach(address, port, dial).then(win, lose);
+        this.reach(address, port, dial).then(win, (error) => lose(address, error));
       };
       dial.stage = this.proxy ? 'proxy' : 'connect';
       tryNext();

@@ -89,6 +89,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onHeaders(status: number, rawHeaders: Buffer[]): boolean {
+    // undici would fail an assertion inside the parser that all connections share. A throw from here ends only this one.
+    if (status < 100) throw new ReceiverFault('PROTOCOL', `The response has the status ${status}, which is not HTTP`);
     if (status < 200) return true;
     this.status = status;
     this.headers = readHeaders(rawHeaders);
