@@ -24,7 +24,7 @@ interface SignerSecrets {
   keys: Buffer[];
 }
 
-/** Adds headers of its own to every request, beside the standard ones. */
+/** Adds its own headers, beside the standard ones, for each webhook that names it. */
 export interface SignerModule {
   name: string;
   /** Runs for each attempt, so it must be quick and synchronous. */
