@@ -80,7 +80,11 @@ export class Locks {
     if (state.lockedAt) return;
     const ranMs = performance.now() - this.polledMs.get(state.name)!;
     const nextRunAt = this.storeTime(this.everyMs(state.name) - ranMs);
-    await this.store.repository.saveJobState({ ...state, nextRunAt }, undefined).catch(this.report);
+    // Agenda would cancel the run if it noticed, during this write, that it had cleared the lock itself.
+    state.lockedAt = NEVER_EXPIRES;
+    await this.store.repository
+      .saveJobState({ ...state, nextRunAt, lockedAt: undefined }, undefined)
+      .catch(this.report);
     this.free(state.name);
   }
 
