@@ -1,0 +1,76 @@
+// Makes a checkout ready to use, doing only what is missing. It needs nothing but Node and npm.
+//
+//   ready.js install   every dependency
+//   ready.js dist      a current dist/, and what it needs to run
+//   ready.js rebuild   the same, even if dist/ looks current
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const ROOT = join(import.meta.dirname, '..');
+const STAMP = 'dist/.built';
+
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+const changedMs = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+/** Output goes to standard error, so that the command that follows has standard output to itself. */
+function run(purpose, command, args) {
+  console.error(`${purpose}...`);
+  const { status, error } = spawnSync(command, args, { stdio: ['ignore', 2, 2] });
+  if (status === 0) return;
+  console.error(`${purpose} failed. ${error?.message ?? ''}`);
+  process.exit(1);
+}
+
+function isInstalled(withDev) {
+  return Object.entries(readJson('package-lock.json').packages).every(([path, locked]) => {
+    if (path === '' || locked.link || (locked.dev && !withDev)) return true;
+    const manifest = join(path, 'package.json');
+    if (!existsSync(manifest)) return locked.optional || locked.devOptional;
+    return readJson(manifest).version.replace(/^v|\+.*/g, '') === locked.version;
+  });
+}
+
+function install(withDev) {
+  if (isInstalled(withDev)) return;
+  run('Installing dependencies', 'npm', [
+    'install',
+    '--no-save',
+    '--no-audit',
+    '--no-fund',
+    // No dependency needs its scripts, and our own `prepare` would lead back here.
+    '--ignore-scripts',
+    // These override what NODE_ENV or the npm command around this one implies, such as a global install from git.
+    '--include=dev',
+    '--include=optional',
+    '--global=false',
+    '--location=project',
+    '--dry-run=false',
+    `--prefix=${ROOT}`,
+  ]);
+}
+
+function isBuilt() {
+  const sources = readdirSync('src', { recursive: true }).map((name) => join('src', name));
+  const builtMs = changedMs(STAMP);
+  return ['src', 'tsconfig.json', 'package-lock.json', ...sources].every((path) => changedMs(path) < builtMs);
+}
+
+function build() {
+  install(true);
+  // The stamp carries the time of the start, so that a file saved during the build is built next time.
+  const start = new Date();
+  rmSync(STAMP, { force: true });
+  run('Building', process.execPath, ['node_modules/typescript/bin/tsc']);
+  writeFileSync(STAMP, '');
+  utimesSync(STAMP, start, start);
+}
+
+const goals = {
+  install: () => install(true),
+  dist: () => (isBuilt() ? install(false) : build()),
+  rebuild: build,
+};
+
+process.chdir(ROOT);
+goals[process.argv[2]]();
