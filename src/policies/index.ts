@@ -25,3 +25,13 @@ export { compileResolved, keepFor, ruleFor, type Policy, type Rule } from './pol
 export { DEFAULT_POLICY } from './presets.ts';
 export type { ModuleDescription } from './registry.ts';
 export { scheduleOf, type ScheduledAttempt } from './schedule.ts';
+export {
+  Replay,
+  type Finding,
+  type RecordedAttempt,
+  type ReplayReport,
+  type ReplaySample,
+} from './simulation/replay.ts';
+export { parseScript, type ScriptStep } from './simulation/script.ts';
+export { simulateScript, type Scenario } from './simulation/simulate.ts';
+export type { Simulation, TimelineEntry } from './simulation/timeline.ts';

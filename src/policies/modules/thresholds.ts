@@ -34,8 +34,8 @@ export const thresholds = defineModule({
     const quietMs = noticedMs === null ? Infinity : Math.max(facts.nowMs - noticedMs, 0);
     if (quietMs < cooldown || (isAwaitingSuccess && quietMs < repeatAfter)) return QUIET;
     if (afterAttempts && hasFailedEnough(afterAttempts, facts)) {
-      const how = facts.deliveryStatus === 'FAILED' ? 'for good at' : 'its';
-      return { shouldNotify: true, reason: `a delivery failed ${how} attempt ${facts.attemptNumber}` };
+      const how = facts.deliveryStatus === 'FAILED' ? ' for good' : '';
+      return { shouldNotify: true, reason: `a delivery failed${how} at attempt ${facts.attemptNumber}` };
     }
     if (ageMs < afterFailingFor) return QUIET;
     return { shouldNotify: true, reason: `every attempt has failed for ${formatDuration(ageMs)}` };
