@@ -85,8 +85,11 @@ function afterFailure(policy: Policy, rule: Rule, facts: Facts): Verdict {
   const faults: Fault[] = [];
   const isBlocked = outcome.errorCode === 'BLOCKED_ADDRESS' && policy.blockedAddress === 'fail';
   const response = isBlocked ? BLOCKED : rule.responses(shown, faults);
+  const { status, retryAtMs, reason } = nextStep(rule, shown, response, faults);
   const verdict: Verdict = {
-    ...nextStep(rule, shown, response, faults),
+    status,
+    retryAtMs,
+    reason,
     rule: rule.match,
     health: { ...facts.health, incident },
     disableReason: null,
@@ -98,9 +101,9 @@ function afterFailure(policy: Policy, rule: Rule, facts: Facts): Verdict {
     verdict.health.slowedUntilMs = Math.max(facts.health.slowedUntilMs ?? 0, nowMs + response.retryAfterMs);
   }
   if (!facts.isDisabled) {
-    const reason = facts.hasUrlChanged ? null : reasonToDisable(policy, shown, response, faults);
-    if (reason === null) announceFailing(policy, shown, verdict);
-    else announceDisabled(policy, shown, verdict, reason);
+    const disableReason = facts.hasUrlChanged ? null : reasonToDisable(policy, shown, response, faults);
+    if (disableReason === null) announceFailing(policy, shown, verdict);
+    else announceDisabled(policy, shown, verdict, disableReason);
     if (verdict.notices.length > 0) incident.isAnnounced = true;
   }
   for (const { slot, module } of faults) verdict.reason += `; the ${slot} module "${module}" failed and fell back`;
@@ -165,7 +168,7 @@ function reasonToDisable(
 }
 
 function noticeReason(policy: Policy, facts: AttemptFacts, verdict: Verdict): string | null {
-  const decision = policy.notify?.(Object.freeze({ ...facts, deliveryStatus: verdict.status }), verdict.faults);
+  const decision = policy.notify?.(Object.freeze({ deliveryStatus: verdict.status, ...facts }), verdict.faults);
   return decision?.shouldNotify ? decision.reason : null;
 }
 

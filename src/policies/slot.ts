@@ -46,7 +46,8 @@ function bind<S extends Slot>(slot: S, choice: ModuleChoice, registry: ModuleReg
       Promise.resolve(decision).catch(() => {});
       throw new Error('returned a promise; decide must be synchronous');
     }
-    return check(DECISIONS[slot], decision, ['decision']);
+    // `check` words the fault, but is too slow for every decision.
+    return DECISIONS[slot].safeParse(decision).data ?? check(DECISIONS[slot], decision, ['decision']);
   };
 }
 
