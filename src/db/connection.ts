@@ -18,6 +18,7 @@ export const PINNED_PLANS = `
   set enable_bitmapscan = off;
   set enable_nestloop = off;
   set enable_mergejoin = off;
+  set enable_sort = off;
   set max_parallel_workers_per_gather = 0;`;
 
 const types = new pg.TypeOverrides();

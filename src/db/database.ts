@@ -26,7 +26,11 @@ class SnakeCaseColumns extends DefaultNamingStrategy {
   }
 }
 
-async function query<Row>(client: pg.Pool | pg.PoolClient, sql: string | Statement, values?: unknown[]): Promise<Row[]> {
+async function query<Row>(
+  client: pg.Pool | pg.PoolClient,
+  sql: string | Statement,
+  values?: unknown[],
+): Promise<Row[]> {
   const { rows } = await client.query(typeof sql === 'string' ? { text: sql, values } : { ...sql, values });
   return rows as Row[];
 }
@@ -40,8 +44,8 @@ export class Database implements Session {
     this.pool = (source.driver as unknown as { master: pg.Pool }).master;
   }
 
-  /** `settings` are SET statements that each connection runs first. */
-  static async open(url: string, log: Logger, { poolSize = 10, settings = '' } = {}): Promise<Database> {
+  /** `settings` are SET statements that each connection runs first. A `timeoutMs` of 0 lets a query take any time. */
+  static async open(url: string, log: Logger, { poolSize = 10, settings = '', timeoutMs = 0 } = {}): Promise<Database> {
     const source = new DataSource({
       type: 'postgres',
       driver: pg,
@@ -56,6 +60,7 @@ export class Database implements Session {
       extra: {
         ...connectionOptions(url),
         idleTimeoutMillis: 60_000,
+        query_timeout: timeoutMs,
         onConnect: (client: pg.Client) => client.query(SESSION_SETTINGS + settings),
       },
     });

@@ -17,7 +17,7 @@ export function isUniqueViolation(error: unknown): boolean {
 const UNAVAILABLE_CODE = /^(08|53|57|58|25006|25P03|E[A-Z_]{3,}$)/;
 // pg and TypeORM give these no code.
 const UNAVAILABLE_MESSAGE =
-  /Connection terminated|timeout exceeded when trying to connect|timeout expired|is not queryable|Query runner already released|pool after calling end/;
+  /Connection terminated|timeout exceeded when trying to connect|timeout expired|Query read timeout|is not queryable|Query runner already released|pool after calling end/;
 
 /** Whether the database is away or refuses work, as opposed to a fault in the statement. */
 export function isUnavailable(error: unknown): boolean {

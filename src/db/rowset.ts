@@ -28,7 +28,8 @@ const codecs = {
   timestamptz: {
     oid: TIMESTAMPTZ,
     size: () => 8,
-    write: (buffer, ms: number, offset) => buffer.writeBigInt64BE(BigInt(Math.round(ms - POSTGRES_EPOCH_MS)) * 1000n, offset),
+    write: (buffer, ms: number, offset) =>
+      buffer.writeBigInt64BE(BigInt(Math.round(ms - POSTGRES_EPOCH_MS)) * 1000n, offset),
   },
 } satisfies Record<string, Codec>;
 

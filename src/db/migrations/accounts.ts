@@ -99,7 +99,7 @@ export const accounts = migration(
 
   create trigger revise before update on webhook for each row execute function next_revision();
   create trigger revise_tenant
-    after insert or update of subscribed_events, filter, policy_name, ordered, disabled_at, deleted_at on webhook
+    after insert or update of url, subscribed_events, filter, policy_name, ordered, disabled_at, deleted_at on webhook
     for each row execute function revise_tenant();
   create trigger announce
     after insert or update of url, description, subscribed_events, filter, policy_name, notify_emails,
@@ -109,7 +109,9 @@ export const accounts = migration(
   create trigger announce_health after update on webhook
     for each row when (old.status <> new.status and old.status <> 'DISABLED' and new.status in ('ACTIVE', 'FAILING'))
     execute function announce_change('webhook', 'id');
-  create trigger announce_backlog after update of backlog_seq on webhook
-    for each row execute function announce_change('queue', 'id');
+  create trigger announce_target
+    after update of url, policy_name, max_concurrency, rate_per_second, format, batch_size, signer, credentials,
+      backlog_seq, disabled_at, deleted_at on webhook
+    for each row execute function announce_change('target', 'id');
   `,
 );

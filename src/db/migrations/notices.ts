@@ -28,7 +28,7 @@ export const notices = migration(
 
   -- Halts are counted here, so that many of them make one summary.
   create table halt_tally (
-    webhook_id text collate "C" primary key references webhook on delete cascade,
+    webhook_id text collate "C" primary key,
     halted integer not null,
     reason text not null,
     first_at timestamptz not null,

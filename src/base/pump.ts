@@ -1,0 +1,44 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
+
+const RETRY_MS = 250;
+
+/**
+ * Runs `work` when kicked, never twice at once. Kicks that arrive during a run share the next one, which is how work
+ * comes to be done in sets under load without waiting when idle. A run that throws is reported and repeated.
+ */
+export class Pump {
+  private running?: Promise<void>;
+  private isKicked = false;
+  private isStopped = false;
+
+  constructor(
+    private readonly work: () => Promise<void>,
+    private readonly report: (error: unknown) => void,
+  ) {}
+
+  kick(): void {
+    this.isKicked = true;
+    this.running ??= this.run();
+  }
+
+  /** Lets the current run end, and starts no other. */
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await this.running;
+  }
+
+  private async run(): Promise<void> {
+    await setImmediate();
+    while (this.isKicked && !this.isStopped) {
+      this.isKicked = false;
+      try {
+        await this.work();
+      } catch (error) {
+        this.report(error);
+        this.isKicked = true;
+        await setTimeout(RETRY_MS);
+      }
+    }
+    this.running = undefined;
+  }
+}

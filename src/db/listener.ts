@@ -1,0 +1,136 @@
+import { EventEmitter } from 'node:events';
+import pg from 'pg';
+import type { Logger } from 'pino';
+import type { DatabaseClock } from './clock.ts';
+import { connectionOptions, SESSION_SETTINGS } from './connection.ts';
+import type { Session } from './database.ts';
+
+const PING_EVERY_MS = 1000;
+const STALLED_AFTER_MS = 4000;
+
+/** Changes to rows, each with the id of the row where there are many. */
+interface Changes {
+  /** Anything that a user can see of a webhook. */
+  webhook: [id: string];
+  /** Where or how a webhook is sent to, or its queue, such that what a sender holds in memory is out of date. */
+  target: [id: string];
+  tenant: [id: string];
+  key: [id: string];
+  setting: [];
+  workers: [];
+}
+
+interface Events extends Changes {
+  /** For `parseDeliveryChanges`. */
+  deliveries: [text: string];
+  /** For `parseHints`. */
+  ready: [text: string];
+  /** Notifications may be missed from now on. */
+  lost: [];
+  /** Notifications flow again. Whatever was cached in the meantime may be stale. */
+  connected: [];
+}
+
+/** This process's line to all the others. It hands on the triggers' notifications in commit order, and sets the clock. */
+export class Listener extends EventEmitter<Events> implements Pick<Session, 'query'> {
+  private client?: pg.Client;
+  private timer?: NodeJS.Timeout;
+  private checking?: Promise<void>;
+  /** A pg client runs one query at a time. */
+  private lastQuery: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly url: string,
+    private readonly clock: DatabaseClock,
+    private readonly log: Logger,
+  ) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  get isConnected(): boolean {
+    return this.client !== undefined;
+  }
+
+  async start(): Promise<void> {
+    await this.connect();
+    this.timer = setInterval(() => {
+      this.checking ??= this.check().finally(() => (this.checking = undefined));
+    }, PING_EVERY_MS);
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.timer);
+    await this.checking;
+    const client = this.client;
+    this.client = undefined;
+    await client?.end();
+  }
+
+  /** An answer proves that every notification committed before the query has been handed on. */
+  query<Row>(sql: Parameters<Session['query']>[0], values?: unknown[]): Promise<Row[]> {
+    const answer = this.lastQuery.then(async () => {
+      const client = this.client;
+      if (!client) throw new Error('Connection terminated');
+      try {
+        return (await client.query(typeof sql === 'string' ? { text: sql, values } : { ...sql, values })).rows as Row[];
+      } catch (error) {
+        if (!(error instanceof pg.DatabaseError)) this.drop(client, error);
+        throw error;
+      }
+    });
+    this.lastQuery = answer.catch(() => {});
+    return answer;
+  }
+
+  private async check(): Promise<void> {
+    try {
+      await (this.client ? this.ping() : this.connect());
+    } catch (error) {
+      this.log.debug({ err: error }, 'The database does not answer');
+    }
+  }
+
+  private ping(): Promise<void> {
+    return this.clock.adjust(async () => {
+      const [row] = await this.query<{ ms: number }>(`select date_part('epoch', clock_timestamp()) * 1000 as ms`);
+      return row!.ms;
+    });
+  }
+
+  private async connect(): Promise<void> {
+    const client = new pg.Client({ ...connectionOptions(this.url), query_timeout: STALLED_AFTER_MS });
+    client.on('error', (error) => this.drop(client, error));
+    client.on('notification', ({ channel, payload = '' }) => this.handOn(channel, payload));
+    try {
+      await client.connect();
+      await client.query(
+        `${SESSION_SETTINGS} listen hookwright_change; listen hookwright_delivery; listen hookwright_ready`,
+      );
+    } catch (error) {
+      void client.end();
+      throw error;
+    }
+    this.client = client;
+    await this.ping();
+    if (this.timer) this.log.info('The database is back');
+    this.emit('connected');
+  }
+
+  private drop(client: pg.Client, error: unknown): void {
+    if (client !== this.client) return;
+    this.client = undefined;
+    void client.end();
+    this.log.warn({ err: error }, 'Lost the database; sending waits until it is back');
+    this.emit('lost');
+  }
+
+  private handOn(channel: string, payload: string): void {
+    if (channel === 'hookwright_delivery') this.emit('deliveries', payload);
+    else if (channel === 'hookwright_ready') this.emit('ready', payload);
+    else {
+      const space = payload.indexOf(' ');
+      this.emit(payload.slice(0, space) as keyof Changes, payload.slice(space + 1));
+    }
+  }
+}

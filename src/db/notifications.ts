@@ -1,0 +1,47 @@
+import type { DeliveryState } from '../entities/delivery.ts';
+import type { Session } from './database.ts';
+
+export interface DeliveryChange extends DeliveryState {
+  id: string;
+  webhookId: string;
+}
+
+/** The webhook has ready deliveries, from this `seq` on. */
+export interface Hint {
+  webhookId: string;
+  seq: number;
+}
+
+function dateOf(seconds: string | undefined): Date | null {
+  return seconds ? new Date(Math.round(Number(seconds) * 1000)) : null;
+}
+
+/** Reads what the trigger `announce_deliveries` writes. */
+export function parseDeliveryChanges(text: string): DeliveryChange[] {
+  return text.split('\n').map((line) => {
+    const [id, webhookId, cycle, attemptCount, responseStatus, nextAttemptAt, deliveredAt, failedAt] = line.split(',');
+    return {
+      id: id!,
+      webhookId: webhookId!,
+      cycle: Number(cycle),
+      attemptCount: Number(attemptCount),
+      responseStatus: responseStatus ? Number(responseStatus) : null,
+      nextAttemptAt: dateOf(nextAttemptAt),
+      deliveredAt: dateOf(deliveredAt),
+      failedAt: dateOf(failedAt),
+    };
+  });
+}
+
+/** Reads what the trigger `announce_ready` writes. */
+export function parseHints(text: string): Hint[] {
+  return text.split('\n').map((line) => {
+    const [webhookId, seq] = line.split(',');
+    return { webhookId: webhookId!, seq: Number(seq) };
+  });
+}
+
+/** For the few changes that no trigger announces. Sent on commit. */
+export async function announce(session: Session, kind: 'target' | 'workers', id = ''): Promise<void> {
+  await session.query(`select pg_notify('hookwright_change', $1)`, [`${kind} ${id}`]);
+}

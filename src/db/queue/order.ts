@@ -1,0 +1,42 @@
+import type { Session } from '../database.ts';
+import { Rowset } from '../rowset.ts';
+
+export interface OrderingKey {
+  webhookId: string;
+  key: string;
+}
+
+const keys = new Rowset<OrderingKey>({ webhookId: 'text', key: 'text' });
+
+// Without it, one transaction could park a row while another removes the row before it, and neither would see both.
+const LOCK_ORDER = {
+  name: 'lock-order',
+  text: `select pg_advisory_xact_lock(hashtext('hookwright.order'), hashtext(id)) from unnest($1::text[]) as id`,
+};
+
+export const PARK = {
+  name: 'park',
+  text: `update due set at = 'infinity' where delivery_id = any($1) and seq = any($2)`,
+};
+
+export const READY_HEADS = {
+  name: 'ready-heads',
+  text: `
+    update due set at = null, seq = nextval('due_seq')
+    where at = 'infinity' and batch_id is null and delivery_id = any(array(
+      select (select delivery_id from due where key = k.key and webhook_id = k.webhook_id order by position limit 1)
+      from ${keys.as('k')}
+    ))`,
+};
+
+/** Parks the rows that are behind an earlier one, then makes sure that the first row of each key is not parked. */
+export async function settleOrder(
+  session: Session,
+  touched: OrderingKey[],
+  behind: { deliveryId: string; seq: number }[] = [],
+): Promise<void> {
+  if (touched.length === 0) return;
+  await session.query(LOCK_ORDER, [[...new Set(touched.map(({ webhookId }) => webhookId))].sort()]);
+  if (behind.length > 0) await session.query(PARK, [behind.map((due) => due.deliveryId), behind.map((due) => due.seq)]);
+  await session.query(READY_HEADS, keys.values(touched));
+}

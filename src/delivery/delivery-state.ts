@@ -1,0 +1,99 @@
+import { formatDuration } from '../base/duration.ts';
+import { Refusal } from '../base/errors.ts';
+import type { Session } from '../db/database.ts';
+import { announce } from '../db/notifications.ts';
+import { withBatchMates } from '../db/queue/batches.ts';
+import { haltDeliveries } from '../db/queue/halt.ts';
+import { markBacklog } from '../db/queue/health.ts';
+import { addDeliveries, findFailed, startCycles } from '../db/queue/requeue.ts';
+import { bringForward } from '../db/queue/schedule.ts';
+import type { Delivery } from '../entities/delivery.ts';
+import type { Core } from './core.ts';
+import type { Target } from './target.ts';
+import { enableWebhook } from './webhook-state.ts';
+
+// Those that take a session need a transaction: a refusal undoes the enabling too.
+
+const RETRIES_AT_ONCE = 2000;
+
+function resendableSince(core: Core, { webhook, tenant }: Target): Date {
+  const { resendWithinMs } = core.policies.inForce(webhook, tenant);
+  return new Date(resendWithinMs === null ? 0 : core.clock.now() - resendWithinMs);
+}
+
+export async function retryDelivery(core: Core, session: Session, target: Target, delivery: Delivery): Promise<void> {
+  const { webhook, tenant } = target;
+  const since = resendableSince(core, target);
+  if (delivery.failedAt && delivery.failedAt < since) {
+    const window = formatDuration(core.policies.inForce(webhook, tenant).resendWithinMs!);
+    throw new Refusal(
+      'CONFLICT',
+      `The delivery failed more than ${window} ago, which its policy allows for a retry. Use replay.`,
+    );
+  }
+  await enableWebhook(session, webhook.id);
+  if ((await startCycles(session, webhook, [delivery.id], since)) === 0) {
+    throw new Refusal(
+      'CONFLICT',
+      'Only a FAILED delivery can be retried. Use attemptNow for one that waits, or replay.',
+    );
+  }
+}
+
+/** Retries in portions, each with its own commit, so that sending starts at once and no lock is held for long. */
+export async function retryFailed(core: Core, target: Target, failedSince?: Date | null): Promise<number> {
+  const { webhook } = target;
+  const since = new Date(Math.max(resendableSince(core, target).getTime(), failedSince?.getTime() ?? 0));
+  const until = new Date(core.clock.now());
+  await core.db.transaction((session) => enableWebhook(session, webhook.id));
+
+  let retried = 0;
+  for (let afterId = ''; ;) {
+    const ids = await findFailed(core.db, webhook.id, { since, until, afterId, limit: RETRIES_AT_ONCE });
+    if (ids.length === 0) break;
+    retried += await core.db.transaction((session) => startCycles(session, webhook, ids, since));
+    afterId = ids.at(-1)!;
+  }
+  if (retried > 0) await markBacklog(core.db, [webhook.id]);
+  return retried;
+}
+
+/** Returns the id of the new delivery. */
+export async function replayDelivery(
+  core: Core,
+  session: Session,
+  { webhook }: Target,
+  delivery: Delivery,
+): Promise<string> {
+  const id = core.ids.next('dlv');
+  await enableWebhook(session, webhook.id);
+  if ((await addDeliveries(session, webhook, [{ id, eventId: delivery.eventId }])) === 0) {
+    throw new Refusal('NOT_FOUND', 'Retention has removed the event.');
+  }
+  return id;
+}
+
+export async function attemptNow(core: Core, session: Session, { webhook }: Target, delivery: Delivery): Promise<void> {
+  if (delivery.status !== 'ATTEMPTING') {
+    throw new Refusal(
+      'CONFLICT',
+      `The delivery is ${delivery.status}. Only an ATTEMPTING one has a next attempt to bring forward.`,
+    );
+  }
+  if (webhook.disabledAt) throw new Refusal('CONFLICT', 'The webhook is disabled. Enable it first.');
+  await bringForward(session, await withBatchMates(session, [delivery.id]), new Date(core.clock.now()));
+}
+
+export async function cancelDelivery(
+  core: Core,
+  session: Session,
+  { webhook, tenant }: Target,
+  delivery: Delivery,
+): Promise<void> {
+  const policy = core.policies.inForce(webhook, tenant);
+  const halt = { webhook, policy, reason: 'Cancelled on request', now: new Date(core.clock.now()) };
+  if ((await haltDeliveries(session, [delivery.id], halt)) === 0) {
+    throw new Refusal('CONFLICT', 'The delivery has already finished, so there is nothing to cancel.');
+  }
+  await announce(session, 'target', webhook.id);
+}

@@ -1,0 +1,13 @@
+export { parseDeliveryChanges, type DeliveryChange } from '../db/notifications.ts';
+export { openCore, type Core, type CoreOptions } from './core.ts';
+export { attemptNow, cancelDelivery, replayDelivery, retryDelivery, retryFailed } from './delivery-state.ts';
+export { haltStranded } from './halting.ts';
+export { requestBodiesOf, requestHeadersOf } from './logged-requests.ts';
+export type { EventInput } from './publishing/check-event.ts';
+export type { Published } from './publishing/publisher.ts';
+export { releaseScheduled } from './release.ts';
+export { sendTest } from './send-test.ts';
+export { Sender } from './sending/sender.ts';
+export { loadTargets, type Target } from './target.ts';
+export { waitingFor, type WaitingFor } from './waiting.ts';
+export { deleteWebhook, disableWebhook, enableWebhook } from './webhook-state.ts';

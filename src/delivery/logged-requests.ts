@@ -1,0 +1,50 @@
+import { Any } from 'typeorm';
+import { byId, distinct } from '../base/collections.ts';
+import type { Attempt } from '../entities/attempt.ts';
+import { Delivery } from '../entities/delivery.ts';
+import { Event } from '../entities/event.ts';
+import type { Core } from './core.ts';
+import { bodyOf, headersOf, identityOf } from './message.ts';
+
+async function deliveriesOf({ db }: Core, attempts: readonly Attempt[]): Promise<Map<string, Delivery>> {
+  return byId(await db.orm.findBy(Delivery, { id: Any(distinct(attempts.map(({ deliveryId }) => deliveryId))) }));
+}
+
+/** The headers that each attempt was sent with, credentials masked. A halt has none. */
+export async function requestHeadersOf(core: Core, attempts: readonly Attempt[]): Promise<Record<string, string>[]> {
+  const deliveries = await deliveriesOf(core, attempts);
+  return attempts.map(({ deliveryId, batchId, cycle, number, isHalt, requestHeaders }) => {
+    const delivery = deliveries.get(deliveryId);
+    if (isHalt || !delivery) return requestHeaders;
+    const { eventId, eventType } = delivery;
+    return { ...headersOf(identityOf({ deliveryId, eventId, eventType, batchId, cycle }, number)), ...requestHeaders };
+  });
+}
+
+/** The body that each attempt was sent with. Null for a halt, and once retention has removed an event of its batch. */
+export async function requestBodiesOf(core: Core, attempts: readonly Attempt[]): Promise<(string | null)[]> {
+  const deliveries = await deliveriesOf(core, attempts);
+  const batches = byId(
+    await core.db.query<{ id: string; eventIds: string[] }>(
+      'select id, event_ids as "eventIds" from batch where id = any($1)',
+      [attempts.map(({ batchId }) => batchId)],
+    ),
+  );
+  const eventIds = attempts.map(({ batchId, deliveryId }) =>
+    batchId ? (batches.get(batchId)?.eventIds ?? ['']) : [deliveries.get(deliveryId)?.eventId ?? ''],
+  );
+  const events = byId(
+    await core.db.orm.find(Event, {
+      select: { id: true, type: true, payload: true },
+      where: { id: Any(distinct(eventIds.flat())) },
+    }),
+  );
+  return attempts.map(({ format }, index) => {
+    const sent = eventIds[index]!.map((id) => events.get(id));
+    if (!format || !sent.every((event) => event !== undefined)) return null;
+    return bodyOf(
+      format,
+      sent.map(({ id, type, payload }) => ({ eventId: id, eventType: type, payload: payload! })),
+    );
+  });
+}

@@ -1,0 +1,47 @@
+import { idBoundary } from '../base/ids.ts';
+import type { Session } from '../db/database.ts';
+import { Rowset } from '../db/rowset.ts';
+import type { Notice } from '../entities/notice.ts';
+import type { Fault } from '../policies/index.ts';
+import type { Core } from './core.ts';
+
+const REPORT_FAULT_EVERY_MS = 3_600_000;
+
+export type NewNotice = Pick<Notice, 'tenantId' | 'webhookId' | 'kind' | 'message' | 'isQuiet'>;
+
+const notices = new Rowset<NewNotice & { id: string }>({
+  id: 'text',
+  tenantId: 'text',
+  webhookId: 'text',
+  kind: 'text',
+  message: 'text',
+  isQuiet: 'boolean',
+});
+
+/** Stores notices in the transaction that caused them. A job sends them out. */
+export async function raiseNotices({ ids }: Pick<Core, 'ids'>, session: Session, raised: NewNotice[]): Promise<void> {
+  if (raised.length === 0) return;
+  const rows = raised.map((notice) => ({ ...notice, id: ids.next('ntc') }));
+  await session.query(`insert into notice (${notices.names}) select * from ${notices.as('n')}`, notices.values(rows));
+}
+
+/** Tells the operator of policy modules that threw or answered nonsense, each at most once an hour. */
+export async function reportFaults(
+  core: Pick<Core, 'ids' | 'clock' | 'log'>,
+  session: Session,
+  faults: Fault[],
+): Promise<void> {
+  const bySubject = new Map(faults.map((fault) => [`The ${fault.slot} module "${fault.module}" failed`, fault]));
+  for (const [subject, fault] of bySubject) {
+    const recent = await session.query(
+      `select from notice where tenant_id is null and id >= $1 and kind = 'MODULE_FAULT' and starts_with(message, $2) limit 1`,
+      [idBoundary('ntc', core.clock.now() - REPORT_FAULT_EVERY_MS), subject],
+    );
+    if (recent.length > 0) continue;
+    core.log.error({ fault }, subject);
+    const message = `${subject}, and a safe default decided instead: ${fault.message}`;
+    await raiseNotices(core, session, [
+      { tenantId: null, webhookId: null, kind: 'MODULE_FAULT', message, isQuiet: true },
+    ]);
+  }
+}

@@ -1,0 +1,65 @@
+import { badInput, messageOf, Refusal } from '../../base/errors.ts';
+import { checkEventType, isOperational } from '../../base/event-types.ts';
+import type { Limits } from '../../base/limits.ts';
+import { checkKey, checkTenantId, isStorable } from '../../base/text.ts';
+
+export interface EventInput {
+  tenantId: string;
+  type: string;
+  payload: string;
+  idempotencyKey?: string | null;
+  orderingKey?: string | null;
+}
+
+/** An event that is fit to be stored. */
+export interface NewEvent extends Required<EventInput> {
+  /** Made when the event is stored, unless the caller has already been given one. */
+  id?: string;
+}
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
+}
+
+/** Returns the parsed payload, to look at. What is stored and sent is always the text. */
+export function checkPayload(field: string, payload: string, limits: Limits): unknown {
+  const bytes = Buffer.byteLength(payload);
+  if (bytes > limits.payloadBytes) {
+    const cure = 'Send less, such as a link to the data.';
+    throw new Refusal(
+      'LIMIT_EXCEEDED',
+      `${field}: has ${bytes} bytes, and the limit is ${limits.payloadBytes}. ${cure}`,
+    );
+  }
+  let value: unknown;
+  try {
+    value = JSON.parse(payload);
+  } catch (error) {
+    throw badInput(field, `is not JSON (${messageOf(error)}). Send JSON in a string, as JSON.stringify gives it.`);
+  }
+  if (!isStorable(payload)) throw badInput(field, 'holds half of a surrogate pair. Write it as a \\u escape.');
+  if (isDeeperThan(value, limits.jsonDepth)) {
+    throw new Refusal(
+      'LIMIT_EXCEEDED',
+      `${field}: is nested deeper than the limit of ${limits.jsonDepth} levels. Flatten it.`,
+    );
+  }
+  return value;
+}
+
+/** `path` stands before each field's name in a refusal. */
+export function checkEvent(path: string, input: EventInput, limits: Limits): NewEvent {
+  const { payload, idempotencyKey, orderingKey } = input;
+  const type = checkEventType(`${path}type`, input.type);
+  if (isOperational(type))
+    throw badInput(`${path}type`, 'may not start with "hookwright.", which is kept for our own events.');
+  checkPayload(`${path}payload`, payload, limits);
+  return {
+    tenantId: checkTenantId(`${path}tenantId`, input.tenantId),
+    type,
+    payload,
+    idempotencyKey: idempotencyKey == null ? null : checkKey(`${path}idempotencyKey`, idempotencyKey),
+    orderingKey: orderingKey == null ? null : checkKey(`${path}orderingKey`, orderingKey),
+  };
+}

@@ -1,0 +1,70 @@
+import DataLoader from 'dataloader';
+import { byId } from '../../base/collections.ts';
+import { formBatch, readBatch } from '../../db/queue/batches.ts';
+import { readPayloads, type Due } from '../../db/queue/read-ready.ts';
+import { ruleFor } from '../../policies/index.ts';
+import type { Core } from '../core.ts';
+import { exchange, type Exchange } from '../exchange.ts';
+import { bodyOf, identityOf, type Content } from '../message.ts';
+import type { Work } from './lane.ts';
+import type { Lease } from './lease.ts';
+
+const PAYLOADS_AT_ONCE = 64;
+
+/** A request that was made, and what came of it. */
+export interface Result extends Work, Exchange {
+  url: string;
+  endedMs: number;
+}
+
+/** Turns work into a request, and sends it. */
+export class Courier {
+  private readonly payloads = new DataLoader<string, string | null>(
+    async (eventIds) => {
+      const events = byId(await readPayloads(this.core.hot, eventIds));
+      return eventIds.map((id) => events.get(id)?.payload ?? null);
+    },
+    { cache: false, maxBatchSize: PAYLOADS_AT_ONCE },
+  );
+
+  constructor(
+    private readonly core: Core,
+    private readonly lease: Lease,
+  ) {}
+
+  /** Null if the work went out of date before it could leave. Rejects only for a fault of our own. */
+  async send(work: Work): Promise<Result | null> {
+    const { lane, format } = work;
+    const rows = format === 'BATCH' || work.rows[0]!.payload === null ? await this.prepare(work) : work.rows;
+    const first = rows[0];
+    if (!first) return null;
+
+    const { target, policy } = lane;
+    const { outcome, loggedHeaders } = await exchange(this.core, target, {
+      identity: identityOf(first, first.attemptCount + 1),
+      body: bodyOf(format, rows as Content[]),
+      timeoutMs: ruleFor(policy, first.eventType).timeoutMs,
+      responseBodyChars: policy.responseBodyChars,
+    });
+    // The result waits for its commit, and need not keep the payloads alive.
+    for (const row of rows) row.payload = null;
+    return { lane, format, rows, outcome, loggedHeaders, url: target.webhook.url, endedMs: this.core.clock.now() };
+  }
+
+  /** The rows of the request with their payloads, or none if something has changed while they were fetched. */
+  private async prepare(work: Work): Promise<Due[]> {
+    const { lane } = work;
+    const { target } = lane;
+    const rows = work.format === 'BATCH' ? await this.batchOf(work) : work.rows;
+    await Promise.all(rows.map(async (row) => (row.payload ??= await this.payloads.load(row.eventId))));
+    const isCurrent = lane.state === 'open' && lane.target === target && lane.isEnabled && this.lease.maySend;
+    return isCurrent && rows.every(({ payload }) => payload !== null) ? rows : [];
+  }
+
+  private async batchOf({ lane, rows }: Work): Promise<Due[]> {
+    const { hot, ids } = this.core;
+    if (rows[0]!.batchId) return readBatch(hot, rows[0]!.batchId);
+    const batchId = ids.next('bat');
+    return (await formBatch(hot, batchId, lane.id, rows)) ? rows.map((row) => ({ ...row, batchId })) : [];
+  }
+}

@@ -1,0 +1,139 @@
+import type { Standing } from '../../db/queue/health.ts';
+import type { Due } from '../../db/queue/read-ready.ts';
+import type { BodyFormat } from '../../entities/webhook.ts';
+import { isProbing, notBeforeMs, ruleFor, type Policy } from '../../policies/index.ts';
+import type { Core } from '../core.ts';
+import { sizeInBatch } from '../message.ts';
+import type { Target } from '../target.ts';
+import { LaneBuffer } from './buffer.ts';
+import { Pace } from './pace.ts';
+
+/** A lane that waits for a time looks again this often, since its policy may change meanwhile. */
+const LOOK_AGAIN_MS = 250;
+const REST_AFTER_FAULT_MS = 1000;
+
+/** The deliveries of one request. */
+export interface Work {
+  lane: Lane;
+  format: BodyFormat;
+  rows: Due[];
+}
+
+/**
+ * One webhook's queue, leased to this process. Since no other process sends to the webhook meanwhile, concurrency,
+ * rate and batching are plain logic here, and nothing is written to claim a row.
+ *
+ * A lane is open while it sends, and closed while its target is read again. Once it is leaving, it only waits for
+ * its results to be recorded.
+ */
+export class Lane {
+  readonly buffer = new LaneBuffer();
+  readonly pace: Pace;
+  /** Requests in flight, and failures not yet recorded: what the policy makes of those must hold for the next request. */
+  slotsTaken = 0;
+  state: 'open' | 'closed' | 'leaving' = 'closed';
+  lastActiveAt = performance.now();
+  private standing: Standing;
+  private restingUntilMs = 0;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly core: Core,
+    readonly workerId: string,
+    public target: Target,
+    lastAttemptMs: number,
+    /** Called when the lane may have something to read or send. */
+    readonly wake: (lane: Lane) => void,
+  ) {
+    this.standing = target.webhook;
+    this.pace = new Pace(core.limits.webhookConcurrency, lastAttemptMs);
+  }
+
+  get id(): string {
+    return this.target.webhook.id;
+  }
+
+  get policy(): Policy {
+    return this.core.policies.inForce(this.target.webhook, this.target.tenant);
+  }
+
+  get isEnabled(): boolean {
+    return this.standing.status === 'ACTIVE' || this.standing.status === 'FAILING';
+  }
+
+  get isWell(): boolean {
+    return this.standing.status === 'ACTIVE';
+  }
+
+  open(target: Target): void {
+    const { webhook } = (this.target = target);
+    this.learn(webhook);
+    this.state = 'open';
+    this.buffer.restart(webhook.backlogSeq, webhook.format === 'BATCH' ? webhook.batchSize : 0);
+    this.wake(this);
+  }
+
+  close(state: 'closed' | 'leaving'): void {
+    if (this.state !== 'leaving') this.state = state;
+    this.buffer.clear();
+  }
+
+  /** The recorder and a reload race to report the webhook's health. The later revision wins. */
+  learn(standing: Standing): void {
+    if (standing.revision > this.standing.revision) this.standing = standing;
+  }
+
+  /** Takes a slot and the deliveries for one request, if one may start now. */
+  take(): Work | null {
+    const { buffer, pace, policy } = this;
+    const { webhook } = this.target;
+    const { health } = this.standing;
+    const first = buffer.rows[0];
+    if (!first || !this.isEnabled) return null;
+    if (this.slotsTaken >= (isProbing(policy, health) ? 1 : pace.concurrency(webhook))) return null;
+
+    const nowMs = this.core.clock.now();
+    const waitMs = Math.max(pace.nextStartMs(webhook), notBeforeMs(policy, health), this.restingUntilMs) - nowMs;
+    if (waitMs > 0) {
+      this.wakeIn(Math.min(waitMs, LOOK_AGAIN_MS));
+      return null;
+    }
+    const format = first.format ?? webhook.format;
+    const rows = format === 'BATCH' && !first.batchId ? this.takeBatch(first, policy) : buffer.rows.splice(0, 1);
+    pace.started(webhook, nowMs);
+    this.slotsTaken++;
+    return { lane: this, format, rows };
+  }
+
+  /** The request never left. Its rows are still ready in the database, and will be read again. */
+  giveBack({ rows }: Work, shouldRest: boolean): void {
+    if (shouldRest) this.restingUntilMs = this.core.clock.now() + REST_AFTER_FAULT_MS;
+    this.slotsTaken--;
+    this.buffer.release(rows);
+    this.buffer.hint(Math.min(...rows.map(({ seq }) => seq)));
+    this.wake(this);
+  }
+
+  /** Takes the first row and those that can share its fate: not tried yet, and under the same rule of the policy. */
+  private takeBatch(first: Due, policy: Policy): Due[] {
+    const rule = ruleFor(policy, first.eventType);
+    const batch: Due[] = [];
+    let bytes = 0;
+    for (const row of this.buffer.rows.splice(0)) {
+      const fits =
+        batch.length < this.target.webhook.batchSize &&
+        row.format === null &&
+        ruleFor(policy, row.eventType) === rule &&
+        (bytes += sizeInBatch(row.eventType, row.payloadBytes)) <= this.core.limits.batchBodyBytes;
+      (fits || row === first ? batch : this.buffer.rows).push(row);
+    }
+    return batch.sort((one, other) => (one.eventId < other.eventId ? -1 : 1));
+  }
+
+  private wakeIn(ms: number): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.wake(this);
+    }, ms).unref();
+  }
+}

@@ -1,0 +1,190 @@
+import { Pump } from '../../base/pump.ts';
+import { announce, type Hint } from '../../db/notifications.ts';
+import { acquireLanes, keepLanes, lastAttemptTimes, releaseLanes, sweep, type Seat } from '../../db/queue/lanes.ts';
+import type { Core } from '../core.ts';
+import { loadTargets } from '../target.ts';
+import { Lane } from './lane.ts';
+import type { Lease } from './lease.ts';
+
+const TIDY_EVERY_MS = 250;
+const SWEEP_EVERY_MS = 5000;
+const IDLE_MS = 2000;
+const LANES_AT_ONCE = 500;
+
+/** Takes up to LANES_AT_ONCE ids for `work`, and puts them back if it fails. */
+async function withSome(ids: Set<string>, work: (taken: string[]) => Promise<void>): Promise<void> {
+  const taken: string[] = [];
+  for (const id of ids) {
+    ids.delete(id);
+    if (taken.push(id) === LANES_AT_ONCE) break;
+  }
+  try {
+    if (taken.length > 0) await work(taken);
+  } catch (error) {
+    for (const id of taken) ids.add(id);
+    throw error;
+  }
+}
+
+/** Acquires the lanes that have work and fall to this worker, keeps their targets fresh, and releases them. */
+export class Lanes {
+  private readonly lanes = new Map<string, Lane>();
+  private readonly wanted = new Set<string>();
+  /** Another worker's, or disabled. Their hints are ignored until something changes or the next sweep. */
+  private readonly declined = new Set<string>();
+  private readonly stale = new Set<string>();
+  /** Given up here, and still ours in the database. */
+  private readonly spent = new Set<string>();
+  private mustRebalance = false;
+  private mustAnnounce = false;
+  private isLeaving = false;
+  private sweepAt = 0;
+  private readonly timer = setInterval(() => this.tidy(), TIDY_EVERY_MS);
+  private readonly pump = new Pump(
+    () => this.settle(),
+    (err) => this.core.log.warn({ err }, 'Could not manage the lanes'),
+  );
+
+  constructor(
+    private readonly core: Core,
+    private readonly lease: Lease,
+    private readonly wake: (lane: Lane) => void,
+  ) {}
+
+  /** Whether every request has ended and been recorded. */
+  get holdNothing(): boolean {
+    return [...this.lanes.values()].every((lane) => lane.buffer.holdsNothing);
+  }
+
+  hint({ webhookId, seq }: Hint): void {
+    const lane = this.lanes.get(webhookId);
+    if (lane) {
+      lane.lastActiveAt = performance.now();
+      lane.buffer.hint(seq);
+      this.wake(lane);
+    } else if (!this.declined.has(webhookId)) {
+      this.wanted.add(webhookId);
+      this.pump.kick();
+    }
+  }
+
+  /** Nothing more is sent to the webhook until it has been read again. It may also have become worth acquiring. */
+  refresh(webhookId: string): void {
+    this.lanes.get(webhookId)?.close('closed');
+    this.stale.add(webhookId);
+    this.pump.kick();
+  }
+
+  /** With no id, for all tenants. */
+  refreshTenant(tenantId?: string): void {
+    for (const lane of this.lanes.values()) {
+      if (tenantId === undefined || lane.target.tenant.id === tenantId) this.refresh(lane.id);
+    }
+    this.rebalance();
+  }
+
+  rebalance(): void {
+    this.mustRebalance = true;
+    this.sweepAt = 0;
+    this.pump.kick();
+  }
+
+  /** The lease is lost, and the lanes with it. */
+  abandon(): void {
+    for (const lane of this.lanes.values()) lane.close('leaving');
+    this.lanes.clear();
+  }
+
+  leave(): void {
+    this.isLeaving = true;
+    for (const lane of this.lanes.values()) lane.close('leaving');
+  }
+
+  stop(): Promise<void> {
+    clearInterval(this.timer);
+    return this.pump.stop();
+  }
+
+  private tidy(): void {
+    const now = performance.now();
+    for (const lane of this.lanes.values()) {
+      if (!lane.buffer.holdsNothing || lane.buffer.isAwaitingRows) lane.lastActiveAt = now;
+      if (!lane.buffer.holdsNothing) continue;
+      if (lane.state === 'leaving') this.mustAnnounce = true;
+      else if (lane.state === 'closed' || now - lane.lastActiveAt < IDLE_MS) continue;
+      lane.close('leaving');
+      this.lanes.delete(lane.id);
+      this.spent.add(lane.id);
+    }
+    this.pump.kick();
+  }
+
+  /** One step at a time, so that a release cannot overtake the acquiring of the same lane. */
+  private async settle(): Promise<void> {
+    const { hot } = this.core;
+    const { workerId, seat, isHeld } = this.lease;
+    if (!isHeld) return;
+    while (this.spent.size > 0) await withSome(this.spent, (ids) => releaseLanes(hot, workerId, ids));
+    if (this.mustAnnounce) await announce(hot, 'workers');
+    this.mustAnnounce = false;
+    if (!seat || this.isLeaving) return;
+
+    if (this.mustRebalance) await this.giveUpOthers(seat);
+    if (performance.now() >= this.sweepAt) await this.sweep();
+    await withSome(this.stale, (ids) => this.reload(ids));
+    await withSome(this.wanted, (ids) => this.acquire(seat, ids));
+    if (this.stale.size + this.wanted.size > 0) this.pump.kick();
+  }
+
+  private async giveUpOthers(seat: Seat): Promise<void> {
+    this.mustRebalance = false;
+    const lanes = [...this.lanes.values()];
+    const kept = new Set(await keepLanes(this.core.hot, seat, [...this.lanes.keys()]));
+    for (const lane of lanes) if (!kept.has(lane.id)) lane.close('leaving');
+  }
+
+  private async sweep(): Promise<void> {
+    this.sweepAt = performance.now() + SWEEP_EVERY_MS;
+    this.declined.clear();
+    for (const hint of await sweep(this.core.hot)) this.hint(hint);
+  }
+
+  private async reload(webhookIds: string[]): Promise<void> {
+    const closed = new Map<string, Lane>();
+    for (const id of webhookIds) {
+      const lane = this.lanes.get(id);
+      if (lane) closed.set(id, lane);
+      else this.wanted.add(id);
+    }
+    if (closed.size === 0) return;
+    for (const target of await loadTargets(this.core.hot, [...closed.keys()])) {
+      const { id, disabledAt, deletedAt } = target.webhook;
+      const lane = closed.get(id)!;
+      const hasChangedAgain = this.stale.has(id);
+      if (!hasChangedAgain && (disabledAt || deletedAt)) continue;
+      closed.delete(id);
+      if (!hasChangedAgain && lane.state === 'closed') lane.open(target);
+    }
+    for (const lane of closed.values()) lane.close('leaving');
+  }
+
+  private async acquire(seat: Seat, webhookIds: string[]): Promise<void> {
+    const { core } = this;
+    const ids = webhookIds.filter((id) => !this.lanes.has(id));
+    const acquired = await acquireLanes(core.hot, seat, ids);
+    const targets = acquired.length > 0 ? await loadTargets(core.hot, acquired) : [];
+    const rated = targets.filter(({ webhook }) => webhook.ratePerSecond).map(({ webhook }) => webhook.id);
+    const lastAttempts = await lastAttemptTimes(core.hot, rated);
+    if (seat.workerId !== this.lease.workerId || this.isLeaving) return;
+
+    for (const id of ids) this.declined.add(id);
+    for (const target of targets) {
+      const { id } = target.webhook;
+      const lane = new Lane(core, seat.workerId, target, lastAttempts.get(id) ?? 0, this.wake);
+      this.declined.delete(id);
+      this.spent.delete(id);
+      this.lanes.set(id, lane);
+      if (!this.stale.has(id)) lane.open(target);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import { groupBy } from '../../base/collections.ts';
+import { Pump } from '../../base/pump.ts';
+import { readReady } from '../../db/queue/read-ready.ts';
+import type { Core } from '../core.ts';
+import type { Read } from './buffer.ts';
+import type { Lane } from './lane.ts';
+import type { Recorder } from './recorder.ts';
+
+const RANGES_AT_ONCE = 256;
+const ROWS_AT_ONCE = 2048;
+
+/** Fills the lanes that are running low, many in one statement, in the order in which they asked. */
+export class Reader {
+  private readonly hungry = new Set<Lane>();
+  private readonly pump = new Pump(
+    () => this.read(),
+    (err) => this.core.log.warn({ err }, 'Could not read the queue'),
+  );
+
+  constructor(
+    private readonly core: Core,
+    private readonly recorder: Recorder,
+  ) {}
+
+  offer(lane: Lane): void {
+    if (!lane.buffer.isHungry) return;
+    this.hungry.add(lane);
+    this.pump.kick();
+  }
+
+  stop(): Promise<void> {
+    return this.pump.stop();
+  }
+
+  private async read(): Promise<void> {
+    const reads: (Read & { lane: Lane; webhookId: string })[] = [];
+    const leftOut: number[] = [];
+    let size = 0;
+    for (const lane of this.hungry) {
+      if (reads.length >= RANGES_AT_ONCE || size >= ROWS_AT_ONCE) {
+        this.pump.kick();
+        break;
+      }
+      this.hungry.delete(lane);
+      for (const read of lane.buffer.isHungry ? lane.buffer.startReads(leftOut) : []) {
+        reads.push({ ...read, lane, webhookId: lane.id });
+        size += read.size;
+      }
+    }
+    if (reads.length === 0) return;
+
+    try {
+      const rows = groupBy(await readReady(this.core.hot, reads, leftOut), ({ range }) => range);
+      reads.forEach((read, range) =>
+        this.recorder.park(read.lane, read.lane.buffer.finishRead(read, rows.get(range) ?? [])),
+      );
+    } catch (error) {
+      for (const read of reads) read.lane.buffer.failRead(read);
+      throw error;
+    } finally {
+      for (const { lane } of reads) lane.wake(lane);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import { distinct } from '../base/collections.ts';
+import { findParked } from '../db/queue/schedule.ts';
+import type { Delivery } from '../entities/delivery.ts';
+import type { Core } from './core.ts';
+import { loadTargets } from './target.ts';
+
+export type WaitingFor = 'BACKOFF' | 'ENABLE' | 'CAPACITY' | 'EARLIER_EVENT';
+
+/** Why each delivery is not being sent, or null if it is finished. One that is due is in flight or waits for its turn. */
+export async function waitingFor(core: Core, deliveries: readonly Delivery[]): Promise<(WaitingFor | null)[]> {
+  const unfinished = deliveries.filter(({ finishedAt }) => !finishedAt);
+  if (unfinished.length === 0) return deliveries.map(() => null);
+  const [targets, parked] = await Promise.all([
+    loadTargets(core.db, distinct(unfinished.map(({ webhookId }) => webhookId))),
+    findParked(
+      core.hot,
+      unfinished.map(({ id }) => id),
+    ),
+  ]);
+  const disabled = new Set(
+    targets.filter(({ webhook }) => webhook.status === 'DISABLED').map(({ webhook }) => webhook.id),
+  );
+  return deliveries.map(({ id, webhookId, finishedAt, nextAttemptAt }) => {
+    if (finishedAt) return null;
+    if (disabled.has(webhookId)) return 'ENABLE';
+    if (parked.has(id)) return 'EARLIER_EVENT';
+    return nextAttemptAt && nextAttemptAt.getTime() > core.clock.now() ? 'BACKOFF' : 'CAPACITY';
+  });
+}
