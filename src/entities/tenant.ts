@@ -11,6 +11,6 @@ export class Tenant {
   @Column('text', { array: true }) allowNetworks!: string[];
   @Column('integer', { nullable: true }) maxConcurrency!: number | null;
   /** Raised by a trigger whenever the tenant, or the way its events are routed, changes. */
-  @Column('bigint', { insert: false, update: false }) revision!: number;
+  @Column({ type: 'bigint', insert: false, update: false }) revision!: number;
   @Column('timestamptz') createdAt!: Date;
 }

@@ -38,13 +38,13 @@ export class Webhook extends Identified {
   @Column('bytea') credentials!: Buffer;
   @Column('jsonb') health!: Health;
   /** Ready deliveries up to this `seq` are a backlog, which takes turns with newer ones. */
-  @Column('bigint', { insert: false }) backlogSeq!: number;
+  @Column({ type: 'bigint', insert: false }) backlogSeq!: number;
   @Column('timestamptz', { nullable: true }) disabledAt!: Date | null;
   @Column('text', { nullable: true }) disabledBy!: DisabledBy | null;
   @Column('text', { nullable: true }) disabledReason!: string | null;
   @Column('timestamptz', { nullable: true }) deletedAt!: Date | null;
   /** Raised by a trigger at every update, so that the newer of two copies can be told. */
-  @Column('bigint', { insert: false, update: false }) revision!: number;
+  @Column({ type: 'bigint', insert: false, update: false }) revision!: number;
   /** Computed by Postgres from the columns above. */
-  @Column('text', { insert: false, update: false }) status!: WebhookStatus;
+  @Column({ type: 'text', insert: false, update: false }) status!: WebhookStatus;
 }
