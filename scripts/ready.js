@@ -18,7 +18,7 @@ function run(purpose, command, args) {
   console.error(`${purpose}...`);
   const { status, error } = spawnSync(command, args, { stdio: ['ignore', 2, 2] });
   if (status === 0) return;
-  console.error(`${purpose} failed. ${error?.message ?? ''}`);
+  console.error(`${purpose} failed${error ? `: ${error.message}` : '.'}`);
   process.exit(1);
 }
 

@@ -1,6 +1,14 @@
 /** What a `hookwright.config.ts` imports. It loads no server code. */
 export { z } from 'zod';
-export { defineModule, duration, type PolicyDefinition, type PolicyModule } from './policies/index.ts';
+export {
+  defineModule,
+  duration,
+  type PolicyDefinition,
+  type PolicyModule,
+  type SlotDecisions,
+  type SlotFacts,
+  type SlotModule,
+} from './policies/index.ts';
 export { defineSigner, type SignerModule } from './transport/index.ts';
 export type { Limits } from './base/limits.ts';
 export { defineConfig, type ConfigFile } from './config/define.ts';

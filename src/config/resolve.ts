@@ -3,10 +3,10 @@ import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { SetupError } from '../base/errors.ts';
 import { DEFAULT_LIMITS } from '../base/limits.ts';
+import { LOOPBACK_NETWORKS } from '../transport/index.ts';
 import { configSchema, MAKE_A_KEY, VARIABLES, type Config } from './schema.ts';
 
 export const CONFIG_FILE = 'hookwright.config.ts';
-const LOOPBACK_NETWORKS = ['127.0.0.0/8', '::1/128'];
 
 export type Environment = Record<string, string | undefined>;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DEFAULT_LIMITS, type Limits } from '../base/limits.ts';
 import { decodeMasterKey, MASTER_KEY_BYTES } from '../base/master-key.ts';
-import type { PolicyDefinition, PolicyModule } from '../policies/index.ts';
+import { DEFAULT_POLICY, type PolicyDefinition, type PolicyModule } from '../policies/index.ts';
 import type { SignerModule } from '../transport/index.ts';
 import { flag, httpUrl, list, network, origin, postgresUrl, text, url, wholeNumber } from './values.ts';
 
@@ -61,7 +61,7 @@ export const configSchema = z.strictObject({
   modules: z.array(objectOf<PolicyModule>('must be made with defineModule')).default([]),
   signers: z.array(objectOf<SignerModule>('must be made with defineSigner')).default([]),
   policies: z.record(z.string(), objectOf<PolicyDefinition>('must be an object')).default({}),
-  defaultPolicy: text.default('standard'),
+  defaultPolicy: text.default(DEFAULT_POLICY),
   limits: limits.prefault({}),
 });
 

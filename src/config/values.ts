@@ -1,5 +1,5 @@
-import { isIP } from 'node:net';
 import { z } from 'zod';
+import { parseNetwork } from '../transport/index.ts';
 
 /* Schemas for single settings. Each takes the text of a variable as well as the value that a config file would give. */
 
@@ -52,7 +52,11 @@ export const origin = httpUrl
   )
   .transform((value) => new URL(value).origin);
 
-/** A CIDR range. An address alone stands for itself. */
-export const network = text
-  .transform((value) => (isIP(value) ? `${value}/${isIP(value) === 4 ? 32 : 128}` : value))
-  .pipe(z.union([z.cidrv4(), z.cidrv6()], 'must be a CIDR range such as 10.0.0.0/8 or fd00::/8'));
+export const network = text.transform((value, context) => {
+  try {
+    return parseNetwork('network', value);
+  } catch {
+    context.addIssue('must be a CIDR range such as 10.0.0.0/8 or fd00::/8, or one address');
+    return z.NEVER;
+  }
+});

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { chown, mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { afterAll, afterEach, expect, test } from '@jest/globals';
 import { findEmbeddedPostgres, startEmbeddedPostgres } from '../../src/db/embedded/index.ts';
@@ -74,6 +75,15 @@ test('a stale lock does not stop it, though its pid now belongs to another proce
   await writeFile(lockFile, lock.replace(/^\d+/, String(stranger.pid)));
   await chown(lockFile, uid, gid);
   expect(await query((await start()).url, 'select 1 as one')).toEqual([{ one: 1 }]);
+});
+
+test('a server that is killed comes back with its data', async () => {
+  const { url, directory } = await start();
+  await query(url, `create table survivor as select 'kept' as text`);
+  process.kill(parseInt(await readFile(join(directory, 'postmaster.pid'), 'utf8')), 'SIGKILL');
+  let rows;
+  while (!rows) rows = await query(url, 'table survivor').catch(() => sleep(50));
+  expect(rows).toEqual([{ text: 'kept' }]);
 });
 
 test("a failure to start is reported in Postgres's own words", async () => {

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { findBinaries } from './binaries.ts';
 import type { Account, Folder } from './folder.ts';
 
@@ -10,6 +11,7 @@ import type { Account, Folder } from './folder.ts';
  */
 const TETHER = 'exec 4<&0; ( (read -r _ <&4; kill -INT $$) >/dev/null 2>&1 & ); exec "$@" 4<&- </dev/null';
 const MAX_OUTPUT_CHARS = 4000;
+const RESTART_AFTER_MS = 1000;
 
 export interface Program {
   pid: number | undefined;
@@ -67,4 +69,22 @@ export class Programs {
       },
     };
   }
+}
+
+/** Starts a program, and again whenever it ends, as when the kernel kills it for memory. Returns the way to stop it. */
+export async function keepRunning(start: () => Promise<Program>): Promise<() => Promise<void>> {
+  let program = await start();
+  let isWanted = true;
+  const watching = (async () => {
+    while (isWanted) {
+      await program.ended;
+      if (isWanted) await sleep(RESTART_AFTER_MS);
+      if (isWanted) program = await start().catch(() => program);
+    }
+    await program.stop();
+  })();
+  return async () => {
+    isWanted = false;
+    await Promise.all([program.stop(), watching]);
+  };
 }

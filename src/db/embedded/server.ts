@@ -4,7 +4,7 @@ import { messageOf, SetupError } from '../../base/errors.ts';
 import { ensureCluster, USER } from './cluster.ts';
 import { checkSocketDir, locateFolder, PORT, prepareFolder, type Folder } from './folder.ts';
 import { disownLock, isListening, readLock } from './lock.ts';
-import { Programs, type Program } from './programs.ts';
+import { keepRunning, Programs, type Program } from './programs.ts';
 import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
 
 const POLL_MS = 20;
@@ -32,9 +32,13 @@ export async function startEmbeddedPostgres({ dataDir, settings }: EmbeddedOptio
     const { folder, account } = await prepareFolder(dataDir);
     const programs = await Programs.for(folder, account);
     await ensureCluster(programs, settings?.fsync !== 'off');
-    const server = await startWhenFree(programs, { ...DEFAULT_SETTINGS, ...settings });
+    const stop = await keepRunning(() => startWhenFree(programs, { ...DEFAULT_SETTINGS, ...settings }));
     let stopped: Promise<void> | undefined;
-    return { url: urlOf(folder), directory: folder.cluster, stop: () => (stopped ??= stop(server, folder)) };
+    return {
+      url: urlOf(folder),
+      directory: folder.cluster,
+      stop: () => (stopped ??= stop().then(() => removeSocketDir(folder))),
+    };
   } catch (error) {
     if (error instanceof SetupError) throw error;
     throw new SetupError(
@@ -102,7 +106,6 @@ async function becomesReady(server: Program, folder: Folder): Promise<boolean> {
   return false;
 }
 
-async function stop(server: Program, { path, socketDir }: Folder): Promise<void> {
-  await server.stop();
+async function removeSocketDir({ path, socketDir }: Folder): Promise<void> {
   if (socketDir !== path) await rm(socketDir, { recursive: true, force: true });
 }
