@@ -65,7 +65,7 @@ export const accounts = migration(
            else 'ACTIVE' end
     ) stored
   ) with (fillfactor = 70);
-  create index on webhook (tenant_id, id);
+  create index on webhook (tenant_id, id) where tenant_id is not null;
   create index on webhook (status, id) where status <> 'ACTIVE';
 
   -- The first argument is the kind of change. The second, if given, names the column that says what changed.

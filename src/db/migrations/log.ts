@@ -1,6 +1,11 @@
 import { migration } from './migration.ts';
 
-/** The history: events, deliveries and attempts. It has no foreign keys, which would cost a lookup for every row. */
+/**
+ * The history: events, deliveries and attempts. It has no foreign keys, which would cost a lookup for every row.
+ *
+ * An index that is `where column is not null` holds every row. The condition hides it from queries that do not name
+ * that column, for which a planner that has seen the table empty would rate it as highly as the primary key.
+ */
 export const log = migration(
   'Log1798761600002',
   `
@@ -13,8 +18,8 @@ export const log = migration(
     ordering_key text collate "C",
     payload text not null
   );
-  create index on event (tenant_id, id);
-  create index on event (type, id);
+  create index on event (tenant_id, id) where tenant_id is not null;
+  create index on event (type, id) where type is not null;
   create unique index event_idempotency on event (idempotency_key, tenant_id) where idempotency_key is not null;
 
   do $$ begin
@@ -36,9 +41,9 @@ export const log = migration(
     delivered_at timestamptz,
     failed_at timestamptz
   ) with (fillfactor = 50);
-  create index on delivery (webhook_id, id);
-  create index on delivery (tenant_id, id);
-  create index on delivery (event_type, id);
+  create index on delivery (webhook_id, id) where webhook_id is not null;
+  create index on delivery (tenant_id, id) where tenant_id is not null;
+  create index on delivery (event_type, id) where event_type is not null;
   create index on delivery (event_id);
   create index delivery_failed on delivery (id) where failed_at is not null;
   create index delivery_failed_by_webhook on delivery (webhook_id, id) where failed_at is not null;

@@ -23,9 +23,7 @@ export const queue = migration(
   create index due_ready on due (webhook_id, seq) where at is null;
   create index due_scheduled on due (at) where at < 'infinity';
   create index due_order on due (key, webhook_id, position) where key is not null;
-  -- The condition always holds. It hides this index from lookups by delivery alone, for which a planner that has
-  -- seen the table empty would rate it as highly as the primary key.
-  create index due_by_webhook on due (webhook_id, delivery_id) where cycle > 0;
+  create index due_by_webhook on due (webhook_id, delivery_id) where webhook_id is not null;
 
   create table worker (
     id text collate "C" primary key,

@@ -15,7 +15,7 @@ export const FIND_ORIGINALS = {
   text: `
     select e.id, k.tenant_id as "tenantId", e.type, k.idempotency_key as "idempotencyKey",
       e.ordering_key as "orderingKey", e.payload,
-      (select count(distinct webhook_id) from delivery where event_id = e.id) as "deliveryCount"
+      (select count(*) from delivery where event_id = e.id) as "deliveryCount"
     from ${keys.as('k')}, lateral (
       select * from event where idempotency_key = k.idempotency_key and tenant_id = k.tenant_id limit 1
     ) e`,

@@ -62,7 +62,7 @@ export async function oldestWaiting(
   limit: number,
 ): Promise<string[]> {
   const rows = await session.query<{ id: string }>(
-    `select delivery_id as id from due where webhook_id = $1 and cycle > 0 and delivery_id < $2
+    `select delivery_id as id from due where webhook_id = $1 and delivery_id < $2
      order by delivery_id limit $3`,
     [webhookId, beforeId, limit],
   );
@@ -73,7 +73,7 @@ export async function oldestWaiting(
 export function findStranded(session: Session): Promise<{ id: string; oldestId: string }[]> {
   return session.query(
     `select w.id, d.delivery_id as "oldestId" from webhook w,
-       lateral (select delivery_id from due where webhook_id = w.id and cycle > 0 order by delivery_id limit 1) d
+       lateral (select delivery_id from due where webhook_id = w.id order by delivery_id limit 1) d
      where w.status in ('DISABLED', 'DELETED')`,
   );
 }

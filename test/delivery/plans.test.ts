@@ -1,0 +1,82 @@
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import pino from 'pino';
+import { PINNED_PLANS } from '../../src/db/connection.ts';
+import { Database } from '../../src/db/database.ts';
+import { migrate } from '../../src/db/migrate.ts';
+import { FORM_BATCH, READ_BATCH } from '../../src/db/queue/batches.ts';
+import { FIND_ORIGINALS } from '../../src/db/queue/find-originals.ts';
+import { LOCK_STANDINGS, SAVE_HEALTH } from '../../src/db/queue/health.ts';
+import { INSERT_EVENTS } from '../../src/db/queue/insert-events.ts';
+import { ACQUIRE_LANES, SWEEP } from '../../src/db/queue/lanes.ts';
+import { PARK, READY_HEADS } from '../../src/db/queue/order.ts';
+import { READ_PAYLOADS, READ_READY } from '../../src/db/queue/read-ready.ts';
+import { DEQUEUE, LOG_ATTEMPTS, RESCHEDULE } from '../../src/db/queue/record-attempts.ts';
+import { RELEASE_DUE } from '../../src/db/queue/schedule.ts';
+import { createDatabase } from '../support/database.ts';
+
+/** Each hot statement, with the only indexes through which it may reach a table. */
+const STATEMENTS = [
+  [INSERT_EVENTS, ['tenant_pkey']],
+  [FIND_ORIGINALS, ['delivery_event_id_idx', 'event_idempotency']],
+  [READ_READY, ['due_order', 'due_ready', 'event_pkey']],
+  [READ_PAYLOADS, ['event_pkey']],
+  [FORM_BATCH, ['due_pkey']],
+  [READ_BATCH, ['batch_pkey', 'due_pkey', 'event_pkey']],
+  [LOCK_STANDINGS, ['webhook_pkey', 'worker_pkey']],
+  [SAVE_HEALTH, ['webhook_pkey']],
+  [DEQUEUE, ['due_pkey']],
+  [RESCHEDULE, ['due_pkey']],
+  [LOG_ATTEMPTS, ['delivery_pkey']],
+  [PARK, ['due_pkey']],
+  [READY_HEADS, ['due_order', 'due_pkey']],
+  [RELEASE_DUE, ['due_pkey', 'due_scheduled']],
+  [ACQUIRE_LANES, ['lane_share_worker_id_idx', 'tenant_pkey', 'webhook_pkey']],
+  [SWEEP, ['due_ready']],
+].map(([statement, indexes]) => ({ ...statement, indexes }));
+
+const FILL = `
+  insert into tenant (id) select 't' || i from generate_series(0, 99) i;
+  insert into webhook (id, tenant_id, url, credentials, health)
+    select 'w' || i, 't' || i % 100, '', '', '{}' from generate_series(0, 999) i;
+  insert into event (id, tenant_id, type, idempotency_key, payload)
+    select 'e' || i, 't' || i % 100, 'a', i, '{}' from generate_series(1, 20000) i;
+  insert into delivery (id, tenant_id, webhook_id, event_id, event_type)
+    select 'd' || i, 't' || i % 100, 'w' || i % 1000, 'e' || i, 'a' from generate_series(1, 20000) i;
+  insert into due (delivery_id, webhook_id, event_id, key, at)
+    select id, webhook_id, event_id, case when id like '%1' then 'k' end, case when id like '%2' then now() end
+    from delivery`;
+
+let database, db;
+
+beforeAll(async () => {
+  database = await createDatabase();
+  db = await Database.open(database.url, pino({ level: 'silent' }), { settings: PINNED_PLANS });
+  await migrate(db);
+});
+
+afterAll(async () => {
+  await db.close();
+  await database.drop();
+});
+
+function scansOf(plan) {
+  const own = /Scan$/.test(plan['Node Type']) && plan['Relation Name'] ? [plan['Index Name'] ?? 'the whole table'] : [];
+  return [...own, ...(plan.Plans ?? []).flatMap(scansOf)];
+}
+
+describe.each([
+  ['never used', []],
+  ['analysed while empty', ['vacuum analyze']],
+  ['filled since they were analysed', [FILL]],
+  ['large and analysed', ['analyze']],
+  ['vacuumed after the queue drained', ['delete from due', 'vacuum analyze']],
+])('on tables that are %s', (_, steps) => {
+  beforeAll(async () => {
+    for (const step of steps) await db.query(step);
+  });
+
+  test.each(STATEMENTS)('$name reaches its tables through the intended indexes', async ({ text, indexes }) => {
+    const [row] = await db.query(`explain (generic_plan, format json) ${text}`);
+    expect([...new Set(scansOf(row['QUERY PLAN'][0].Plan))].sort()).toEqual(indexes);
+  });
+});
