@@ -1,10 +1,4 @@
-const swc = {
-  jsc: {
-    target: 'es2022',
-    parser: { syntax: 'typescript', decorators: true },
-    transform: { legacyDecorator: true, useDefineForClassFields: false },
-  },
-};
+import { swc } from './test/setup/swc.js';
 
 export default {
   roots: ['<rootDir>/test'],

@@ -66,11 +66,20 @@ function build() {
   utimesSync(STAMP, start, start);
 }
 
+/** npm prepares a git dependency with the flags of the outer command, and so links its clone over the real install. */
+function refuseBrokenGlobalInstall() {
+  const { _PACOTE_NO_PREPARE_: gitSource, npm_config_global: global, npm_config_install_links: copies } = process.env;
+  if (!gitSource || global !== 'true' || copies === 'true') return;
+  console.error('A global install from git needs one more flag: npm install --global --install-links URL');
+  process.exit(1);
+}
+
 const goals = {
   install: () => install(true),
   dist: () => (isBuilt() ? install(false) : build()),
   rebuild: build,
 };
 
+refuseBrokenGlobalInstall();
 process.chdir(ROOT);
 goals[process.argv[2]]();

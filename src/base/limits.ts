@@ -15,7 +15,7 @@ export const DEFAULT_LIMITS = {
   /** Aliases in a GraphQL operation. */
   queryAliases: 100,
   /** The estimated cost of a GraphQL operation: about the number of fields that it could return. */
-  queryCost: 250_000,
+  queryCost: 500_000,
   /** Subscriptions open on one WebSocket. */
   subscriptionsPerConnection: 100,
   /** Updates kept for a subscriber that reads too slowly. */

@@ -1,10 +1,8 @@
 import { badInput } from './errors.ts';
 
-const LONE_SURROGATE = /\p{Surrogate}/u;
-
 /** Whether Postgres can hold the text unchanged. */
 export function isStorable(text: string): boolean {
-  return !text.includes('\0') && !LONE_SURROGATE.test(text);
+  return !text.includes('\0') && text.isWellFormed();
 }
 
 export function checkText(field: string, text: string, maxLength: number): string {

@@ -45,7 +45,6 @@ export async function retryFailed(core: Core, target: Target, failedSince?: Date
   const { webhook } = target;
   const since = new Date(Math.max(resendableSince(core, target).getTime(), failedSince?.getTime() ?? 0));
   const until = new Date(core.clock.now());
-  await core.db.transaction((session) => enableWebhook(session, webhook.id));
 
   let retried = 0;
   for (let afterId = ''; ;) {

@@ -53,6 +53,10 @@ export class Targets {
     this.commonRules = new AddressRules(options.allowNetworks);
   }
 
+  get signerNames(): string[] {
+    return this.options.signers.map(({ name }) => name);
+  }
+
   rulesFor(tenant: Pick<Tenant, 'allowNetworks'> | null): AddressRules {
     if (!tenant?.allowNetworks.length) return this.commonRules;
     return new AddressRules([...this.options.allowNetworks, ...tenant.allowNetworks]);

@@ -1,5 +1,6 @@
 import { ApiKey } from './api-key.ts';
 import { Attempt } from './attempt.ts';
+import { AuditEntry } from './audit-entry.ts';
 import { Delivery } from './delivery.ts';
 import { Event } from './event.ts';
 import { Notice } from './notice.ts';
@@ -7,4 +8,4 @@ import { Setting } from './setting.ts';
 import { Tenant } from './tenant.ts';
 import { Webhook } from './webhook.ts';
 
-export const entities = [ApiKey, Attempt, Delivery, Event, Notice, Setting, Tenant, Webhook];
+export const entities = [ApiKey, Attempt, AuditEntry, Delivery, Event, Notice, Setting, Tenant, Webhook];

@@ -5,3 +5,10 @@ export interface Job {
   /** Returns how much it did. */
   runOnce(): Promise<number>;
 }
+
+/** The part of the configuration that jobs read. */
+export interface JobSettings {
+  smtpUrl?: string;
+  mailFrom?: string;
+  publicUrl?: string;
+}

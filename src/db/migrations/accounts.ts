@@ -68,6 +68,18 @@ export const accounts = migration(
   create index on webhook (tenant_id, id) where tenant_id is not null;
   create index on webhook (status, id) where status <> 'ACTIVE';
 
+  create table audit_entry (
+    id text collate "C" primary key,
+    tenant_id text collate "C",
+    key_id text not null,
+    key_name text not null,
+    action text not null,
+    subject_id text collate "C",
+    details text not null
+  );
+  create index on audit_entry (tenant_id, id);
+  create index on audit_entry (subject_id, id);
+
   -- The first argument is the kind of change. The second, if given, names the column that says what changed.
   create function announce_change() returns trigger language plpgsql as $$
   begin

@@ -48,6 +48,14 @@ export const log = migration(
   create index delivery_failed on delivery (id) where failed_at is not null;
   create index delivery_failed_by_webhook on delivery (webhook_id, id) where failed_at is not null;
 
+  -- Left by retention while the event stays, so that a removed delivery is not taken for one that was never made.
+  create table removed_delivery (
+    event_id text collate "C" not null,
+    webhook_id text collate "C" not null,
+    was_delivered boolean not null,
+    primary key (event_id, webhook_id)
+  );
+
   create table batch (
     id text collate "C" primary key,
     webhook_id text collate "C" not null,

@@ -25,6 +25,7 @@ export class Lease {
   private members: string[] = [];
   private isRegistered = false;
   private isPaused = true;
+  private settingChanges = 0;
   private heldUntil = 0;
   private heldSince = 0;
   private readonly timer = setInterval(() => this.heart.kick(), BEAT_EVERY_MS);
@@ -39,6 +40,11 @@ export class Lease {
   ) {
     this.workerId = core.ids.next('wrk');
     core.listener.on('lost', () => (this.heldUntil = 0));
+    // It may be a pause, which must hold for whatever is published after it.
+    core.listener.on('setting', () => {
+      this.isPaused = true;
+      this.settingChanges++;
+    });
     for (const event of ['connected', 'workers', 'setting'] as const) core.listener.on(event, () => this.heart.kick());
     this.heart.kick();
   }
@@ -73,13 +79,16 @@ export class Lease {
     const { listener } = this.core;
     if (!this.isRegistered) await registerWorker(listener, this.workerId);
     this.isRegistered = true;
+    const { settingChanges } = this;
     const startedAt = performance.now();
     if (!this.isHeld) this.heldSince = startedAt;
     const beat = await renewWorker(listener, this.workerId, startedAt - this.heldSince > REAP_GRACE_MS);
     if (!beat) return this.startAgain();
 
-    const hasChanged = !this.isHeld || beat.isPaused !== this.isPaused || beat.members.join() !== this.members.join();
-    ({ members: this.members, isPaused: this.isPaused } = beat);
+    const isPaused = beat.isPaused || settingChanges !== this.settingChanges;
+    const hasChanged = !this.isHeld || isPaused !== this.isPaused || beat.members.join() !== this.members.join();
+    this.members = beat.members;
+    this.isPaused = isPaused;
     this.heldUntil = startedAt + LEASE_MS - MARGIN_MS;
     if (hasChanged) this.watcher.onChange();
   }

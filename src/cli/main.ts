@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { SetupError } from '../base/errors.ts';
+import { serveCommand } from './serve.ts';
+
+const program = new Command('hookwright')
+  .description("Signs, sends, retries and logs your product's webhooks.")
+  .addCommand(serveCommand);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(error instanceof SetupError ? error.message : error);
+  process.exit(1);
+}

@@ -1,0 +1,41 @@
+import { isObjectType, type GraphQLField, type GraphQLFieldResolver, type GraphQLSchema } from 'graphql';
+import { badInput } from '../base/errors.ts';
+import { isStorable } from '../base/text.ts';
+import { requireScope, type Call } from '../services/call.ts';
+import type { Permission } from './operations.ts';
+
+type Resolve = GraphQLFieldResolver<unknown, Call>;
+
+/** The path, within `value`, of the first text that Postgres would refuse or change. */
+function unstorableIn(value: unknown): string | null {
+  if (typeof value === 'string') return isStorable(value) ? null : '';
+  if (typeof value !== 'object' || value === null) return null;
+  for (const key in value) {
+    const path = unstorableIn(value[key as keyof typeof value]);
+    if (path !== null) return `${Array.isArray(value) ? `[${key}]` : `.${key}`}${path}`;
+  }
+  return null;
+}
+
+function guarded(resolve: Resolve, permission: Permission): Resolve {
+  return (parent, args, call, info) => {
+    if (permission !== 'ANY_KEY') requireScope(call.caller, permission);
+    const path = unstorableIn(args);
+    if (path) throw badInput(path.slice(1), 'holds a NUL or half of a surrogate pair. Send valid Unicode text.');
+    return resolve(parent, args, call, info);
+  };
+}
+
+/** Makes every resolver check its caller's scope, and the text of its arguments, before it runs. */
+export function guard(schema: GraphQLSchema): GraphQLSchema {
+  const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
+  for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
+    for (const field of Object.values<GraphQLField<unknown, Call>>(type.getFields())) {
+      const permission = field.extensions.permission as Permission | undefined;
+      if (!permission && roots.includes(type)) throw new Error(`${type.name}.${field.name} declares no permission.`);
+      const step = field.subscribe ? 'subscribe' : 'resolve';
+      if (permission) field[step] = guarded(field[step]!, permission);
+    }
+  }
+  return schema;
+}

@@ -1,0 +1,43 @@
+import type { GraphQLSchema } from 'graphql';
+import { buildSchemaSync, type PubSub } from 'type-graphql';
+import { DateTime } from '../schema/scalars.ts';
+import { ApiKeyResolver } from './api-keys.ts';
+import { AttemptResolver } from './attempts.ts';
+import { AuditResolver } from './audit.ts';
+import { DeliveryResolver } from './deliveries.ts';
+import { DeliveryActionResolver } from './delivery-actions.ts';
+import { EventResolver } from './events.ts';
+import { guard } from './guard.ts';
+import { PolicyResolver } from './policies.ts';
+import { SettingsResolver } from './settings.ts';
+import { WebhookChangeResolver } from './webhook-changes.ts';
+import { WebhookResolver } from './webhooks.ts';
+
+function describeRoots(schema: GraphQLSchema): GraphQLSchema {
+  schema.getQueryType()!.description = 'Reading. Lists have keyset cursors.';
+  schema.getMutationType()!.description = 'Changing. A refusal is a top-level error, and changes nothing.';
+  schema.getSubscriptionType()!.description = 'Live updates over graphql-ws, from every process.';
+  return schema;
+}
+
+export const schema = guard(
+  describeRoots(
+    buildSchemaSync({
+      resolvers: [
+        WebhookResolver,
+        WebhookChangeResolver,
+        EventResolver,
+        DeliveryResolver,
+        DeliveryActionResolver,
+        AttemptResolver,
+        PolicyResolver,
+        ApiKeyResolver,
+        SettingsResolver,
+        AuditResolver,
+      ],
+      scalarsMap: [{ type: Date, scalar: DateTime }],
+      // type-graphql insists on one, although every subscription brings its own iterator.
+      pubSub: {} as PubSub,
+    }),
+  ),
+);

@@ -1,0 +1,44 @@
+import { GraphQLError, type GraphQLFormattedError } from 'graphql';
+import type { Logger } from 'pino';
+import { Refusal, type ErrorCode } from '../base/errors.ts';
+import { isUnavailable } from '../db/faults.ts';
+
+const STATUS_BY_CODE: Record<string, number> = {
+  UNAUTHENTICATED: 401,
+  FORBIDDEN: 403,
+  NOT_FOUND: 404,
+  CONFLICT: 409,
+  LIMIT_EXCEEDED: 429,
+  INTERNAL_SERVER_ERROR: 500,
+  UNAVAILABLE: 503,
+};
+
+interface Explanation {
+  code: ErrorCode | 'INTERNAL_SERVER_ERROR';
+  message: string;
+}
+
+/** What a caller may be told of an error. The text of an unforeseen one could hold anything, so it is only logged. */
+export function explain(error: unknown, log: Logger): Explanation {
+  if (error instanceof Refusal) return { code: error.code, message: error.message };
+  if (isUnavailable(error)) {
+    const message =
+      'The database is not available, and the outcome is unknown. Send again, with the same idempotency key if any.';
+    return { code: 'UNAVAILABLE', message };
+  }
+  log.error({ err: error }, 'A request failed');
+  return { code: 'INTERNAL_SERVER_ERROR', message: "Something went wrong on our side. The server's log says what." };
+}
+
+export function statusOf(code: string): number {
+  return STATUS_BY_CODE[code] ?? 400;
+}
+
+/** Errors that GraphQL itself raises about the operation pass unchanged. */
+export function formatError(formatted: GraphQLFormattedError, error: unknown, log: Logger): GraphQLFormattedError {
+  let cause = error;
+  while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
+  if (cause instanceof GraphQLError) return formatted;
+  const { code, message } = explain(cause, log);
+  return { ...formatted, message, extensions: { code } };
+}

@@ -1,0 +1,94 @@
+import type { AddressInfo } from 'node:net';
+import type { FastifyInstance } from 'fastify';
+import type { Logger } from 'pino';
+import { messageOf, SetupError } from '../base/errors.ts';
+import type { Config } from '../config/index.ts';
+import { isUnavailable } from '../db/faults.ts';
+import { openCore, Sender, type Core, type CoreOptions } from '../delivery/index.ts';
+import { jobsOf, startScheduler } from '../jobs/index.ts';
+import { installAdminKey, makeFirstKey } from '../services/api-keys.ts';
+import { serveApi } from './api.ts';
+import { serveHealth } from './health.ts';
+import { createHttpServer } from './http.ts';
+import { createLog } from './log.ts';
+import { openStorage } from './storage.ts';
+
+/** `api` takes requests and sends nothing; `worker` sends and runs the jobs. */
+export type Role = 'all' | 'api' | 'worker';
+
+export interface ServiceOptions extends Pick<CoreOptions, 'random' | 'clockOffsetMs' | 'transport'> {
+  role?: Role;
+  log?: Logger;
+}
+
+export interface Service {
+  url: string;
+  core: Core;
+  /** The token of the admin key that this start made, because the database had none. */
+  firstKey: string | null;
+  /** Lets requests in flight finish, in both directions, and then closes everything. */
+  stop(): Promise<void>;
+}
+
+/** Starts one process's share of the service. */
+export async function startService(config: Config, options: ServiceOptions = {}): Promise<Service> {
+  const { role = 'all', log = createLog(config.logLevel) } = options;
+  /** Those of one step run together, and the steps run last to first. */
+  const closers: (() => Promise<unknown>)[][] = [];
+  async function stop(): Promise<void> {
+    while (closers.length > 0) await Promise.all(closers.pop()!.map((close) => close()));
+  }
+
+  try {
+    const { close, ...storage } = await openStorage(config);
+    closers.push([close]);
+    const core = await openCore({ ...config, ...options, ...storage, log }).catch(explainDatabaseFault);
+    closers.push([() => core.close()]);
+    if (config.adminKey) await installAdminKey(core, config.adminKey);
+
+    const app = createHttpServer(core);
+    const working: (() => Promise<unknown>)[] = [() => app.close()];
+    closers.push(working);
+    serveHealth(app, core);
+    if (role !== 'worker') await serveApi(app, core, config);
+    const url = await listen(app, config);
+
+    if (role !== 'api') {
+      const sender = Sender.start(core);
+      working.push(() => sender.stop());
+      const jobs = jobsOf(core, config);
+      const scheduler = await startScheduler({
+        databaseUrl: storage.databaseUrl,
+        mongoUrl: config.mongoUrl,
+        jobs,
+        log,
+      });
+      working.push(() => scheduler.stop());
+    }
+    // Last, so that a start that fails cannot swallow the only sight of the key.
+    const firstKey = role === 'worker' ? null : await makeFirstKey(core);
+    let stopped: Promise<void> | undefined;
+    return { url, core, firstKey, stop: () => (stopped ??= stop()) };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function explainDatabaseFault(error: unknown): never {
+  // Class 28 is a refused login, 3D an unknown database, and 42501 a missing right.
+  const isRefused = /^(28|3D|42501)/.test(String((error as { code?: string }).code));
+  if (!isRefused && !isUnavailable(error)) throw error;
+  throw new SetupError(
+    `The database cannot be used: ${messageOf(error)}. Check DATABASE_URL and the server that it names.`,
+  );
+}
+
+async function listen(app: FastifyInstance, { host, port }: Config): Promise<string> {
+  try {
+    await app.listen({ host, port });
+  } catch (error) {
+    throw new SetupError(`Cannot listen on ${host}:${port}: ${messageOf(error)}. Choose another with HOST or PORT.`);
+  }
+  return `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
+}

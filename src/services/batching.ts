@@ -1,0 +1,37 @@
+import DataLoader from 'dataloader';
+import { In, type FindOptionsWhere } from 'typeorm';
+import { byId } from '../base/collections.ts';
+import { visibleTo, type Call } from './call.ts';
+
+/**
+ * Turns a function of many keys into a function of one, whose uses in one turn of a call are made together.
+ * Nothing is cached, so a subscription or a second mutation never sees an old row.
+ */
+export function batched<Key, Value>(
+  loadMany: (call: Call, keys: readonly Key[]) => Promise<Value[]>,
+): (call: Call, key: Key) => Promise<Value> {
+  return (call, key) => {
+    const loaders = (call.loaders ??= new Map());
+    if (!loaders.has(loadMany)) {
+      loaders.set(loadMany, new DataLoader<Key, Value>((keys) => loadMany(call, keys), { cache: false }));
+    }
+    return (loaders.get(loadMany) as DataLoader<Key, Value>).load(key);
+  };
+}
+
+/** The row for each id, or null. */
+export function inOrderOf<Row extends { id: string }>(ids: readonly string[], rows: Row[]): (Row | null)[] {
+  const found = byId(rows);
+  return ids.map((id) => found.get(id) ?? null);
+}
+
+/** A batched finder by id, among the rows that the caller may see. */
+export function finderOf<Row extends { id: string; tenantId: string | null }>(
+  entity: new () => Row,
+): (call: Call, id: string) => Promise<Row | null> {
+  const find = batched(async ({ core, caller }, ids: readonly string[]) => {
+    const where = { id: In([...new Set(ids)]), ...visibleTo(caller) } as FindOptionsWhere<Row>;
+    return inOrderOf(ids, await core.db.orm.findBy(entity, where));
+  });
+  return (call, id) => find(call, id.trim());
+}

@@ -1,0 +1,65 @@
+import { In } from 'typeorm';
+import { checkEventType } from '../base/event-types.ts';
+import type { Page } from '../base/pages.ts';
+import type { EventInput, Published } from '../delivery/index.ts';
+import { Event } from '../entities/event.ts';
+import { batched, finderOf, inOrderOf } from './batching.ts';
+import { found, tenantFor, visibleTo, type Call } from './call.ts';
+import type { TimeRange } from './conditions.ts';
+import { list, type Listing, type ListRequest } from './listing.ts';
+
+export type { Event, Published };
+
+export interface NewEvent {
+  type: string;
+  payload: string;
+  tenantId?: string | null;
+  idempotencyKey?: string | null;
+  orderingKey?: string | null;
+}
+
+export interface EventFilter extends TimeRange {
+  tenantId?: string | null;
+  type?: string | null;
+  idempotencyKey?: string | null;
+}
+
+const listing: Listing<Event, EventFilter> = {
+  entity: Event,
+  narrow(where, filter) {
+    where
+      .idIs('tenant_id', filter.tenantId)
+      .given('type = ?', filter.type && checkEventType('filter.type', filter.type))
+      .given('idempotency_key = ?', filter.idempotencyKey)
+      .madeWithin('evt', filter);
+  },
+};
+
+export const findEvent = finderOf(Event);
+
+export function listEvents(call: Call, request: ListRequest<EventFilter>): Promise<Page<Event>> {
+  return list(call, listing, request);
+}
+
+const findWithPayload = batched(async ({ core, caller }, ids: readonly string[]) => {
+  const where = { id: In([...new Set(ids)]), ...visibleTo(caller) };
+  return inOrderOf(ids, await core.db.orm.find(Event, { where, select: { id: true, payload: true } }));
+});
+
+export async function payloadOf(call: Call, event: Event): Promise<string> {
+  return event.payload ?? found(await findWithPayload(call, event.id), 'event').payload!;
+}
+
+function settle({ caller }: Call, input: NewEvent, field?: string): EventInput {
+  const { type, payload, idempotencyKey = null, orderingKey = null } = input;
+  return { type, payload, idempotencyKey, orderingKey, tenantId: tenantFor(caller, input.tenantId, field) };
+}
+
+export async function publish(call: Call, input: NewEvent): Promise<Published> {
+  return (await call.core.intake.publish([settle(call, input)]))[0]!;
+}
+
+export async function publishBatch(call: Call, inputs: NewEvent[]): Promise<Published[]> {
+  if (inputs.length === 0) return [];
+  return call.core.intake.publish(inputs.map((input, index) => settle(call, input, `inputs[${index}].tenantId`)));
+}

@@ -1,0 +1,144 @@
+import type { ObjectLiteral } from 'typeorm';
+import { badInput } from '../base/errors.ts';
+import { MAX_PAGE_SIZE, type Page, type PageRequest } from '../base/pages.ts';
+import { batched } from './batching.ts';
+import type { Call } from './call.ts';
+import { Conditions } from './conditions.ts';
+
+/** How one kind of row is listed: newest first, by keyset, and only within the caller's tenant. */
+export interface Listing<Row, Filter> {
+  entity: new () => Row;
+  /** Columns that together are unique. Default: the id. */
+  order?: string[];
+  /** Where the tenant's id is. Default: `tenant_id`. */
+  tenantColumn?: string;
+  /**
+   * Adds the filter's conditions. It may return subqueries to read in place of the table, each able to give its rows
+   * in order from an index. They must not overlap.
+   */
+  narrow(where: Conditions, filter: Filter, call: Call): string[] | void;
+}
+
+export type ListRequest<Filter> = PageRequest & { filter?: Filter | null };
+
+type RawRow = Record<string, unknown> & { cursor: string; parent_id?: string };
+
+const BAD_CURSOR = "is not a cursor of this list. Give a page's endCursor unchanged, or leave it out.";
+
+export async function list<Row extends ObjectLiteral, Filter>(
+  call: Call,
+  listing: Listing<Row, Filter>,
+  request: ListRequest<Filter>,
+): Promise<Page<Row>> {
+  const where = new Conditions();
+  const rows = await read(call, selectPage(call, listing, request, where), where, request);
+  return pageOf(call, listing.entity, rows, request.first);
+}
+
+/** A list within a parent whose id is in `column`. The lists of all parents are read in one statement. */
+export function listWithin<Row extends ObjectLiteral, Filter>(
+  column: string,
+  listing: Listing<Row, Filter>,
+): (call: Call, parentId: string, request: ListRequest<Filter>) => Promise<Page<Row>> {
+  async function readAll(
+    call: Call,
+    parentIds: string[],
+    request: ListRequest<Filter>,
+  ): Promise<Map<string, RawRow[]>> {
+    const where = new Conditions().always(`${column} = parent_id`);
+    const sql = `
+      select parent_id, page.* from unnest(${where.parameter(parentIds)}::text[]) as parent(parent_id),
+      lateral (${selectPage(call, listing, request, where)}) page order by ${orderOf(listing)}`;
+    const byParent = new Map(parentIds.map((id) => [id, [] as RawRow[]]));
+    for (const row of await read(call, sql, where, request)) byParent.get(row.parent_id!)!.push(row);
+    return byParent;
+  }
+
+  const load = batched(async (call, keys: readonly { parentId: string; request: ListRequest<Filter> }[]) => {
+    // Aliases of one field may ask for different pages.
+    const groups = new Map<string, { request: ListRequest<Filter>; parentIds: Set<string> }>();
+    const names = keys.map(({ parentId, request }) => {
+      const name = JSON.stringify(request);
+      if (!groups.has(name)) groups.set(name, { request, parentIds: new Set() });
+      groups.get(name)!.parentIds.add(parentId);
+      return name;
+    });
+    const results = new Map<string, Map<string, RawRow[]>>();
+    for (const [name, { request, parentIds }] of groups)
+      results.set(name, await readAll(call, [...parentIds], request));
+    return keys.map(({ parentId, request }, index) =>
+      pageOf(call, listing.entity, results.get(names[index]!)!.get(parentId)!, request.first),
+    );
+  });
+  return (call, parentId, request) => load(call, { parentId, request });
+}
+
+function orderOf({ order = ['id'] }: { order?: string[] }): string {
+  return order.map((column) => `${column} desc`).join(', ');
+}
+
+/** Selects one row more than was asked for, to tell whether there is a next page. */
+function selectPage<Row, Filter>(
+  call: Call,
+  listing: Listing<Row, Filter>,
+  { first, after, filter }: ListRequest<Filter>,
+  where: Conditions,
+): string {
+  if (first < 1 || first > MAX_PAGE_SIZE) {
+    throw badInput('first', `is ${first}. Ask for 1 to ${MAX_PAGE_SIZE}, and use after for the rest.`);
+  }
+  const { entity, order = ['id'], tenantColumn = 'tenant_id' } = listing;
+  const { tableName, columns } = call.core.db.source.getMetadata(entity);
+  where.given(`${tenantColumn} = ?`, call.caller.tenantId);
+  if (after) {
+    const position = positionOf(after, tableName, order.length).map((value) => where.parameter(value));
+    where.always(`(${order.join()}) < (${position.join()})`);
+  }
+  const sources = listing.narrow(where, filter ?? ({} as Filter), call)?.map((sql) => `(${sql})`) ?? [tableName];
+  const names = columns.filter((column) => column.isSelect).map((column) => `"${column.databaseName}"`);
+  const top = `order by ${orderOf(listing)} limit ${first + 1}`;
+  const branches = sources.map((source) => `(select ${names.join()} from ${source} item where ${where.sql} ${top})`);
+  // Postgres writes the cursor, because a Date would drop its microseconds.
+  return `select *, json_build_array('${tableName}', ${order.join()})::text as cursor
+    from (${branches.join(' union all ')}) item ${top}`;
+}
+
+function positionOf(cursor: string, tableName: string, length: number): unknown[] {
+  try {
+    const [name, ...position] = JSON.parse(Buffer.from(cursor, 'base64url').toString()) as unknown[];
+    if (name === tableName && position.length === length) return position;
+  } catch {
+    // Refused below.
+  }
+  throw badInput('after', BAD_CURSOR);
+}
+
+async function read({ core }: Call, sql: string, where: Conditions, { after }: PageRequest): Promise<RawRow[]> {
+  try {
+    return await core.db.query<RawRow>(sql, where.values);
+  } catch (error) {
+    // Class 22 is a value that does not fit its column, and only a cursor's values come unchecked.
+    throw after && (error as { code?: string }).code?.startsWith('22') ? badInput('after', BAD_CURSOR) : error;
+  }
+}
+
+function pageOf<Row extends ObjectLiteral>(
+  { core }: Call,
+  entity: new () => Row,
+  rows: RawRow[],
+  first: number,
+): Page<Row> {
+  const { source } = core.db;
+  const columns = source.getMetadata(entity).columns.filter((column) => column.isSelect);
+  const shown = rows.slice(0, first);
+  const nodes = shown.map((row) => {
+    const node = new entity();
+    for (const column of columns) {
+      column.setEntityValue(node, source.driver.prepareHydratedValue(row[column.databaseName], column));
+    }
+    return node;
+  });
+  const last = shown.at(-1);
+  const endCursor = last ? Buffer.from(last.cursor).toString('base64url') : null;
+  return { nodes, pageInfo: { hasNextPage: rows.length > first, endCursor } };
+}

@@ -1,0 +1,65 @@
+import { badInput } from '../base/errors.ts';
+import { checkHeader, MASK, parseWebhookUrl, type AddressRules } from '../transport/index.ts';
+
+const MAX_HEADERS = 32;
+
+/** Where a webhook's requests go, and the credentials that they carry there. */
+export interface Access {
+  /** With any password masked. */
+  url: string;
+  password: string | null;
+  headers: Record<string, string>;
+}
+
+export interface AccessInput {
+  url?: string | null;
+  headers?: { name: string; value?: string | null }[] | null;
+}
+
+/**
+ * Lays the input over what is stored. A mask stands for the stored value, so a webhook can be read and saved back.
+ * Stored credentials never follow the URL to another origin, where whoever moved it could read them.
+ */
+export function checkAccess(input: AccessInput, rules: AddressRules, stored?: Access): Access {
+  if (input.url === null) throw badInput('url', 'cannot be cleared. Give a URL, or leave it out.');
+  // An unchanged URL is not judged again: the address rules may have narrowed since, and sending checks them anyway.
+  const isKept = input.url === undefined || input.url.trim() === stored?.url;
+  const { url, password } = isKept ? stored! : parseWebhookUrl(input.url!, rules);
+  const usable = stored && new URL(stored.url).origin === new URL(url).origin ? stored : undefined;
+  const headers = checkHeaders(input.headers, stored?.headers ?? {}, usable !== undefined);
+  if (password !== MASK) return { url, password, headers };
+  if (usable?.password && userOf(usable.url) === userOf(url)) return { url, password: usable.password, headers };
+  throw badInput('url', `has ${MASK} for a password, and none is stored for that origin and user. Give the real one.`);
+}
+
+function userOf(url: string): string {
+  const { username, password } = new URL(url);
+  return `${username}:${password}`;
+}
+
+function checkHeaders(
+  inputs: AccessInput['headers'],
+  stored: Record<string, string>,
+  isSameOrigin: boolean,
+): Record<string, string> {
+  if (inputs === null) return {};
+  const headers = new Map(Object.entries(stored));
+  const given = new Set<string>();
+  for (const [index, input] of (inputs ?? []).entries()) {
+    const field = `headers[${index}]`;
+    const { name, value } = checkHeader(field, input.name, input.value ?? '');
+    if (given.has(name)) throw badInput(field, `repeats ${name}. Give each header once.`);
+    given.add(name);
+    if (input.value == null) headers.delete(name);
+    else if (value !== MASK) headers.set(name, value);
+    else if (!isSameOrigin || !headers.has(name)) {
+      throw badInput(field, `has ${MASK} for ${name}, and no value is stored for that origin. Give the real one.`);
+    }
+  }
+  const left = Object.keys(stored).filter((name) => !given.has(name));
+  if (!isSameOrigin && left.length > 0) {
+    throw badInput('headers', `the URL moves to another origin. Give ${left.join(', ')} again, or null to remove.`);
+  }
+  if (headers.size > MAX_HEADERS) throw badInput('headers', `would be ${headers.size}. Keep at most ${MAX_HEADERS}.`);
+  return Object.fromEntries(headers);
+}
