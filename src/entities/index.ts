@@ -7,5 +7,23 @@ import { Notice } from './notice.ts';
 import { Setting } from './setting.ts';
 import { Tenant } from './tenant.ts';
 import { Webhook } from './webhook.ts';
+import { PolicyVersion } from './policy-version.ts';
+import { Recovery } from './recovery.ts';
+import { EventType } from './event-type.ts';
+import { RefusedEvent } from './refused-event.ts';
 
-export const entities = [ApiKey, Attempt, AuditEntry, Delivery, Event, Notice, Setting, Tenant, Webhook];
+export const entities = [
+  ApiKey,
+  Attempt,
+  AuditEntry,
+  Delivery,
+  Event,
+  Notice,
+  Setting,
+  Tenant,
+  Webhook,
+  PolicyVersion,
+  Recovery,
+  EventType,
+  RefusedEvent,
+];

@@ -12,6 +12,16 @@ import { PolicyResolver } from './policies.ts';
 import { SettingsResolver } from './settings.ts';
 import { WebhookChangeResolver } from './webhook-changes.ts';
 import { WebhookResolver } from './webhooks.ts';
+import { PolicyChangeResolver } from './policy-changes.ts';
+import { SimulationResolver } from './simulations.ts';
+import { TenantResolver } from './tenants.ts';
+import { NoticeResolver } from './notices.ts';
+import { EventTypeResolver } from './event-types.ts';
+import { OutboxResolver } from './outbox.ts';
+import { RecoveryResolver } from './recoveries.ts';
+import { CatchUpResolver } from './catch-up.ts';
+import { PortalResolver } from './portal.ts';
+import { StatsResolver } from './stats.ts';
 
 function describeRoots(schema: GraphQLSchema): GraphQLSchema {
   schema.getQueryType()!.description = 'Reading. Lists have keyset cursors.';
@@ -34,6 +44,16 @@ export const schema = guard(
         ApiKeyResolver,
         SettingsResolver,
         AuditResolver,
+        PolicyChangeResolver,
+        SimulationResolver,
+        TenantResolver,
+        NoticeResolver,
+        EventTypeResolver,
+        OutboxResolver,
+        RecoveryResolver,
+        CatchUpResolver,
+        PortalResolver,
+        StatsResolver,
       ],
       scalarsMap: [{ type: Date, scalar: DateTime }],
       // type-graphql insists on one, although every subscription brings its own iterator.

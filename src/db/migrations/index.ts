@@ -2,5 +2,24 @@ import { accounts } from './accounts.ts';
 import { log } from './log.ts';
 import { notices } from './notices.ts';
 import { queue } from './queue.ts';
+import { policies } from './policies.ts';
+import { mail } from './mail.ts';
+import { outbox } from './outbox.ts';
+import { eventTypes } from './event-types.ts';
+import { recoveries } from './recoveries.ts';
+import { portal } from './portal.ts';
+import { stats } from './stats.ts';
 
-export const migrations = [accounts, log, queue, notices];
+export const migrations = [
+  accounts,
+  log,
+  queue,
+  notices,
+  policies,
+  mail,
+  outbox,
+  eventTypes,
+  recoveries,
+  portal,
+  stats,
+];

@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const mail = migration('Mail1798761600006', 'select');

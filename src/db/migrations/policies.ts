@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const policies = migration('Policies1798761600005', 'select');
