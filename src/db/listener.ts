@@ -16,6 +16,8 @@ interface Changes {
   target: [id: string];
   tenant: [id: string];
   key: [id: string];
+  policy: [name: string];
+  eventType: [name: string];
   setting: [];
   workers: [];
 }

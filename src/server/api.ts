@@ -14,5 +14,6 @@ export async function serveApi(app: FastifyInstance, core: Core, config: Config)
   const limits = new OperationLimits(core.limits);
   await serveSubscriptions(app, core, limits);
   await serveGraphQL(app, core, limits);
-  await serveExport(app, core, config);
+  await serveExport(app, core);
+  await serveDashboard(app, core, config);
 }

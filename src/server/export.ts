@@ -1,5 +1,4 @@
 import type { FastifyInstance } from 'fastify';
-import type { Config } from '../config/index.ts';
 import type { Core } from '../delivery/index.ts';
 
-export async function serveExport(_app: FastifyInstance, _core: Core, _config: Config): Promise<void> {}
+export async function serveExport(_app: FastifyInstance, _core: Core): Promise<void> {}

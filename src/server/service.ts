@@ -11,6 +11,7 @@ import { serveApi } from './api.ts';
 import { serveHealth } from './health.ts';
 import { createHttpServer } from './http.ts';
 import { createLog } from './log.ts';
+import { serveMetrics } from './metrics.ts';
 import { openStorage } from './storage.ts';
 
 /** `api` takes requests and sends nothing; `worker` sends and runs the jobs. */
@@ -50,6 +51,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
     const working: (() => Promise<unknown>)[] = [() => app.close()];
     closers.push(working);
     serveHealth(app, core);
+    serveMetrics(app, core);
     if (role !== 'worker') await serveApi(app, core, config);
     const url = await listen(app, config);
 
