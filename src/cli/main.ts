@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { SetupError } from '../base/errors.ts';
-import { policyCommand } from './policy.ts';
 import { outboxCommand } from './outbox.ts';
+import { policyCommand } from './policy.ts';
 import { serveCommand } from './serve.ts';
+import { asCommandError, EXIT } from './shared/errors.ts';
+import { note } from './shared/output.ts';
 
 const program = new Command('hookwright')
   .description("Signs, sends, retries and logs your product's webhooks.")
@@ -11,9 +12,18 @@ const program = new Command('hookwright')
   .addCommand(policyCommand)
   .addCommand(outboxCommand);
 
+function reportUsage(command: Command): void {
+  command.showHelpAfterError('Add --help for options and examples.');
+  command.exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage));
+  command.commands.forEach(reportUsage);
+}
+
+reportUsage(program);
+
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(error instanceof SetupError ? error.message : error);
-  process.exit(1);
+  const foreseen = asCommandError(error);
+  note(foreseen?.message ?? String((error as Error).stack ?? error));
+  process.exit(foreseen?.exitCode ?? EXIT.failed);
 }

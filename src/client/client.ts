@@ -1,0 +1,3 @@
+import { Api } from './api.ts';
+
+export class Hookwright extends Api {}

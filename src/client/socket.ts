@@ -1,0 +1,58 @@
+import { errorOf, HookwrightError, type ErrorEntry } from './errors.ts';
+import type { CallOptions, Http } from './http.ts';
+
+export interface SubscribeOptions extends CallOptions {
+  /** Called once the service has taken the subscription up. What changes from then on is not missed. */
+  onReady?(): void;
+}
+
+const FORBIDDEN_CLOSE_CODE = 4403;
+
+function explain(error: unknown, url: string): HookwrightError {
+  if (error instanceof HookwrightError) return error;
+  if (Array.isArray(error)) return errorOf(error[0] as ErrorEntry);
+  if ((error as { code?: unknown }).code === FORBIDDEN_CLOSE_CODE) {
+    return new HookwrightError('UNAUTHENTICATED', 'This key is not known, or no longer works.');
+  }
+  return new HookwrightError('NETWORK_ERROR', `The WebSocket to ${url} was lost, or never opened.`, { cause: error });
+}
+
+/**
+ * The `data` of each update, over a socket of its own. It never reconnects, because that would hide a gap: it throws,
+ * and the caller reads the current state and subscribes again. An abort ends it quietly.
+ */
+export async function* subscribe<Data>(
+  http: Http,
+  query: string,
+  variables: object | undefined,
+  { signal, onReady }: SubscribeOptions,
+): AsyncGenerator<Data> {
+  const { createClient } = await import('graphql-ws');
+  // Node has no WebSocket of its own before version 22.
+  const webSocketImpl = (globalThis as { WebSocket?: unknown }).WebSocket ?? (await import('ws')).default;
+  if (signal?.aborted) return;
+  const client = createClient({
+    url: `${http.url.replace('http', 'ws')}/graphql`,
+    connectionParams: { authorization: http.authorization },
+    webSocketImpl,
+    retryAttempts: 0,
+    // Proxies close a socket that stays silent.
+    keepAlive: 20_000,
+  });
+  const updates = client.iterate<Data>({ query, variables: { ...variables } });
+  const end = (): void => void updates.return?.();
+  signal?.addEventListener('abort', end);
+  // Operations on one socket start in order, so the answer to a second one shows that the first is in place.
+  if (onReady) client.subscribe({ query: '{ me { id } }' }, { next: () => onReady(), error() {}, complete() {} });
+  try {
+    for await (const { data, errors } of updates) {
+      if (errors?.[0]) throw errorOf(errors[0]);
+      yield data as Data;
+    }
+  } catch (error) {
+    throw explain(error, http.url);
+  } finally {
+    signal?.removeEventListener('abort', end);
+    await Promise.allSettled([client.dispose()]);
+  }
+}
