@@ -1,3 +1,146 @@
-import { Api } from './api.ts';
+import { Api, onlyField } from './api.ts';
+import { jsonTextOf, toInput, uniqueKey, type NewEvent, type Payload } from './events.ts';
+import {
+  DOCUMENTS,
+  type Attempt,
+  type Delivery,
+  type Event,
+  type Operations,
+  type Published,
+  type Webhook,
+  type WebhookWithSecret,
+} from './generated/operations.ts';
+import type * as Schema from './generated/schema.ts';
+import type { CallOptions } from './http.ts';
+import type { SubscribeOptions } from './socket.ts';
 
-export class Hookwright extends Api {}
+type Name = keyof Operations;
+type Variables<N extends Name> = Operations[N]['variables'];
+type Result<N extends Name> = Operations[N]['result'];
+
+/** A client for one service and one key. Every method rejects with a `HookwrightError`. */
+export class Hookwright extends Api {
+  /** Resolves once the event is durably stored. It gets an idempotency key if it has none, so retries are safe. */
+  async publish(event: NewEvent, options?: CallOptions): Promise<Published> {
+    return this.repeat('publish', { input: toInput(event, uniqueKey()) }, options);
+  }
+
+  /** Up to 1,000 events, all or none. The results keep their order. */
+  async publishBatch(events: NewEvent[], options?: CallOptions): Promise<Published[]> {
+    const key = uniqueKey();
+    const inputs = events.map((event, index) => toInput(event, `${key}-${index}`, `inputs[${index}].`));
+    return this.repeat('publishBatch', { inputs }, options);
+  }
+
+  webhook(id: string): Promise<Webhook | null> {
+    return this.call('webhook', { id });
+  }
+
+  event(id: string): Promise<Event | null> {
+    return this.call('event', { id });
+  }
+
+  delivery(id: string): Promise<Delivery | null> {
+    return this.call('delivery', { id });
+  }
+
+  /** Like every list, newest first and fetched a page at a time. */
+  webhooks(filter?: Schema.WebhookFilter, options?: CallOptions): AsyncGenerator<Webhook> {
+    return this.paginate(DOCUMENTS.webhooks, { filter }, options);
+  }
+
+  events(filter?: Schema.EventFilter, options?: CallOptions): AsyncGenerator<Event> {
+    return this.paginate(DOCUMENTS.events, { filter }, options);
+  }
+
+  deliveries(filter?: Schema.DeliveryFilter, options?: CallOptions): AsyncGenerator<Delivery> {
+    return this.paginate(DOCUMENTS.deliveries, { filter }, options);
+  }
+
+  attempts(filter?: Schema.AttemptFilter, options?: CallOptions): AsyncGenerator<Attempt> {
+    return this.paginate(DOCUMENTS.attempts, { filter }, options);
+  }
+
+  createWebhook(input: Schema.CreateWebhookInput): Promise<WebhookWithSecret> {
+    return this.call('createWebhook', { input });
+  }
+
+  /** A field left out is kept, and null restores its default. */
+  updateWebhook(id: string, input: Schema.UpdateWebhookInput): Promise<Webhook> {
+    return this.call('updateWebhook', { id, input });
+  }
+
+  deleteWebhook(id: string): Promise<Webhook> {
+    return this.call('deleteWebhook', { id });
+  }
+
+  enable(webhookId: string): Promise<Webhook> {
+    return this.call('enable', { webhookId });
+  }
+
+  disable(webhookId: string): Promise<Webhook> {
+    return this.call('disable', { webhookId });
+  }
+
+  /** Both secrets sign until `overlap`, such as `1h`, has passed. Default: 24 hours. */
+  rotateSecret(webhookId: string, { overlap }: { overlap?: string } = {}): Promise<WebhookWithSecret> {
+    return this.call('rotateSecret', { webhookId, overlap });
+  }
+
+  async sendTest(webhookId: string, test: { type?: string; payload?: Payload } = {}): Promise<Result<'sendTest'>> {
+    return this.call('sendTest', { webhookId, type: test.type, payload: test.payload && jsonTextOf(test.payload) });
+  }
+
+  /** Starts a new cycle for a FAILED delivery. */
+  retry(deliveryId: string): Promise<Delivery> {
+    return this.call('retry', { deliveryId });
+  }
+
+  retryFailed(webhookId: string, { since }: { since?: Date | string } = {}): Promise<Result<'retryFailed'>> {
+    return this.call('retryFailed', { webhookId, since });
+  }
+
+  /** Sends the event of any delivery again, as a new delivery. */
+  replay(deliveryId: string): Promise<Delivery> {
+    return this.call('replay', { deliveryId });
+  }
+
+  attemptNow(deliveryId: string): Promise<Delivery> {
+    return this.call('attemptNow', { deliveryId });
+  }
+
+  cancelDelivery(deliveryId: string): Promise<Delivery> {
+    return this.call('cancelDelivery', { deliveryId });
+  }
+
+  /** Each new delivery and each change to one, until the loop ends or `signal` aborts. */
+  deliveryUpdates(filter?: Schema.DeliveryFilter, options?: SubscribeOptions): AsyncGenerator<Delivery> {
+    return this.watch('deliveryUpdated', { filter }, options);
+  }
+
+  webhookUpdates({ id }: { id?: string } = {}, options?: SubscribeOptions): AsyncGenerator<Webhook> {
+    return this.watch('webhookUpdated', { id }, options);
+  }
+
+  private async call<N extends Name>(name: N, variables: Variables<N>, options?: CallOptions): Promise<Result<N>> {
+    return onlyField(await this.request(DOCUMENTS[name], variables, options));
+  }
+
+  /** For a mutation that has the same effect however often it is sent. */
+  private async repeat<N extends Name>(
+    name: N,
+    variables: Variables<N>,
+    options: CallOptions = {},
+  ): Promise<Result<N>> {
+    const send = (): Promise<unknown> => this.http.post(DOCUMENTS[name], variables, options);
+    return onlyField(await this.http.retrying(send, true, options));
+  }
+
+  private async *watch<N extends Name>(
+    name: N,
+    variables: Variables<N>,
+    options?: SubscribeOptions,
+  ): AsyncGenerator<Result<N>> {
+    for await (const data of this.subscribe(DOCUMENTS[name], variables, options)) yield onlyField<Result<N>>(data);
+  }
+}
