@@ -8,7 +8,7 @@ import {
 } from '@apollo/server/plugin/disabled';
 import { fastifyApolloHandler } from '@as-integrations/fastify';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { GraphQLError } from 'graphql';
+import { getOperationAST, GraphQLError, OperationTypeNode } from 'graphql';
 import { Refusal } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
 import { schema } from '../resolvers/index.ts';
@@ -41,9 +41,15 @@ export async function serveGraphQL(app: FastifyInstance, core: Core, limits: Ope
   app.addHook('onClose', () => apollo.stop());
 
   async function contextOf(request: FastifyRequest): Promise<Call> {
-    const query = (request.body as { query?: unknown } | null)?.query;
+    const { query, variables, operationName } = (request.body ?? {}) as Record<string, unknown>;
     try {
-      if (typeof query === 'string' && query) limits.parse(query);
+      const document = typeof query === 'string' && query ? limits.parse(query, variables) : null;
+      if (
+        document &&
+        getOperationAST(document, operationName as string)?.operation === OperationTypeNode.SUBSCRIPTION
+      ) {
+        throw new Refusal('BAD_USER_INPUT', 'A subscription needs a WebSocket. Connect to this URL with graphql-ws.');
+      }
     } catch (error) {
       const code = error instanceof Refusal ? error.code : 'GRAPHQL_PARSE_FAILED';
       const { message, source, positions } = error as GraphQLError;

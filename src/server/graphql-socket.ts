@@ -21,12 +21,12 @@ export async function serveSubscriptions(app: FastifyInstance, core: Core, limit
 
   /** The key is checked for each operation, since it may have been revoked since the socket opened. */
   async function prepare(socket: Context, payload: SubscribePayload): Promise<ExecutionArgs | readonly GraphQLError[]> {
-    const contextValue = await authenticate(core, authorizationOf(socket));
     if (Object.keys(socket.subscriptions).length > subscriptionsPerConnection) {
       const problem = `A connection may have ${subscriptionsPerConnection} subscriptions. End one, or open another connection.`;
       throw new Refusal('LIMIT_EXCEEDED', problem);
     }
-    const document = limits.parse(payload.query);
+    const contextValue = await authenticate(core, authorizationOf(socket));
+    const document = limits.parse(payload.query, payload.variables);
     const errors = validate(schema, document);
     if (errors.length > 0) return errors;
     return { schema, document, contextValue, operationName: payload.operationName, variableValues: payload.variables };
