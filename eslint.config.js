@@ -1,4 +1,5 @@
 import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
@@ -12,6 +13,7 @@ const layers = {
   policies: [],
   transport: [],
   client: [],
+  outbox: [],
   db: ['entities'],
   secrets: ['entities'],
   mail: ['entities'],
@@ -22,7 +24,7 @@ const layers = {
   resolvers: ['schema', 'services'],
   config: ['policies', 'transport'],
   server: [...application, 'config'],
-  cli: [...application, 'config', 'server', 'client'],
+  cli: [...application, 'config', 'server', 'client', 'outbox'],
 };
 
 function importRule([folder, allowed]) {
@@ -36,7 +38,7 @@ function importRule([folder, allowed]) {
 }
 
 export default typescript.config(
-  { ignores: ['**/dist/', '**/node_modules/', '.hookwright/'] },
+  { ignores: ['**/dist/', '**/node_modules/', '.hookwright/', 'dashboard/src/api/schema.d.ts'] },
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
@@ -48,6 +50,24 @@ export default typescript.config(
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
+    },
+  },
+  {
+    files: ['dashboard/src/**/*.{ts,tsx}'],
+    languageOptions: { globals: globals.browser },
+    plugins: { 'react-hooks': reactHooks },
+    rules: {
+      'react-hooks/rules-of-hooks': 'error',
+      'react-hooks/exhaustive-deps': 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '/src/(?!base/)', message: 'The dashboard talks to the server only through its API.' }] },
+      ],
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'JSXAttribute[name.name="dangerouslySetInnerHTML"]', message: "Users' text must stay text." },
+      ],
     },
   },
   Object.entries(layers).map(importRule),

@@ -3,8 +3,8 @@ import { swc } from './test/setup/swc.js';
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  // These need a mongod; `npm run test:mongo` runs them.
-  testPathIgnorePatterns: ['<rootDir>/test/mongo/'],
+  // These need a mongod or a Chromium; `npm run test:mongo` and `npm run test:browser` run them.
+  testPathIgnorePatterns: ['<rootDir>/test/mongo/', '<rootDir>/test/browser/'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', swc] },
   moduleNameMapper: { '^hookwright$': '<rootDir>/src/index.ts' },

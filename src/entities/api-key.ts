@@ -12,4 +12,6 @@ export class ApiKey extends Identified {
   @Column('text', { nullable: true }) tenantId!: string | null;
   @Column('timestamptz', { nullable: true }) expiresAt!: Date | null;
   @Column('timestamptz', { nullable: true }) revokedAt!: Date | null;
+  /** Only the token of a portal link has one: the key that made the link. */
+  @Column('text', { nullable: true }) makerId!: string | null;
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { IsNull, Not } from 'typeorm';
+import { IsNull, MoreThan, Not } from 'typeorm';
 import { badInput } from '../base/errors.ts';
 import type { Page, PageRequest } from '../base/pages.ts';
 import { checkTenantId, checkText } from '../base/text.ts';
@@ -47,8 +47,13 @@ function checkNewKey({ clock }: Core, input: NewKey): Required<NewKey> {
 }
 
 /** Checks and stores a key. Whether the caller may have it is for the caller of this function to settle. */
-export async function issueKey(core: Core, session: Session, input: NewKey): Promise<KeyWithToken> {
-  const fields = checkNewKey(core, input);
+export async function issueKey(
+  core: Core,
+  session: Session,
+  input: NewKey,
+  makerId: string | null = null,
+): Promise<KeyWithToken> {
+  const fields = { ...checkNewKey(core, input), makerId };
   if (fields.tenantId) await lockTenant(session, fields.tenantId);
   const token = `hwk_${randomBytes(24).toString('hex')}`;
   const id = core.ids.next('key');
@@ -69,8 +74,12 @@ export async function revokeApiKey(call: Call, id: string): Promise<ApiKey> {
   const { core, caller } = call;
   const where = { id: id.trim(), ...visibleTo(caller) };
   const revoked = await core.db.transaction(async (session) => {
-    await session.orm.update(ApiKey, { ...where, revokedAt: IsNull() }, { revokedAt: new Date(core.clock.now()) });
+    const revokedAt = new Date(core.clock.now());
+    await session.orm.update(ApiKey, { ...where, revokedAt: IsNull() }, { revokedAt });
     const apiKey = found(await session.orm.findOneBy(ApiKey, where), 'key');
+    // A statement of its own, so that it sees a link whose making held up the one above.
+    const liveLinks = { makerId: apiKey.id, revokedAt: IsNull(), expiresAt: MoreThan(revokedAt) };
+    await session.orm.update(ApiKey, liveLinks, { revokedAt });
     await audit(call, session, 'revokeApiKey', apiKey, { name: apiKey.name });
     return apiKey;
   });
@@ -79,7 +88,7 @@ export async function revokeApiKey(call: Call, id: string): Promise<ApiKey> {
 }
 
 export function listApiKeys(call: Call, page: PageRequest): Promise<Page<ApiKey>> {
-  return list(call, { entity: ApiKey, narrow: () => {} }, page);
+  return list(call, { entity: ApiKey, narrow: (where) => void where.always('maker_id is null') }, page);
 }
 
 /** Processes that start together take turns. */
