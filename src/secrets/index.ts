@@ -1,2 +1,10 @@
-export { masterKeyIn } from './key-file.ts';
+export {
+  findMasterKeyIn,
+  keyPathIn,
+  masterKeyIn,
+  newMasterKey,
+  promoteMasterKey,
+  shortFingerprint,
+  stageMasterKey,
+} from './key-file.ts';
 export { Vault } from './vault.ts';

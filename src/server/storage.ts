@@ -1,6 +1,9 @@
-import { startEmbeddedPostgres } from '../db/embedded/index.ts';
+import { pino } from 'pino';
 import type { Config } from '../config/index.ts';
-import { masterKeyIn } from '../secrets/index.ts';
+import { Database } from '../db/database.ts';
+import { startEmbeddedPostgres } from '../db/embedded/index.ts';
+import { fingerprintInUse } from '../db/master-key.ts';
+import { masterKeyIn, promoteMasterKey } from '../secrets/index.ts';
 
 export interface Storage {
   databaseUrl: string;
@@ -9,10 +12,19 @@ export interface Storage {
 }
 
 /** The database and the master key that the settings name, or else those of the data folder. */
-export async function openStorage(config: Config): Promise<Storage> {
-  const { dataDir, databaseUrl } = config;
-  const masterKey = config.masterKey ?? (await masterKeyIn(dataDir));
-  if (databaseUrl) return { databaseUrl, masterKey, close: async () => {} };
-  const postgres = await startEmbeddedPostgres({ dataDir });
-  return { databaseUrl: postgres.url, masterKey, close: () => postgres.stop() };
+export async function openStorage({ dataDir, databaseUrl, masterKey }: Config): Promise<Storage> {
+  const postgres = databaseUrl ? { url: databaseUrl, stop: async () => {} } : await startEmbeddedPostgres({ dataDir });
+  try {
+    // A rotation that died after its commit left this step undone.
+    if (!masterKey) await promoteMasterKey(dataDir, () => fingerprintAt(postgres.url));
+    return { databaseUrl: postgres.url, masterKey: masterKey ?? (await masterKeyIn(dataDir)), close: postgres.stop };
+  } catch (error) {
+    await postgres.stop();
+    throw error;
+  }
+}
+
+async function fingerprintAt(url: string): Promise<string | null> {
+  const db = await Database.open(url, pino({ enabled: false }), { poolSize: 1 });
+  return fingerprintInUse(db).finally(() => db.close());
 }

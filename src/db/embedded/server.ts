@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SetupError } from '../../base/errors.ts';
@@ -54,6 +55,12 @@ export async function findEmbeddedPostgres(dataDir: string): Promise<string | nu
   if (!folder || (await readLock(folder)).status !== 'ready' || !(await isListening(folder))) return null;
   await checkSocketDir(folder);
   return urlOf(folder);
+}
+
+/** Whether a database has been made in this data folder. */
+export async function hasEmbeddedPostgres(dataDir: string): Promise<boolean> {
+  const folder = await locateFolder(dataDir).catch(() => null);
+  return folder !== null && existsSync(folder.cluster);
 }
 
 /** The port and SSL mode are spelled out so that PGPORT and PGSSLMODE cannot interfere. */
