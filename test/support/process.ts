@@ -4,7 +4,7 @@ import { Api } from './api.ts';
 import { ADMIN_KEY, MASTER_KEY } from './keys.ts';
 import { until } from './until.ts';
 
-const MAIN = `${process.env.TEST_PACKAGE}/dist/cli/main.js`;
+const mainPath = () => `${process.env.TEST_PACKAGE}/dist/cli/main.js`;
 
 interface Options {
   env?: Record<string, string | undefined>;
@@ -15,7 +15,7 @@ interface Options {
 /** Runs the `hookwright` command as a process of its own, with none of this one's settings. */
 export function spawnCli(args: string[], { env, cwd, input }: Options = {}) {
   const { PATH, HOME } = process.env;
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { PATH, HOME, ...env } });
+  const child = spawn(process.execPath, [mainPath(), ...args], { cwd, env: { PATH, HOME, ...env } });
   child.stdin.end(input);
   const run = {
     child,
