@@ -38,14 +38,24 @@ async function query<Row>(
 export class Database implements Session {
   readonly orm: EntityManager;
   private readonly pool: pg.Pool;
+  private isSuspended = false;
 
-  private constructor(readonly source: DataSource) {
+  private constructor(
+    readonly source: DataSource,
+    private readonly clients: Set<pg.Client>,
+  ) {
     this.orm = source.manager;
     this.pool = (source.driver as unknown as { master: pg.Pool }).master;
   }
 
   /** `settings` are SET statements that each connection runs first. A `timeoutMs` of 0 lets a query take any time. */
   static async open(url: string, log: Logger, { poolSize = 10, settings = '', timeoutMs = 0 } = {}): Promise<Database> {
+    const clients = new Set<pg.Client>();
+    async function onConnect(client: pg.Client): Promise<void> {
+      // A query that meets a broken connection fails by itself. Unheard, the error would also end the process.
+      clients.add(client.on('error', () => {}).on('end', () => clients.delete(client)));
+      await client.query(SESSION_SETTINGS + settings);
+    }
     const source = new DataSource({
       type: 'postgres',
       driver: pg,
@@ -61,13 +71,14 @@ export class Database implements Session {
         ...connectionOptions(url),
         idleTimeoutMillis: 60_000,
         query_timeout: timeoutMs,
-        onConnect: (client: pg.Client) => client.query(SESSION_SETTINGS + settings),
+        onConnect,
       },
     });
-    return new Database(await source.initialize());
+    return new Database(await source.initialize(), clients);
   }
 
-  query<Row>(sql: string | Statement, values?: unknown[]): Promise<Row[]> {
+  async query<Row>(sql: string | Statement, values?: unknown[]): Promise<Row[]> {
+    this.refuseIfSuspended();
     return query(this.pool, sql, values);
   }
 
@@ -82,11 +93,26 @@ export class Database implements Session {
     }
   }
 
+  /** Fails what is under way and what comes next, since a connection that has gone silent would never answer. */
+  suspend(): void {
+    this.isSuspended = true;
+    for (const client of this.clients) client.connection.stream.destroy();
+  }
+
+  resume(): void {
+    this.isSuspended = false;
+  }
+
   close(): Promise<void> {
     return this.source.destroy();
   }
 
+  private refuseIfSuspended(): void {
+    if (this.isSuspended) throw new Error('Connection terminated');
+  }
+
   private async transactOnce<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    this.refuseIfSuspended();
     const runner: QueryRunner = this.source.createQueryRunner();
     const client = (await runner.connect()) as pg.PoolClient;
     try {

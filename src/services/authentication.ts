@@ -62,6 +62,9 @@ export function refusalOf({ clock }: Core, key: ApiKey): Refusal | null {
 export async function authenticate(core: Core, authorization: unknown): Promise<Call> {
   const token = typeof authorization === 'string' && /^\s*bearer\s+(\S+)\s*$/i.exec(authorization)?.[1];
   if (!token) throw new Refusal('UNAUTHENTICATED', 'Send an API key as "Authorization: Bearer KEY".');
+  if (!core.listener.isConnected) {
+    throw new Refusal('UNAVAILABLE', 'The database is not available, and nothing was done. Send again shortly.');
+  }
   const cache = cacheOf(core);
   const caller = cache.get(token) ?? (await cache.load(token));
   if (!caller) throw new Refusal('UNAUTHENTICATED', 'This key is not known. Check that all of it was copied.');
