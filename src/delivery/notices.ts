@@ -7,7 +7,9 @@ import type { Core } from './core.ts';
 
 const REPORT_FAULT_EVERY_MS = 3_600_000;
 
-export type NewNotice = Pick<Notice, 'tenantId' | 'webhookId' | 'kind' | 'message' | 'isQuiet'>;
+export type NewNotice = Pick<Notice, 'tenantId' | 'webhookId' | 'kind' | 'message' | 'isQuiet'> & {
+  haltedCount?: number;
+};
 
 const notices = new Rowset<NewNotice & { id: string }>({
   id: 'text',
@@ -15,6 +17,7 @@ const notices = new Rowset<NewNotice & { id: string }>({
   webhookId: 'text',
   kind: 'text',
   message: 'text',
+  haltedCount: 'integer',
   isQuiet: 'boolean',
 });
 

@@ -4,6 +4,22 @@ import { Identified } from './identified.ts';
 export const NOTICE_KINDS = ['FAILING', 'DISABLED', 'RECOVERED', 'HALTED', 'MODULE_FAULT', 'OUTBOX_REFUSED'] as const;
 export type NoticeKind = (typeof NOTICE_KINDS)[number];
 
+export type MailStatus = 'WAITING' | 'SENT' | 'REFUSED' | 'CAPPED' | 'EXPIRED';
+
+/** One notice's email to one recipient. */
+export interface Mail {
+  noticeId: string;
+  address: string;
+  /** The address is one of the tenant's contacts, and not one of the webhook's own. */
+  isContact: boolean;
+  status: MailStatus;
+  attemptCount: number;
+  /** Why the last try failed. */
+  error: string | null;
+  nextAttemptAt: Date | null;
+  finishedAt: Date | null;
+}
+
 @Entity()
 export class Notice extends Identified {
   /** Null when it concerns the operator alone. */
@@ -11,6 +27,8 @@ export class Notice extends Identified {
   @Column('text', { nullable: true }) webhookId!: string | null;
   @Column('text') kind!: NoticeKind;
   @Column('text') message!: string;
+  /** How many deliveries a HALTED notice stands for. */
+  @Column('integer', { nullable: true }) haltedCount!: number | null;
   /** Caused by an operational event, so it must not become one. */
   @Column('boolean') isQuiet!: boolean;
   @Column('boolean') isDispatched!: boolean;

@@ -1,6 +1,8 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 export const DEFAULT_TENANT = 'default';
+/** Hears of every tenant's notices, so only ADMIN can see or use it. */
+export const OPERATOR_TENANT = '_operator';
 
 @Entity()
 export class Tenant {
@@ -12,5 +14,7 @@ export class Tenant {
   @Column('integer', { nullable: true }) maxConcurrency!: number | null;
   /** Raised by a trigger whenever the tenant, or the way its events are routed, changes. */
   @Column({ type: 'bigint', insert: false, update: false }) revision!: number;
+  /** Set from `eraseTenant` until the row is deleted, with the last of its data. */
+  @Column('timestamptz', { nullable: true }) erasingSince!: Date | null;
   @Column('timestamptz') createdAt!: Date;
 }

@@ -19,19 +19,22 @@ export interface AuditFilter extends TimeRange {
  */
 export async function audit(
   { core, caller }: Call,
-  { orm }: Session,
+  session: Session,
   action: string,
   subject: { id?: string; tenantId?: string | null } = {},
   details: object = {},
 ): Promise<void> {
-  await orm.insert(AuditEntry, {
+  const { id: subjectId = null, tenantId = null } = subject;
+  // A test request can outlast the erasure of its tenant, and must not bring a trace of it back.
+  const isErased =
+    tenantId !== null &&
+    (await session.query('select from tenant where id = $1 for key share', [tenantId])).length === 0;
+  await session.orm.insert(AuditEntry, {
     id: core.ids.next('aud'),
-    tenantId: subject.tenantId ?? null,
     keyId: caller.id,
     keyName: caller.name,
     action,
-    subjectId: subject.id ?? null,
-    details: JSON.stringify(details),
+    ...(isErased ? { details: '{}' } : { tenantId, subjectId, details: JSON.stringify(details) }),
   });
 }
 

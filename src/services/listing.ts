@@ -2,7 +2,7 @@ import type { ObjectLiteral } from 'typeorm';
 import { badInput } from '../base/errors.ts';
 import { MAX_PAGE_SIZE, type Page, type PageRequest } from '../base/pages.ts';
 import { batched } from './batching.ts';
-import type { Call } from './call.ts';
+import { keepVisible, type Call } from './call.ts';
 import { Conditions } from './conditions.ts';
 
 /** How one kind of row is listed: newest first, by keyset, and only within the caller's tenant. */
@@ -87,9 +87,9 @@ function selectPage<Row, Filter>(
   if (first < 1 || first > MAX_PAGE_SIZE) {
     throw badInput('first', `is ${first}. Ask for 1 to ${MAX_PAGE_SIZE}, and use after for the rest.`);
   }
-  const { entity, order = ['id'], tenantColumn = 'tenant_id' } = listing;
+  const { entity, order = ['id'], tenantColumn } = listing;
   const { tableName, columns } = call.core.db.source.getMetadata(entity);
-  where.given(`${tenantColumn} = ?`, call.caller.tenantId);
+  keepVisible(where, call.caller, tenantColumn);
   if (after) {
     const position = positionOf(after, tableName, order.length).map((value) => where.parameter(value));
     where.always(`(${order.join()}) < (${position.join()})`);

@@ -1,16 +1,42 @@
 import { In } from 'typeorm';
+import { Refusal } from '../base/errors.ts';
+import type { Page } from '../base/pages.ts';
 import type { Session } from '../db/database.ts';
 import { Tenant } from '../entities/tenant.ts';
 import { batched, inOrderOf } from './batching.ts';
-import { isVisibleTo } from './call.ts';
+import { isVisibleTo, type Call } from './call.ts';
+import { list, type Listing, type ListRequest } from './listing.ts';
+
+export type { Tenant };
+
+export interface TenantFilter {
+  search?: string | null;
+}
+
+const listing: Listing<Tenant, TenantFilter> = {
+  entity: Tenant,
+  order: ['created_at', 'id'],
+  tenantColumn: 'id',
+  narrow(where, { search }) {
+    where.given(`strpos(lower(concat(id, e'\\n', name) collate "default"), lower(?)) > 0`, search?.trim());
+  },
+};
 
 export const findTenant = batched(async ({ core, caller }, ids: readonly string[]) => {
   const visible = [...new Set(ids)].filter((tenantId) => isVisibleTo(caller, { tenantId }));
   return inOrderOf(ids, await core.db.orm.findBy(Tenant, { id: In(visible) }));
 });
 
-/** Makes the tenant on first use, and locks it until the transaction ends. */
+export function listTenants(call: Call, request: ListRequest<TenantFilter>): Promise<Page<Tenant>> {
+  return list(call, listing, request);
+}
+
+/** Makes the tenant on first use, and locks it until the transaction ends. Refuses one that is being erased. */
 export async function lockTenant(session: Session, id: string): Promise<Tenant> {
   await session.query('insert into tenant (id) values ($1) on conflict do nothing', [id]);
-  return session.orm.findOneOrFail(Tenant, { where: { id }, lock: { mode: 'for_no_key_update' } });
+  const tenant = await session.orm.findOne(Tenant, { where: { id }, lock: { mode: 'for_no_key_update' } });
+  // Its erasure ended between the two statements.
+  if (!tenant) return lockTenant(session, id);
+  if (!tenant.erasingSince) return tenant;
+  throw new Refusal('CONFLICT', `The tenant ${JSON.stringify(id)} is being erased. Use its id again when it has gone.`);
 }

@@ -1,6 +1,9 @@
 import { migration } from './migration.ts';
 
-/** What people should hear of, written in the transaction that caused it and sent out later. */
+/**
+ * What people should hear of, written in the transaction that caused it and sent out later.
+ * Also the operator's tenant, which hears of everything, and the marks that erasing a tenant needs.
+ */
 export const notices = migration(
   'Notices1798761600004',
   `
@@ -10,6 +13,7 @@ export const notices = migration(
     webhook_id text collate "C",
     kind text not null,
     message text not null,
+    halted_count integer,
     is_quiet boolean not null default false,
     is_dispatched boolean not null default false
   );
@@ -34,5 +38,27 @@ export const notices = migration(
     first_at timestamptz not null,
     last_at timestamptz not null
   );
+
+  -- Finds the few webhooks that subscribe to operational events without reading a tenant's others.
+  create function has_operational(patterns text[]) returns boolean language sql immutable
+    as $$ select exists (select from unnest(patterns) pattern where starts_with(pattern, 'hookwright.')) $$;
+  create index webhook_operational on webhook (tenant_id) where deleted_at is null and has_operational(subscribed_events);
+
+  alter table api_key add constraint not_confined_to_operator check (tenant_id <> '_operator');
+
+  alter table tenant add erasing_since timestamptz;
+  create index on tenant (created_at, id);
+  create index tenant_erasing on tenant (erasing_since) where erasing_since is not null;
+  create index batch_by_webhook on batch (webhook_id) where webhook_id is not null;
+
+  -- Holds an id for a moment after its tenant has gone, until the publishing that was under way has ended.
+  create table erased_tenant (id text collate "C" primary key);
+
+  -- Erasing deletes all of a tenant's webhooks at once, and thousands of updates to one row would take quadratic time.
+  create or replace function revise_tenant() returns trigger language plpgsql as $$
+  begin
+    update hookwright.tenant set revision = default where id = new.tenant_id and erasing_since is null;
+    return null;
+  end $$;
   `,
 );

@@ -1,0 +1,51 @@
+import { ID, InputType, Int, ObjectType } from 'type-graphql';
+import type { MailStatus, NoticeKind } from '../entities/notice.ts';
+import { enumOf, Has, MayHave } from './fields.ts';
+import { connectionOf, LogFilter } from './paging.ts';
+
+export const NoticeKindEnum = enumOf<NoticeKind>('NoticeKind', 'What a notice is about.', {
+  FAILING: 'A webhook has failed enough for its policy to say so.',
+  DISABLED: 'A policy disabled a webhook.',
+  RECOVERED: 'A success closed an incident that had been announced.',
+  HALTED: 'Deliveries to a disabled or deleted webhook were given up. One notice stands for many.',
+  MODULE_FAULT: 'A policy module threw or answered nonsense.',
+  OUTBOX_REFUSED: 'A row of an outbox could not be published.',
+});
+
+const EmailStatusEnum = enumOf<MailStatus>('EmailStatus', 'How the email of a notice went.', {
+  WAITING: 'The mail server has not taken it yet. It will be tried until it is three days old.',
+  SENT: 'The mail server took it.',
+  REFUSED: 'The mail server refused the address or the message for good.',
+  CAPPED: 'Not sent, because the recipient or the tenant had reached a daily cap.',
+  EXPIRED: 'The mail server did not take it within three days.',
+});
+
+@ObjectType('NoticeEmail', { description: 'The email of a notice to one recipient.' })
+export class NoticeEmailType {
+  @MayHave(() => String, "The recipient. Without ADMIN, null for one of the tenant's contacts.") address?: string;
+  @Has(() => EmailStatusEnum, 'How it went.') status!: MailStatus;
+  @Has(() => Int, 'How often it has been tried.') attemptCount!: number;
+  @MayHave(() => String, 'Why the last try failed. Null without ADMIN.') error?: string;
+  @MayHave(() => Date, 'When it will be tried, if it is waiting.') nextAttemptAt?: Date;
+  @MayHave(() => Date, 'When it was sent or given up.') finishedAt?: Date;
+}
+
+@ObjectType('Notice', { description: 'Something that people should hear of.' })
+export class NoticeType {
+  @Has(() => ID, 'Starts with `ntc_`.') id!: string;
+  @Has(() => NoticeKindEnum, 'What it is about.') kind!: NoticeKind;
+  @Has(() => String, 'What happened, in a few sentences.') message!: string;
+  @MayHave(() => ID, 'The tenant that it concerns. Null: the operator alone.') tenantId?: string;
+  @MayHave(() => ID, 'The webhook that it concerns.') webhookId?: string;
+  @MayHave(() => Int, 'For HALTED, the number of deliveries.') haltedCount?: number;
+  @Has(() => Boolean, 'Whether its emails and operational events have been queued.') isDispatched!: boolean;
+  @Has(() => Date, 'When it was raised.') createdAt!: Date;
+}
+
+export const NoticeConnection = connectionOf('Notice', NoticeType);
+
+@InputType({ description: 'Narrows a list of notices.' })
+export class NoticeFilter extends LogFilter {
+  @MayHave(() => ID, 'Only those about this webhook.') webhookId?: string | null;
+  @MayHave(() => [NoticeKindEnum], 'Only those of one of these kinds.') kind?: NoticeKind[] | null;
+}

@@ -1,0 +1,40 @@
+import { groupBy } from '../base/collections.ts';
+import type { Page } from '../base/pages.ts';
+import { findMails } from '../db/mail.ts';
+import { Notice, type Mail, type NoticeKind } from '../entities/notice.ts';
+import { batched } from './batching.ts';
+import { hasScope, type Call } from './call.ts';
+import type { TimeRange } from './conditions.ts';
+import { list, type Listing, type ListRequest } from './listing.ts';
+
+export type { Notice };
+
+export interface NoticeFilter extends TimeRange {
+  tenantId?: string | null;
+  webhookId?: string | null;
+  kind?: NoticeKind[] | null;
+}
+
+export type ShownMail = Omit<Mail, 'address'> & { address: string | null };
+
+const listing: Listing<Notice, NoticeFilter> = {
+  entity: Notice,
+  narrow(where, filter) {
+    where.idIs('tenant_id', filter.tenantId).idIs('webhook_id', filter.webhookId).madeWithin('ntc', filter);
+    if (filter.kind?.length) where.given('kind = any(?)', filter.kind);
+  },
+};
+
+export function listNotices(call: Call, request: ListRequest<NoticeFilter>): Promise<Page<Notice>> {
+  return list(call, listing, request);
+}
+
+/** A tenant's contacts are for ADMIN to see, and so are the mail server's words, which may name it or them. */
+function shownTo({ caller }: Call, mail: Mail): ShownMail {
+  return hasScope(caller, 'ADMIN') ? mail : { ...mail, address: mail.isContact ? null : mail.address, error: null };
+}
+
+export const mailsOfNotice = batched(async (call, noticeIds: readonly string[]) => {
+  const byNotice = groupBy(await findMails(call.core.db, noticeIds), ({ noticeId }) => noticeId);
+  return noticeIds.map((id) => byNotice.get(id)?.map((mail) => shownTo(call, mail)) ?? []);
+});
