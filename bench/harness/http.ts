@@ -1,0 +1,50 @@
+import { Pool, type Dispatcher } from 'undici';
+import type { Lifetime } from './lifetime.ts';
+
+/** Past this, calls wait in the load generator. That wait is still part of their latency. */
+const MAX_CONNECTIONS = 256;
+
+export interface Reply {
+  status: number;
+  headers: object;
+  text: string;
+}
+
+/** One request through undici's lowest and fastest interface, which makes no streams. */
+export function exchange(dispatcher: Dispatcher, options: Dispatcher.DispatchOptions): Promise<Reply> {
+  const reply: Reply = { status: 0, headers: {}, text: '' };
+  const chunks: Buffer[] = [];
+  return new Promise((resolve, reject) =>
+    dispatcher.dispatch(options, {
+      onRequestStart() {},
+      onResponseStart(_, status, headers) {
+        reply.status = status;
+        reply.headers = headers;
+      },
+      onResponseData: (_, chunk) => void chunks.push(chunk),
+      onResponseEnd() {
+        reply.text = Buffer.concat(chunks).toString();
+        resolve(reply);
+      },
+      onResponseError: (_, error) => reject(error),
+    }),
+  );
+}
+
+export class JsonClient {
+  private readonly pool: Pool;
+  private readonly headers: Record<string, string>;
+
+  constructor(lifetime: Lifetime, origin: string, headers: Record<string, string> = {}) {
+    this.pool = new Pool(origin, { connections: MAX_CONNECTIONS });
+    this.headers = { 'content-type': 'application/json', ...headers };
+    lifetime.defer(() => this.pool.destroy());
+  }
+
+  async post<Answer>(path: string, value: unknown): Promise<Answer> {
+    const { pool, headers } = this;
+    const { status, text } = await exchange(pool, { method: 'POST', path, headers, body: JSON.stringify(value) });
+    if (status !== 200) throw new Error(`${path} answered ${status}: ${text.slice(0, 300)}`);
+    return JSON.parse(text) as Answer;
+  }
+}

@@ -1,0 +1,18 @@
+import { crowded } from './crowded.ts';
+import { drains } from './drains.ts';
+import { failures } from './failures.ts';
+import { latency } from './latency.ts';
+import { memory } from './memory.ts';
+import { publishing } from './publishing.ts';
+import { queries } from './queries.ts';
+import type { Scenario } from './scenario.ts';
+
+export const SCENARIOS: Scenario[] = [
+  ...drains,
+  ...publishing,
+  ...latency,
+  ...failures,
+  ...queries,
+  crowded,
+  ...memory,
+];
