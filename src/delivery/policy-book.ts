@@ -1,55 +1,111 @@
 import type { Logger } from 'pino';
 import { SetupError } from '../base/errors.ts';
 import { Pump } from '../base/pump.ts';
-import type { Database } from '../db/database.ts';
+import type { Database, Session } from '../db/database.ts';
 import type { Listener } from '../db/listener.ts';
-import { Setting } from '../entities/setting.ts';
-import { PolicyCatalog, type Policy, type PolicyModule } from '../policies/index.ts';
+import { addVersions, lockPolicies, raisePolicyRevision, readPolicySettings, type NewVersion } from '../db/policies.ts';
+import { PolicyCatalog, type Policy } from '../policies/index.ts';
+import { Edition, readCatalog, versionTextOf, type Assigned, type ConfiguredPolicies } from './policy-edition.ts';
 
-export interface PolicyOptions {
-  modules: PolicyModule[];
-  policies: Record<string, unknown>;
-  defaultPolicy: string;
+export interface PolicyOptions extends ConfiguredPolicies {
   log: Logger;
 }
 
-interface Assigned {
-  policyName: string | null;
+/** One change to the saved policies or the default. */
+export interface PolicyChange {
+  write(session: Session, before: Edition): Promise<void>;
+  /** The policy that gets a new version, as does each one that inherits something new from it. */
+  saved?: Pick<NewVersion, 'name' | 'author' | 'authorKeyId' | 'cause'>;
+  /** May refuse the change, having seen its outcome. */
+  review?(session: Session, before: Edition, after: Edition): Promise<void>;
+  now: Date;
+}
+
+function versionsMade(
+  saved: NonNullable<PolicyChange['saved']>,
+  before: PolicyCatalog,
+  after: PolicyCatalog,
+): NewVersion[] {
+  const heirs = after
+    .dependentsOf(saved.name)
+    .map((name) => versionTextOf(after.get(name)!))
+    .filter(({ name, definition }) => definition !== versionTextOf(before.get(name)!).definition)
+    .map((text) => ({ ...saved, ...text, cause: `Inherited from "${saved.name}"` }));
+  return [{ ...saved, ...versionTextOf(after.get(saved.name)!) }, ...heirs];
 }
 
 /** The policies in force in this process, kept up to date with the database. */
 export class PolicyBook {
-  catalog: PolicyCatalog;
-  private defaultName: string | null = null;
+  edition: Edition;
   private readonly refresher: Pump;
+  private reading?: Promise<void>;
 
   constructor(
     private readonly db: Database,
     listener: Listener,
     private readonly options: PolicyOptions,
   ) {
-    this.catalog = new PolicyCatalog({ modules: options.modules, configured: options.policies });
-    if (!this.catalog.get(options.defaultPolicy)) {
+    const catalog = new PolicyCatalog({ modules: options.modules, configured: options.policies });
+    const byDefault = catalog.get(options.defaultPolicy);
+    if (!byDefault) {
       throw new SetupError(`defaultPolicy: no preset or configured policy is named "${options.defaultPolicy}".`);
     }
+    this.edition = new Edition(-1, catalog, byDefault.name, byDefault);
     this.refresher = new Pump(
       () => this.refresh(),
       (err) => options.log.warn({ err }, 'Could not read the policies'),
     );
-    listener.on('setting', () => this.refresher.kick()).on('connected', () => this.refresher.kick());
+    for (const event of ['policy', 'setting', 'connected'] as const) listener.on(event, () => this.refresher.kick());
+  }
+
+  get catalog(): PolicyCatalog {
+    return this.edition.catalog;
   }
 
   /** The webhook's own policy, else its tenant's, else the default. */
   inForce(webhook: Assigned | null, tenant: Assigned | null): Policy {
-    const name = webhook?.policyName ?? tenant?.policyName ?? this.defaultName ?? this.options.defaultPolicy;
-    return this.catalog.get(name) ?? this.catalog.get(this.options.defaultPolicy)!;
+    return this.edition.inForce(webhook, tenant);
   }
 
+  /** Takes in every change that has been committed. One small query if there is none. Not for use in a transaction. */
   async refresh(): Promise<void> {
-    this.defaultName = (await this.db.orm.findOneByOrFail(Setting, { id: true })).defaultPolicy;
+    const { revision } = await readPolicySettings(this.db);
+    while (this.edition.revision < revision) {
+      await (this.reading ??= this.db
+        .transaction((session) => this.hold(session, 'shared'))
+        .then((edition) => this.adopt(edition))
+        .finally(() => (this.reading = undefined)));
+    }
+  }
+
+  /** The newest policies, which nobody else can change until the transaction ends. */
+  async hold(session: Session, mode: 'alone' | 'shared'): Promise<Edition> {
+    await lockPolicies(session, mode);
+    if ((await readPolicySettings(session)).revision === this.edition.revision) return this.edition;
+    return Edition.read(session, await readCatalog(session, this.options), this.options.defaultPolicy, new Date());
+  }
+
+  /** Makes the change in one transaction. It is in force here on return, and elsewhere a moment later. */
+  async change({ write, saved, review, now }: PolicyChange): Promise<Edition> {
+    const edition = await this.db.transaction(async (session) => {
+      const before = await this.hold(session, 'alone');
+      await write(session, before);
+      await raisePolicyRevision(session);
+      const catalog = await readCatalog(session, this.options);
+      if (saved) await addVersions(session, versionsMade(saved, before.catalog, catalog), now);
+      const after = await Edition.read(session, catalog, this.options.defaultPolicy, now);
+      await review?.(session, before, after);
+      return after;
+    });
+    this.adopt(edition);
+    return edition;
   }
 
   close(): Promise<void> {
     return this.refresher.stop();
+  }
+
+  private adopt(edition: Edition): void {
+    if (edition.revision > this.edition.revision) this.edition = edition;
   }
 }

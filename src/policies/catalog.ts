@@ -1,12 +1,10 @@
 import { badInput, messageOf, Refusal, SetupError } from '../base/errors.ts';
 import { SLOTS, type PolicyModule } from './contract.ts';
 import { checkDefinition, inherit, parentOf, type CompleteDefinition, type PolicyDefinition } from './definition.ts';
-import { compile, type Policy } from './policy.ts';
+import { compile, type Origin, type Policy } from './policy.ts';
 import { DEFAULT_POLICY, PRESETS, STANDARD } from './presets.ts';
 import { ModuleRegistry, type ModuleDescription } from './registry.ts';
 import { fieldAt, NAME, NAME_RULE, unknown } from './validation.ts';
-
-export type PolicySource = 'PRESET' | 'CONFIG' | 'SAVED';
 
 export interface SavedPolicy {
   name: string;
@@ -22,15 +20,13 @@ export interface CatalogSources {
   saved?: readonly SavedPolicy[];
 }
 
-interface Entry {
-  source: PolicySource;
-  version: number;
-  written: PolicyDefinition;
-}
-
+type Entry = Omit<Origin, 'name'>;
 type Entries = ReadonlyMap<string, Entry>;
 
 const SAVED_ROOT = ['definition'];
+/** No policy can have this name. */
+const UNNAMED = '(draft)';
+const MAX_ANCESTORS = 16;
 
 /**
  * Stands in for what a saved policy can no longer inherit. No module can have this name, so each slot falls back and
@@ -78,7 +74,7 @@ function refuseProblems(policy: Policy): Policy {
   return policy;
 }
 
-/** Every policy that can be assigned, compiled. Immutable: build another when a policy is saved or removed. */
+/** Every policy that can be assigned, compiled. Build another when a policy is saved or removed. */
 export class PolicyCatalog {
   private readonly registry: ModuleRegistry;
   private readonly entries = new Map<string, Entry>();
@@ -106,13 +102,17 @@ export class PolicyCatalog {
     return [...this.policies.values()];
   }
 
-  sourceOf(name: string): PolicySource | undefined {
-    return this.entries.get(name)?.source;
+  /** Gives each policy the version under which it is recorded. */
+  renumber(versions: ReadonlyMap<string, number>): void {
+    for (const [name, version] of versions) {
+      this.entries.get(name)!.version = version;
+      this.policies.set(name, Object.freeze({ ...this.policies.get(name)!, version }));
+    }
   }
 
-  /** The definition before inheritance. */
-  writtenOf(name: string): PolicyDefinition | undefined {
-    return this.entries.get(name)?.written;
+  /** Compiles a recorded version by itself. A slot whose module has gone falls back and reports a fault. */
+  revive(origin: Origin, definition: CompleteDefinition): Policy {
+    return compile(definition, { ...origin, registry: this.registry, root: SAVED_ROOT });
   }
 
   /** The names of the policies that extend this one, directly or through others. */
@@ -121,13 +121,18 @@ export class PolicyCatalog {
   }
 
   /** The policy that saving this definition would make. Refuses one that is wrong, or that would break a dependent. */
-  draft(name: string, definition: unknown): Policy {
-    checkName('name', name, this.entries);
+  draft(givenName: string | null, definition: unknown): Policy {
+    if (givenName !== null) checkName('name', givenName, this.entries);
+    const name = givenName ?? UNNAMED;
     const version = (this.entries.get(name)?.version ?? 0) + 1;
     const written = checkDefinition(definition, SAVED_ROOT);
     const entries = new Map(this.entries).set(name, { source: 'SAVED', version, written });
     const policy = refuseProblems(this.build(name, entries, SAVED_ROOT));
-    for (const dependent of this.dependentsOf(name)) {
+    const dependents = this.dependentsOf(name);
+    if ([name, ...dependents].some((heir) => lineage(heir, entries).length - 1 > MAX_ANCESTORS)) {
+      throw badInput('definition.extends', `a policy may have ${MAX_ANCESTORS} ancestors; extend one nearer the top`);
+    }
+    for (const dependent of dependents) {
       const [problem] = this.build(dependent, entries, []).problems;
       if (problem && this.get(dependent)?.problems.length === 0) {
         throw badInput('definition', `would break "${dependent}", which extends it, at ${problem}`);
@@ -171,7 +176,7 @@ export class PolicyCatalog {
 
   private build(name: string, entries: Entries, root: string[]): Policy {
     const { definition, problem } = resolve(name, entries);
-    const policy = compile(definition, { name, version: entries.get(name)!.version, registry: this.registry, root });
+    const policy = compile(definition, { name, ...entries.get(name)!, registry: this.registry, root });
     return problem ? Object.freeze({ ...policy, problems: [`${fieldAt([...root, 'extends'])}: ${problem}`] }) : policy;
   }
 }

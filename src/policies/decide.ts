@@ -3,7 +3,14 @@ import type { Health, Incident } from '../base/health.ts';
 import type { Outcome } from '../base/outcome.ts';
 import type { AttemptFacts, Fault, SlotDecisions } from './contract.ts';
 import { ruleFor, type Policy, type Rule } from './policy.ts';
-import { describeFailure, disabledMessage, failingMessage, recoveredMessage, withReasons } from './wording.ts';
+import {
+  describeFailure,
+  disabledMessage,
+  failingMessage,
+  HAS_DISABLED,
+  recoveredMessage,
+  withReasons,
+} from './wording.ts';
 
 /** One attempt that has ended. A batch is one attempt of one delivery. */
 export interface Facts {
@@ -182,6 +189,6 @@ function announceFailing(policy: Policy, facts: AttemptFacts, verdict: Verdict):
 
 function announceDisabled(policy: Policy, facts: AttemptFacts, verdict: Verdict, reason: string): void {
   verdict.disableReason = reason;
-  verdict.reason += `; ${withReasons('disabled the webhook', reason)}`;
+  verdict.reason += withReasons(HAS_DISABLED, reason);
   verdict.notices.push({ kind: 'DISABLED', message: disabledMessage(policy, reason, facts) });
 }

@@ -1,4 +1,4 @@
-export { PolicyCatalog, type CatalogSources, type PolicySource, type SavedPolicy } from './catalog.ts';
+export { PolicyCatalog, type CatalogSources, type SavedPolicy } from './catalog.ts';
 export {
   defineModule,
   SLOTS,
@@ -19,9 +19,10 @@ export {
   type ModuleChoice,
   type PolicyDefinition,
 } from './definition.ts';
+export { parseDefinition } from './parse.ts';
 export { duration } from './options.ts';
 export { afterEnable, isProbing, notBeforeMs } from './pacing.ts';
-export { compileResolved, keepFor, ruleFor, type Policy, type Rule } from './policy.ts';
+export { keepFor, ruleFor, type Policy, type PolicySource, type Rule } from './policy.ts';
 export { DEFAULT_POLICY } from './presets.ts';
 export type { ModuleDescription } from './registry.ts';
 export { scheduleOf, type ScheduledAttempt } from './schedule.ts';
@@ -33,5 +34,5 @@ export {
   type ReplaySample,
 } from './simulation/replay.ts';
 export { parseScript, type ScriptStep } from './simulation/script.ts';
-export { simulateScript, type Scenario } from './simulation/simulate.ts';
+export { simulateInTurns, simulateScript, type Scenario } from './simulation/simulate.ts';
 export type { Simulation, TimelineEntry } from './simulation/timeline.ts';

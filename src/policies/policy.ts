@@ -1,8 +1,8 @@
 import { formatDuration } from '../base/duration.ts';
 import { compilePatterns } from '../base/event-types.ts';
-import type { Fault, PolicyModule, RetentionScope, Slot } from './contract.ts';
-import { completeSchema, type CompleteDefinition, type ModuleChoice } from './definition.ts';
-import { ModuleRegistry } from './registry.ts';
+import type { Fault, RetentionScope, Slot } from './contract.ts';
+import { completeSchema, type CompleteDefinition, type ModuleChoice, type PolicyDefinition } from './definition.ts';
+import type { ModuleRegistry } from './registry.ts';
 import { compileSlot, type Decider } from './slot.ts';
 import { check, deepFreeze, fieldAt } from './validation.ts';
 
@@ -15,9 +15,17 @@ export interface Rule {
   readonly responses: Decider<'responses'>;
 }
 
-export interface Policy {
+export type PolicySource = 'PRESET' | 'CONFIG' | 'SAVED';
+
+export interface Origin {
   readonly name: string;
   readonly version: number;
+  readonly source: PolicySource;
+  /** The definition before inheritance. */
+  readonly written: PolicyDefinition;
+}
+
+export interface Policy extends Origin {
   readonly definition: CompleteDefinition;
   /** Why parts of it cannot work as written. Only a stored policy that has outlived a module or parent has any. */
   readonly problems: readonly string[];
@@ -34,16 +42,14 @@ export interface Policy {
   readonly retention: Decider<'retention'>;
 }
 
-export interface Compilation {
-  name: string;
-  version: number;
+export interface Compilation extends Origin {
   registry: ModuleRegistry;
   /** Where the definition stands in the user's input, for messages. */
   root: string[];
 }
 
 /** Never refuses a module or its options: the caller decides what `problems` mean. */
-export function compile(definition: CompleteDefinition, { name, version, registry, root }: Compilation): Policy {
+export function compile(definition: CompleteDefinition, { registry, root, ...origin }: Compilation): Policy {
   const parsed = check(completeSchema, definition, root);
   const problems: string[] = [];
   const slot = <S extends Slot>(slot: S, choice: ModuleChoice, ...within: PropertyKey[]): Decider<S> =>
@@ -66,8 +72,7 @@ export function compile(definition: CompleteDefinition, { name, version, registr
   }));
   const { waiting, newEvents, holdFor } = parsed.whileDisabled;
   const policy: Policy = {
-    name,
-    version,
+    ...origin,
     definition,
     problems,
     whileDisabled: { waiting, newEvents, holdForMs: holdFor },
@@ -91,17 +96,6 @@ export function compile(definition: CompleteDefinition, { name, version, registr
     );
   }
   return deepFreeze(policy);
-}
-
-/** Compiles a stored `Policy.definition`. A slot whose module has gone falls back and reports a fault. */
-export function compileResolved(
-  name: string,
-  version: number,
-  definition: unknown,
-  modules: readonly PolicyModule[],
-): Policy {
-  const registry = new ModuleRegistry(modules);
-  return compile(definition as CompleteDefinition, { name, version, registry, root: ['definition'] });
 }
 
 /** The same object for every event type under the same rule. */

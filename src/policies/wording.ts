@@ -12,6 +12,9 @@ const FAILURES: Partial<Record<AttemptError, string>> = {
   BLOCKED_ADDRESS: 'blocked address',
 };
 
+/** In the reason of the attempt at which a policy disabled its webhook. */
+export const HAS_DISABLED = '; disabled the webhook';
+
 export function describeFailure({ status, errorCode }: AttemptFacts['response']): string {
   return (errorCode && FAILURES[errorCode]) ?? `HTTP ${status}`;
 }

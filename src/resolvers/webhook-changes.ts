@@ -1,6 +1,7 @@
 import { Ctx, Resolver } from 'type-graphql';
 import { TestResult } from '../schema/attempt.ts';
 import { IdOf, MayTake, Takes } from '../schema/fields.ts';
+import { CONFIRM_DELETION } from '../schema/policy.ts';
 import { Duration, JSONText } from '../schema/scalars.ts';
 import {
   CreateWebhookInput,
@@ -42,8 +43,9 @@ export class WebhookChangeResolver {
     @Ctx() call: Call,
     @IdOf('webhook') id: string,
     @Takes('input', () => UpdateWebhookInput, 'What to change.') input: UpdateWebhookInput,
+    @MayTake('confirmDeletion', () => Boolean, CONFIRM_DELETION) confirmDeletion?: boolean | null,
   ): Promise<Webhook> {
-    return updateWebhook(call, id, input);
+    return updateWebhook(call, id, input, confirmDeletion);
   }
 
   @Changes(

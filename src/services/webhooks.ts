@@ -3,12 +3,15 @@ import { Refusal } from '../base/errors.ts';
 import { HEALTHY } from '../base/health.ts';
 import type { Page } from '../base/pages.ts';
 import type { Session } from '../db/database.ts';
+import type { Edition } from '../delivery/policy-edition.ts';
 import { Tenant } from '../entities/tenant.ts';
 import { Webhook, type Credentials, type WebhookStatus } from '../entities/webhook.ts';
 import { audit } from './audit.ts';
 import { finderOf } from './batching.ts';
 import { found, tenantFor, visibleTo, type Call } from './call.ts';
+import { refuseDeletion } from './deletion-guard.ts';
 import { list, type Listing, type ListRequest } from './listing.ts';
+import { checkAssignable } from './policies.ts';
 import { lockTenant } from './tenants.ts';
 import { checkAccess, type AccessInput } from './webhook-access.ts';
 import {
@@ -76,12 +79,21 @@ export function changeWebhook(
   });
 }
 
+/** Keeps the policy from being changed or deleted until the transaction that assigns it ends. */
+async function holdPolicy(call: Call, session: Session, name: string | null): Promise<Edition> {
+  const edition = await call.core.policies.hold(session, 'shared');
+  if (name !== null) checkAssignable(call, 'policy', name, edition.catalog);
+  return edition;
+}
+
 export async function createWebhook(call: Call, input: NewWebhook): Promise<WithSecret> {
   const { db, ids, limits, targets, vault } = call.core;
   const tenantId = tenantFor(call.caller, input.tenantId);
+  if (input.policy != null) await call.core.policies.refresh();
   const settings = checkSettings(call, input);
   const secret = firstSecret(input);
   return db.transaction(async (session) => {
+    if (settings.policyName) await holdPolicy(call, session, settings.policyName);
     const tenant = await lockTenant(session, tenantId);
     const { url, ...access } = checkAccess(input, targets.rulesFor(tenant));
     if ((await session.orm.countBy(Webhook, { tenantId, deletedAt: IsNull() })) >= limits.webhooksPerTenant) {
@@ -96,11 +108,25 @@ export async function createWebhook(call: Call, input: NewWebhook): Promise<With
   });
 }
 
-export function updateWebhook(call: Call, id: string, input: Changes): Promise<Webhook> {
+export async function updateWebhook(
+  call: Call,
+  id: string,
+  input: Changes,
+  confirmDeletion?: boolean | null,
+): Promise<Webhook> {
   const { targets, vault } = call.core;
-  const details = { fields: Object.keys(input) };
-  return changeWebhook(call, { id, action: 'updateWebhook', details }, async ({ orm }, webhook) => {
+  const details = { fields: Object.keys(input), confirmDeletion };
+  if (input.policy !== undefined) await call.core.policies.refresh();
+  return changeWebhook(call, { id, action: 'updateWebhook', details }, async (session, webhook) => {
+    const { orm } = session;
     const columns = checkSettings(call, input, refuseDeleted(webhook));
+    const { policyName } = columns;
+    if (policyName !== undefined) {
+      const edition = await holdPolicy(call, session, policyName);
+      const tenant = await orm.findOneByOrFail(Tenant, { id: webhook.tenantId });
+      const [from, to] = [edition.inForce(webhook, tenant), edition.inForce({ policyName }, tenant)];
+      if (!confirmDeletion) await refuseDeletion(session, [{ tenantId: tenant.id, webhookId: webhook.id, from, to }]);
+    }
     if (input.url !== undefined || input.headers !== undefined) {
       const rules = targets.rulesFor(await orm.findOneByOrFail(Tenant, { id: webhook.tenantId }));
       const credentials = credentialsOf(call, webhook);

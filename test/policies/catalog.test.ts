@@ -6,7 +6,7 @@ import { fullJitter } from '../../examples/policies/full-jitter.ts';
 import { officeHours } from '../../examples/policies/office-hours.ts';
 import { optOutHeader } from '../../examples/policies/opt-out-header.ts';
 import { SetupError } from '../../src/base/errors.ts';
-import { compileResolved, definitionJsonSchema, keepFor, PolicyCatalog, scheduleOf } from '../../src/policies/index.ts';
+import { definitionJsonSchema, keepFor, PolicyCatalog, scheduleOf } from '../../src/policies/index.ts';
 import { answer, catalog, draft, ms, play, timesOf, verdictOf } from './support.ts';
 
 const scope = { tenantId: 'acme', webhookId: 'whk_1', status: 'FAILED' };
@@ -71,7 +71,7 @@ describe('the catalogue', () => {
   test('inherits through every source, except selectable', () => {
     expect(family.get('child').definition).toMatchObject({ timeout: '4s', responseBodyChars: 1000, selectable: false });
     expect(family.get('base').selectable).toBe(true);
-    expect(['strict', 'base', 'child'].map((name) => family.sourceOf(name))).toEqual(['PRESET', 'CONFIG', 'SAVED']);
+    expect(['strict', 'base', 'child'].map((name) => family.get(name).source)).toEqual(['PRESET', 'CONFIG', 'SAVED']);
     expect(family.dependentsOf('base')).toEqual(['child', 'parent']);
   });
 
@@ -92,7 +92,7 @@ describe('the catalogue', () => {
   test('a complete definition compiles by itself, and can be saved as it is', () => {
     for (const policy of family.all()) {
       const stored = JSON.parse(JSON.stringify(policy.definition));
-      expect(scheduleOf(compileResolved('copy', 7, stored, []))).toEqual(scheduleOf(policy));
+      expect(scheduleOf(catalog.revive({ name: 'copy', version: 7 }, stored))).toEqual(scheduleOf(policy));
       expect(draft(stored).definition).toEqual(policy.definition);
     }
   });

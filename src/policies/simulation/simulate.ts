@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Random } from '../../base/clock.ts';
 import { formatDuration, parseDuration } from '../../base/duration.ts';
 import { badInput } from '../../base/errors.ts';
@@ -39,8 +40,8 @@ interface Request {
   outcome: Facts['outcome'];
 }
 
-/** A run holds the thread, so it must be short. */
 const MAX_STEPS = 50_000;
+const STEPS_IN_A_TURN = 500;
 const STREAM_MS = parseDuration('10d');
 const SINGLE_MS = parseDuration('365d');
 
@@ -74,8 +75,9 @@ class Run {
     this.nowMs = scenario.startMs;
   }
 
-  play(durationMs: number): Simulation {
-    for (let steps = 0; steps < MAX_STEPS; steps++) {
+  *play(durationMs: number): Generator<void, Simulation> {
+    for (let steps = 1; steps <= MAX_STEPS; steps++) {
+      if (steps % STEPS_IN_A_TURN === 0) yield;
       const [atMs, act] = this.next();
       if (atMs > this.scenario.startMs + durationMs) return this.result(false);
       this.nowMs = atMs;
@@ -200,8 +202,7 @@ function checkLength(field: string, ms: number | null | undefined): void {
   if (ms != null && !(Number.isFinite(ms) && ms > 0)) throw badInput(field, 'must be longer than 0s');
 }
 
-/** Plays a scripted receiver against a policy, on the decision code of real delivery. */
-export function simulateScript(policy: Policy, scenario: Scenario): Simulation {
+function start(policy: Policy, scenario: Scenario): Generator<void, Simulation> {
   const { script, eventEveryMs, durationMs, startMs = 0, seed } = scenario;
   checkScript(script);
   checkLength('eventEvery', eventEveryMs);
@@ -211,4 +212,19 @@ export function simulateScript(policy: Policy, scenario: Scenario): Simulation {
   const scriptMs = script.reduce((sum, { forMs }) => sum + (forMs ?? 0), 0);
   const run = new Run(policy, { ...scenario, eventType, startMs, random });
   return run.play(durationMs ?? scriptMs + (eventEveryMs ? STREAM_MS : SINGLE_MS));
+}
+
+/** Plays a scripted receiver against a policy, on the decision code of real delivery. */
+export function simulateScript(policy: Policy, scenario: Scenario): Simulation {
+  const run = start(policy, scenario);
+  for (let turn = run.next(); ; turn = run.next()) if (turn.done) return turn.value;
+}
+
+/** As `simulateScript`, for a process that has deliveries to send meanwhile. */
+export async function simulateInTurns(policy: Policy, scenario: Scenario): Promise<Simulation> {
+  const run = start(policy, scenario);
+  for (let turn = run.next(); ; turn = run.next()) {
+    if (turn.done) return turn.value;
+    await setImmediate();
+  }
 }

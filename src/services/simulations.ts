@@ -1,0 +1,135 @@
+import { badInput, Refusal } from '../base/errors.ts';
+import { scanAttempts, type LoggedAttempt } from '../db/recorded-attempts.ts';
+import {
+  keepFor,
+  parseScript,
+  Replay,
+  simulateInTurns,
+  type Finding,
+  type Policy,
+  type RecordedAttempt,
+  type ReplayReport,
+  type Simulation,
+} from '../policies/index.ts';
+import { keepFirstFaults } from '../policies/simulation/timeline.ts';
+import { HAS_DISABLED } from '../policies/wording.ts';
+import { perCore, type Call } from './call.ts';
+import { Conditions, type TimeRange } from './conditions.ts';
+import { draftPolicy, newestCatalog, requirePolicy } from './policies.ts';
+
+export type { Simulation };
+
+const MAX_ATTEMPTS = 500_000;
+const BUDGET_MS = 10_000;
+/** Each holds a database connection. */
+const REPLAYS_AT_ONCE = 3;
+
+/** A draft, or else an existing policy. */
+interface Subject {
+  name?: string | null;
+  definition?: string | null;
+}
+
+interface ScriptRequest extends Subject {
+  script: string;
+  eventType?: string | null;
+  eventEvery?: number | null;
+  duration?: number | null;
+  startAt?: Date | null;
+  seed?: number | null;
+}
+
+interface ReplayRequest extends Subject, TimeRange {
+  tenantId?: string | null;
+  webhookId?: string | null;
+  decidedBy?: string | null;
+}
+
+export interface ReplayResult extends Omit<ReplayReport, 'notices'> {
+  notices: Record<'failing' | 'disabled' | 'recovered', Finding>;
+  deleted: { deliveries: number; attempts: number };
+  cutShortAt: Date | null;
+}
+
+async function policyOf(call: Call, { name, definition }: Subject): Promise<Policy> {
+  if (definition != null) return draftPolicy(call, definition, name);
+  if (name == null) throw badInput('definition', 'give a draft here, or the name of a policy as name.');
+  return requirePolicy(await newestCatalog(call), 'name', name);
+}
+
+export async function simulatePolicy(call: Call, request: ScriptRequest): Promise<Simulation> {
+  const { script, eventType, eventEvery, duration, startAt, seed } = request;
+  return simulateInTurns(await policyOf(call, request), {
+    script: parseScript(script),
+    eventType,
+    eventEveryMs: eventEvery,
+    durationMs: duration,
+    startMs: startAt?.getTime() ?? call.core.clock.now(),
+    seed,
+  });
+}
+
+function recordedOf(logged: LoggedAttempt): RecordedAttempt {
+  const failure = logged.willRetry ? 'ATTEMPTING' : 'FAILED';
+  return {
+    ...logged,
+    headers: JSON.parse(logged.headers) as Record<string, string>,
+    decided: { status: logged.errorCode ? failure : 'DELIVERED', hasDisabled: logged.reason.includes(HAS_DISABLED) },
+  };
+}
+
+async function replay({ core }: Call, policy: Policy, request: ReplayRequest): Promise<ReplayResult> {
+  const { since, until, tenantId, webhookId } = request;
+  const decidedBy = request.decidedBy?.trim();
+  const nowMs = core.clock.now();
+  const endsAt = performance.now() + BUDGET_MS;
+  const decisions = new Replay(policy);
+  const result: Pick<ReplayResult, 'deleted' | 'cutShortAt' | 'faults'> = {
+    deleted: { deliveries: 0, attempts: 0 },
+    cutShortAt: null,
+    faults: [],
+  };
+
+  function applyRetention({ tenantId, webhookId, isDelivered, finishedMs, ...attempt }: LoggedAttempt): void {
+    if (finishedMs === null) return;
+    const { keepMs, faults } = keepFor(policy, { tenantId, webhookId, status: isDelivered ? 'DELIVERED' : 'FAILED' });
+    keepFirstFaults(result.faults, faults);
+    if (keepMs === null || finishedMs + keepMs > nowMs) return;
+    result.deleted.attempts++;
+    if (attempt.timeMs === finishedMs && attempt.cycle === attempt.lastCycle) result.deleted.deliveries++;
+  }
+
+  const where = new Conditions().given('created_at >= ?', since).given('created_at < ?', until);
+  let read = 0;
+  await scanAttempts(core.db, where.idIs('tenant_id', tenantId).idIs('webhook_id', webhookId), (attempts) => {
+    if (read >= MAX_ATTEMPTS || (read > 0 && performance.now() > endsAt)) {
+      result.cutShortAt = new Date(attempts[0]!.timeMs);
+      return false;
+    }
+    read += attempts.length;
+    for (const attempt of attempts) {
+      if (decidedBy && attempt.policyName !== decidedBy) continue;
+      decisions.add(recordedOf(attempt));
+      applyRetention(attempt);
+    }
+    return true;
+  });
+  const report = decisions.report();
+  keepFirstFaults(result.faults, report.faults);
+  const { FAILING: failing, DISABLED: disabled, RECOVERED: recovered } = report.notices;
+  return { ...report, ...result, notices: { failing, disabled, recovered } };
+}
+
+const running = perCore(() => ({ count: 0 }));
+
+export async function replayPolicy(call: Call, request: ReplayRequest): Promise<ReplayResult> {
+  const { since, until } = request;
+  if (since && until && since >= until) throw badInput('until', 'must be later than since.');
+  const policy = await policyOf(call, request);
+  const replays = running(call.core);
+  if (replays.count >= REPLAYS_AT_ONCE) {
+    throw new Refusal('LIMIT_EXCEEDED', `${REPLAYS_AT_ONCE} replays are running. Try again in a few seconds.`);
+  }
+  replays.count++;
+  return replay(call, policy, request).finally(() => replays.count--);
+}
