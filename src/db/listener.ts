@@ -18,6 +18,7 @@ interface Changes {
   key: [id: string];
   policy: [name: string];
   eventType: [name: string];
+  recovery: [id: string];
   setting: [];
   workers: [];
 }

@@ -2,11 +2,9 @@ import { formatDuration } from '../base/duration.ts';
 import { Refusal } from '../base/errors.ts';
 import type { Session } from '../db/database.ts';
 import { announce } from '../db/notifications.ts';
-import { withBatchMates } from '../db/queue/batches.ts';
 import { haltDeliveries } from '../db/queue/halt.ts';
 import { markBacklog } from '../db/queue/health.ts';
-import { addDeliveries, findFailed, startCycles } from '../db/queue/requeue.ts';
-import { bringForward } from '../db/queue/schedule.ts';
+import { addDeliveries, findFailed, lockQueue, makeReady, startCycles } from '../db/queue/requeue.ts';
 import type { Delivery } from '../entities/delivery.ts';
 import type { Core } from './core.ts';
 import type { Target } from './target.ts';
@@ -50,10 +48,13 @@ export async function retryFailed(core: Core, target: Target, failedSince?: Date
   for (let afterId = ''; ;) {
     const ids = await findFailed(core.db, webhook.id, { since, until, afterId, limit: RETRIES_AT_ONCE });
     if (ids.length === 0) break;
-    retried += await core.db.transaction((session) => startCycles(session, webhook, ids, since));
+    if (afterId === '') await markBacklog(core.db, [webhook.id]);
+    retried += await core.db.transaction(async (session) => {
+      await lockQueue(session, webhook.id);
+      return startCycles(session, webhook, ids, since, 'backlog');
+    });
     afterId = ids.at(-1)!;
   }
-  if (retried > 0) await markBacklog(core.db, [webhook.id]);
   return retried;
 }
 
@@ -80,7 +81,7 @@ export async function attemptNow(core: Core, session: Session, { webhook }: Targ
     );
   }
   if (webhook.disabledAt) throw new Refusal('CONFLICT', 'The webhook is disabled. Enable it first.');
-  await bringForward(session, await withBatchMates(session, [delivery.id]), new Date(core.clock.now()));
+  await makeReady(session, [delivery.id], new Date(core.clock.now()));
 }
 
 export async function cancelDelivery(

@@ -1,5 +1,6 @@
 import { distinct } from '../base/collections.ts';
 import { findParked } from '../db/queue/schedule.ts';
+import { findSetAside } from '../db/recovery/set-aside.ts';
 import type { Delivery } from '../entities/delivery.ts';
 import type { Core } from './core.ts';
 import { loadTargets } from './target.ts';
@@ -10,12 +11,11 @@ export type WaitingFor = 'BACKOFF' | 'ENABLE' | 'CAPACITY' | 'EARLIER_EVENT';
 export async function waitingFor(core: Core, deliveries: readonly Delivery[]): Promise<(WaitingFor | null)[]> {
   const unfinished = deliveries.filter(({ finishedAt }) => !finishedAt);
   if (unfinished.length === 0) return deliveries.map(() => null);
-  const [targets, parked] = await Promise.all([
+  const ids = unfinished.map(({ id }) => id);
+  const [targets, parked, setAside] = await Promise.all([
     loadTargets(core.db, distinct(unfinished.map(({ webhookId }) => webhookId))),
-    findParked(
-      core.hot,
-      unfinished.map(({ id }) => id),
-    ),
+    findParked(core.hot, ids),
+    findSetAside(core.hot, ids),
   ]);
   const disabled = new Set(
     targets.filter(({ webhook }) => webhook.status === 'DISABLED').map(({ webhook }) => webhook.id),
@@ -23,6 +23,7 @@ export async function waitingFor(core: Core, deliveries: readonly Delivery[]): P
   return deliveries.map(({ id, webhookId, finishedAt, nextAttemptAt }) => {
     if (finishedAt) return null;
     if (disabled.has(webhookId)) return 'ENABLE';
+    if (setAside.has(id)) return 'CAPACITY';
     if (parked.has(id)) return 'EARLIER_EVENT';
     return nextAttemptAt && nextAttemptAt.getTime() > core.clock.now() ? 'BACKOFF' : 'CAPACITY';
   });

@@ -1,5 +1,8 @@
+import type { Core } from '../delivery/index.ts';
+import { advanceRecoveries } from '../delivery/recovery/run.ts';
 import type { Job } from './job.ts';
 
-export function runRecoveries(): Job {
-  return { name: 'run-recoveries', everyMs: 60_000, runOnce: async () => 0 };
+/** Queues what running recoveries have next. How often it runs is how finely their pace is spread. */
+export function runRecoveries(core: Core): Job {
+  return { name: 'run-recoveries', everyMs: 250, runOnce: () => advanceRecoveries(core, 2000) };
 }

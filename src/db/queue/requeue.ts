@@ -1,10 +1,36 @@
 import type { Webhook } from '../../entities/webhook.ts';
 import type { Session } from '../database.ts';
 import { Rowset } from '../rowset.ts';
+import { withBatchMates } from './batches.ts';
+import { bringForward } from './schedule.ts';
 
 type Queue = Pick<Webhook, 'id' | 'tenantId' | 'ordered'>;
 
-const KEY = `case when $2 then coalesce((select ordering_key from event where id = event_id), '') end`;
+/** Where rows join the queue: among the new events, or in the backlog, which `markBacklog` must have opened. */
+export type Place = 'new' | 'backlog';
+
+const SEQUENCES: Record<Place, string> = { new: 'due_seq', backlog: 'bulk_seq' };
+
+/** The values of `seq`, `position` and `key`. */
+function placing(place: Place): string {
+  return `nextval('${SEQUENCES[place]}'), nextval('due_seq'),
+    case when $2 then coalesce((select ordering_key from event where id = event_id), '') end`;
+}
+
+/** Held by whatever queues a webhook's deliveries again, so that each sees what the one before it did. */
+export async function lockQueue(session: Session, webhookId: string): Promise<void> {
+  await session.query('select from webhook where id = $1 for no key update', [webhookId]);
+}
+
+/**
+ * Ends the wait of deliveries that are scheduled or set aside. They keep their `seq`, by which the sender knows one
+ * whose request is still in flight.
+ */
+export async function makeReady(session: Session, deliveryIds: string[], now: Date): Promise<void> {
+  const ids = await withBatchMates(session, deliveryIds);
+  await session.query('update due set at = null where delivery_id = any($1) and isfinite(at)', [ids]);
+  await bringForward(session, ids, now);
+}
 
 /** Starts a new cycle for those of the webhook's deliveries that failed at `failedSince` or later. Returns how many. */
 export async function startCycles(
@@ -12,6 +38,7 @@ export async function startCycles(
   webhook: Queue,
   deliveryIds: string[],
   failedSince: Date,
+  place: Place = 'new',
 ): Promise<number> {
   const queued = await session.query(
     `with failed as (
@@ -21,8 +48,8 @@ export async function startCycles(
        from failed where d.id = failed.id
        returning d.id, event_id, cycle, failed.failed_at
      )
-     insert into due (delivery_id, webhook_id, event_id, cycle, last_failed_at, key)
-     select id, $1, event_id, cycle, failed_at, ${KEY} from restarted order by id
+     insert into due (delivery_id, webhook_id, event_id, cycle, last_failed_at, seq, position, key)
+     select id, $1, event_id, cycle, failed_at, ${placing(place)} from restarted order by id
      returning 1`,
     [webhook.id, webhook.ordered, deliveryIds, failedSince],
   );
@@ -49,6 +76,7 @@ export async function addDeliveries(
   session: Session,
   webhook: Queue,
   rows: { id: string; eventId: string }[],
+  place: Place = 'new',
 ): Promise<number> {
   const queued = await session.query(
     `with added as (
@@ -57,7 +85,8 @@ export async function addDeliveries(
        from ${additions.as('a')}, lateral (select type from event where id = a.event_id for key share) e
        returning id, event_id
      )
-     insert into due (delivery_id, webhook_id, event_id, key) select id, $1, event_id, ${KEY} from added order by id
+     insert into due (delivery_id, webhook_id, event_id, seq, position, key)
+     select id, $1, event_id, ${placing(place)} from added order by id
      returning 1`,
     [webhook.id, webhook.ordered, webhook.tenantId, ...additions.values(rows)],
   );

@@ -1,0 +1,23 @@
+/** Each answer to "why has this webhook not received this event?", with its meaning. */
+export const WHY_NOT_REASONS = {
+  DELIVERED: 'It has. `at` is when.',
+  FAILED: 'Its delivery was given up or halted. `at` is when.',
+  REMOVED: 'It did not arrive, and retention has removed its delivery.',
+  OTHER_TENANT: 'The event belongs to another tenant than the webhook.',
+  MADE_AFTER_EVENT: 'The webhook did not exist yet. `at` is when it was made.',
+  NOT_SUBSCRIBED: "The event's type is not among `subscribedEvents`.",
+  FILTERED_OUT: "The webhook's filter does not accept the event.",
+  NOT_QUEUED: "It was never queued, although today's settings would queue it.",
+  DISABLED: 'The webhook is disabled. `at` is since when.',
+  DELETED: 'The webhook is deleted. `at` is since when.',
+  PAUSED: 'The operator has paused all sending.',
+  RECOVERING: 'It waits for its turn in a recovery.',
+  EARLIER_EVENT: 'It waits behind an earlier event with the same ordering key.',
+  BACKOFF: 'An attempt failed. `at` is when the next is due.',
+  SLOWED: 'The receiver asked for a pause with Retry-After. `at` is when that ends.',
+  PROBING: 'The receiver keeps failing, and gets one request at a time. `at` is when the next may leave.',
+  RATE_LIMITED: "It waits for its turn under the webhook's `ratePerSecond`.",
+  QUEUED: 'Its request is in flight, or waits for a free slot.',
+};
+
+export type WhyNotReason = keyof typeof WHY_NOT_REASONS;

@@ -1,0 +1,37 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Session } from './database.ts';
+
+const LONGEST_PAUSE_MS = 50;
+
+const WRITERS = `
+  select virtualtransaction as id from pg_locks
+  where relation = 'event'::regclass and mode = 'RowExclusiveLock' and granted
+    and database = (select oid from pg_database where datname = current_database())`;
+
+async function writersOf(session: Session): Promise<string[]> {
+  return (await session.query<{ id: string }>(WRITERS)).map(({ id }) => id);
+}
+
+/** Waits for the transactions that are writing events right now, and for no others. False if one outlasts `mostMs`. */
+export async function outwaitEventWriters(session: Session, mostMs: number): Promise<boolean> {
+  const endsAt = performance.now() + mostMs;
+  let writers = await writersOf(session);
+  for (let pauseMs = 2; writers.length > 0; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+    if (performance.now() > endsAt) return false;
+    await sleep(pauseMs);
+    const current = await writersOf(session);
+    writers = writers.filter((id) => current.includes(id));
+  }
+  return true;
+}
+
+/**
+ * The position of the newest event. Whoever took a lower one locked the table first, so once the present writers have
+ * finished, no event can appear at or below it.
+ */
+export async function lastPosition(session: Session): Promise<number> {
+  const [row] = await session.query<{ position: number }>(
+    'select position from event where position > 0 order by position desc limit 1',
+  );
+  return row?.position ?? 0;
+}

@@ -1,0 +1,20 @@
+import type { Session } from './database.ts';
+
+export interface StoredEvent {
+  id: string;
+  type: string;
+  payload: string;
+}
+
+/** Of those events that exist, the first ones: as many as it takes to reach `bytes` of payload. */
+export function readEventsUpTo(session: Session, eventIds: string[], bytes: number): Promise<StoredEvent[]> {
+  return session.query(
+    `select id, type, payload from (
+       select e.*, place, sum(octet_length(payload)) over (order by place) - octet_length(payload) as bytes_before
+       from unnest($1::text[]) with ordinality as wanted(event_id, place),
+         lateral (select id, type, payload from event where id = event_id limit 1) e
+     ) sized
+     where bytes_before < $2 order by place`,
+    [eventIds, bytes],
+  );
+}

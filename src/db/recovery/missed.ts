@@ -1,0 +1,101 @@
+import { isOperational, OPERATIONAL_PREFIX, patternToLike } from '../../base/event-types.ts';
+import { idBoundary, timeOfId } from '../../base/ids.ts';
+import type { Webhook } from '../../entities/webhook.ts';
+import type { Session } from '../database.ts';
+
+/** An outbox event takes its id from another database's clock, so its deliveries may seem this much older than it. */
+const CLOCK_SKEW_MS = 600_000;
+
+/** Events after `afterId` and before `endId`. */
+export interface EventRange {
+  afterId: string;
+  endId: string;
+}
+
+/** What has become of one event, over all its deliveries to one webhook. */
+export interface Fate {
+  id: string;
+  type: string;
+  /** When it first arrived. The epoch if retention has removed the delivery. */
+  deliveredAt: Date | null;
+  waitingId: string | null;
+  failedId: string | null;
+  wasQueued: boolean;
+}
+
+const FATES = `
+  select e.id, e.type, d."waitingId", d."failedId",
+    case when r.was_delivered then 'epoch' else d.delivered_at end as "deliveredAt",
+    d.count > 0 or r.was_delivered is not null as "wasQueued"
+  from (select id, type from event where tenant_id = $2 and id > $3 and id < $4 order by id limit $5) e,
+    lateral (
+      select count(*), min(delivered_at) as delivered_at,
+        min(id) filter (where delivered_at is null and failed_at is null) as "waitingId",
+        max(id) filter (where failed_at is not null) as "failedId"
+      from (select id, webhook_id, delivered_at, failed_at from delivery where event_id = e.id offset 0) of_event
+      where webhook_id = $1
+    ) d,
+    lateral (select bool_or(was_delivered) as was_delivered from removed_delivery where event_id = e.id and webhook_id = $1) r
+  order by e.id`;
+
+/** The first events of the webhook's tenant in the range, whatever their type. */
+export function readFates(session: Session, webhook: Webhook, range: EventRange, limit: number): Promise<Fate[]> {
+  return session.query(FATES, [webhook.id, webhook.tenantId, range.afterId, range.endId, limit]);
+}
+
+/** Null if there is no such record, and otherwise whether the delivery that retention removed had arrived. */
+export async function wasRemovedDelivered(
+  session: Session,
+  webhookId: string,
+  eventId: string,
+): Promise<boolean | null> {
+  const [row] = await session.query<{ was: boolean }>(
+    'select was_delivered as was from removed_delivery where event_id = $1 and webhook_id = $2',
+    [eventId, webhookId],
+  );
+  return row?.was ?? null;
+}
+
+const SUBSCRIBED = `(type like any($7) and not starts_with(type, '${OPERATIONAL_PREFIX}') or type like any($8))`;
+
+// Each table is read once and nothing is joined, so no plan is slow, however wrong the statistics are.
+const COUNT_MISSED = `
+  with missed as materialized (
+    select id from (
+      select id, case when id >= $5 then 3 else 1 end as facts from event
+      where tenant_id = $2 and id > $3 and id < $4 and ${SUBSCRIBED}
+      union all
+      select event_id, case when delivered_at is null then 2 else 4 end from delivery
+      where webhook_id = $1 and id > $6 and event_id > $3 and event_id < $4
+      union all
+      select event_id, case when was_delivered then 4 else 2 end from removed_delivery
+      where webhook_id = $1 and event_id > $3 and event_id < $4
+    ) known
+    group by id
+    having bit_or(facts) = 3 -- subscribed (1) and owed (2), but not delivered (4)
+  )
+  select (select count(*) from missed), array(select id from missed order by hashtext(id) limit $9) as "sampleIds"`;
+
+/**
+ * How many events of the webhook's types it has not received, with an even sample of them. One before `owedFromId`
+ * counts only if it was once queued.
+ */
+export async function countMissed(
+  session: Session,
+  webhook: Webhook,
+  { afterId, endId, owedFromId, sampleSize }: EventRange & { owedFromId: string; sampleSize: number },
+): Promise<{ count: number; sampleIds: string[] }> {
+  const patterns = webhook.subscribedEvents;
+  const [row] = await session.query<{ count: number; sampleIds: string[] }>(COUNT_MISSED, [
+    webhook.id,
+    webhook.tenantId,
+    afterId,
+    endId,
+    owedFromId,
+    idBoundary('dlv', timeOfId(afterId).getTime() - CLOCK_SKEW_MS),
+    patterns.map(patternToLike),
+    patterns.filter(isOperational).map(patternToLike),
+    sampleSize,
+  ]);
+  return row!;
+}

@@ -1,0 +1,28 @@
+import { readEventsUpTo } from '../../db/payloads.ts';
+import { countMissed } from '../../db/recovery/missed.ts';
+import type { Webhook } from '../../entities/webhook.ts';
+import type { Core } from '../core.ts';
+import { passing } from './filtering.ts';
+import { endOf, owedFrom, startOf, type Range } from './range.ts';
+
+const SAMPLE_EVENTS = 10_000;
+const SAMPLE_BYTES = 16 * 1024 * 1024;
+
+export interface Preview {
+  total: number;
+  isEstimate: boolean;
+}
+
+/** Postgres counts. Only this process can run a filter, so that is tried on a sample, which is often all there is. */
+export async function previewRecovery({ db, clock }: Core, webhook: Webhook, range: Range): Promise<Preview> {
+  const { count, sampleIds } = await countMissed(db, webhook, {
+    afterId: startOf(range),
+    endId: endOf(range, clock.now()),
+    owedFromId: owedFrom(range, webhook),
+    sampleSize: webhook.filter ? SAMPLE_EVENTS : 0,
+  });
+  const sample = sampleIds.length > 0 ? await readEventsUpTo(db, sampleIds, SAMPLE_BYTES) : [];
+  if (sample.length === 0) return { total: count, isEstimate: false };
+  const passed = await passing(webhook, sample);
+  return { total: Math.round((count * passed.size) / sample.length), isEstimate: sample.length < count };
+}

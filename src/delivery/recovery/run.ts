@@ -1,0 +1,75 @@
+import { IsNull } from 'typeorm';
+import { outwaitEventWriters } from '../../db/event-horizon.ts';
+import { Recovery } from '../../entities/recovery.ts';
+import { Webhook } from '../../entities/webhook.ts';
+import type { Core } from '../core.ts';
+import { endOf } from './range.ts';
+import { cancelled, STAGES } from './stages.ts';
+
+const WAIT_FOR_PUBLISHERS_MS = 1000;
+
+const HAS_WORK = `recovery.stage is not null and (
+  recovery.nextAt <= :now or (select status from webhook where id = recovery.webhookId) in ('DISABLED', 'DELETED'))`;
+
+function obstacleTo({ status, stage, lifts }: Recovery, webhook: Webhook): string | null {
+  if (status !== 'RUNNING') return null;
+  if (webhook.deletedAt) return 'The webhook was deleted';
+  if (!webhook.disabledAt || (stage === 'PREPARING' && webhook.disabledBy === lifts)) return null;
+  return 'The webhook was disabled';
+}
+
+/** A commit that began before the webhook was enabled may have skipped it, so the range ends after those. */
+async function fixEnd({ db, clock }: Core, recovery: Recovery): Promise<void> {
+  await outwaitEventWriters(db, WAIT_FOR_PUBLISHERS_MS);
+  await db.orm.update(Recovery, { id: recovery.id, endId: IsNull() }, { endId: endOf(recovery, clock.now()) });
+}
+
+/** Does one portion in a commit of its own, and brings `known` up to date. Returns whether more can be done at once. */
+async function advance(core: Core, known: Recovery): Promise<boolean> {
+  if (known.stage === 'QUEUEING' && known.endId === null) await fixEnd(core, known);
+  const { recovery, hasMore } = await core.hot.transaction(async (session) => {
+    const lock = { mode: 'for_no_key_update' } as const;
+    const webhook = await session.orm.findOne(Webhook, { where: { id: known.webhookId }, lock });
+    const recovery = await session.orm.findOne(Recovery, { where: { id: known.id }, lock });
+    if (!webhook || !recovery?.stage) return { recovery: recovery ?? { stage: null }, hasMore: false };
+    if (recovery.stage !== known.stage) return { recovery, hasMore: true };
+
+    const obstacle = obstacleTo(recovery, webhook);
+    if (obstacle) Object.assign(recovery, cancelled(core, obstacle));
+    const hasMore = await STAGES[recovery.stage](core, session, recovery, webhook);
+    await session.orm.update(Recovery, recovery.id, recovery);
+    return { recovery, hasMore };
+  });
+  Object.assign(known, recovery);
+  return hasMore;
+}
+
+/** Returns once the webhook is enabled, or the recovery has been stopped. If this process dies, the job takes over. */
+export async function prepareRecovery(core: Core, recovery: Recovery): Promise<void> {
+  while (recovery.stage === 'PREPARING') await advance(core, recovery);
+}
+
+/** Moves the recoveries on in turns, for about `budgetMs`. Returns how many events they queued. */
+export async function advanceRecoveries(core: Core, budgetMs: number): Promise<number> {
+  const endsAt = performance.now() + budgetMs;
+  const due = await core.db.orm
+    .createQueryBuilder(Recovery, 'recovery')
+    .where(HAS_WORK, { now: new Date(core.clock.now()) })
+    .orderBy('recovery.nextAt')
+    .getMany();
+
+  let queued = 0;
+  const turns = new Set(due);
+  for (const recovery of turns) {
+    if (performance.now() > endsAt) break;
+    turns.delete(recovery);
+    const before = recovery.queued;
+    try {
+      if (await advance(core, recovery)) turns.add(recovery);
+    } catch (error) {
+      core.log.warn({ err: error, recoveryId: recovery.id }, 'A recovery could not go on; it will be tried again');
+    }
+    queued += recovery.queued - before;
+  }
+  return queued;
+}

@@ -1,0 +1,98 @@
+import { In, Not } from 'typeorm';
+import type { Session } from '../../db/database.ts';
+import { markBacklog } from '../../db/queue/health.ts';
+import {
+  hasReadyBacklog,
+  hasSetAside,
+  nextWaiting,
+  putInEventOrder,
+  returnSetAside,
+  setAside,
+} from '../../db/recovery/set-aside.ts';
+import { Recovery } from '../../entities/recovery.ts';
+import type { Webhook } from '../../entities/webhook.ts';
+import type { Core } from '../core.ts';
+import { enableWebhook } from '../webhook-state.ts';
+import { endOf, EVERY_EVENT, startOf } from './range.ts';
+import { walk } from './walk.ts';
+
+const ROWS_AT_ONCE = 2000;
+/** A pace makes up for a job that runs this late, and no later: after a restart there is no burst. */
+const CATCH_UP_MS = 500;
+
+/**
+ * Does one portion under the webhook's lock, and changes `recovery` to match. Returns whether more can be done at once.
+ *
+ * PREPARING sets the waiting deliveries aside, if a pace or an order must hold for them, and then enables the webhook.
+ * QUEUEING goes through the events, and hands back what was set aside as it passes. After a cancellation, RETURNING
+ * hands back the rest.
+ */
+type Stage = (core: Core, session: Session, recovery: Recovery, webhook: Webhook) => Promise<boolean>;
+
+export function cancelled(core: Core, cancelReason: string): Partial<Recovery> {
+  const now = new Date(core.clock.now());
+  return { status: 'CANCELLED', cancelReason, finishedAt: now, stage: 'RETURNING', nextAt: now };
+}
+
+/** What is set aside is shared by a webhook's recoveries, and the last of them hands it back. */
+async function isAlone({ orm }: Session, { id, webhookId }: Recovery): Promise<boolean> {
+  return !(await orm.existsBy(Recovery, { webhookId, id: Not(id), stage: In(['PREPARING', 'QUEUEING']) }));
+}
+
+const prepare: Stage = async (core, session, recovery, webhook) => {
+  if (recovery.ratePerSecond || webhook.ordered) {
+    const waiting = await nextWaiting(session, webhook.id, recovery.afterId, ROWS_AT_ONCE);
+    // Enabling would release the later ones too.
+    const endId = webhook.disabledAt ? EVERY_EVENT : endOf(recovery, recovery.createdAt.getTime());
+    const ids = waiting.filter(({ eventId }) => eventId < endId).map(({ id }) => id);
+    await setAside(session, ids);
+    if (webhook.ordered) await putInEventOrder(session, ids);
+    if (waiting.length === ROWS_AT_ONCE) {
+      recovery.afterId = waiting.at(-1)!.id;
+      return true;
+    }
+  }
+  await (webhook.disabledAt ? enableWebhook(session, webhook.id) : markBacklog(session, [webhook.id]));
+  Object.assign(recovery, { stage: 'QUEUEING', afterId: startOf(recovery), nextAt: new Date(core.clock.now()) });
+  return true;
+};
+
+const queue: Stage = async (core, session, recovery, webhook) => {
+  const now = new Date(core.clock.now());
+  const { ratePerSecond } = recovery;
+  // What piled up behind a pause or a slow receiver would later arrive all at once.
+  if (ratePerSecond && (await hasReadyBacklog(session, webhook, Math.ceil(ratePerSecond)))) {
+    if (recovery.nextAt < now) recovery.nextAt = now;
+    return false;
+  }
+  const gapMs = ratePerSecond ? 1000 / ratePerSecond : 0;
+  const fromMs = gapMs ? Math.max(recovery.nextAt.getTime(), now.getTime() - CATCH_UP_MS) : now.getTime();
+  const earned = gapMs ? Math.floor((now.getTime() - fromMs) / gapMs) + 1 : Infinity;
+  const allowed = Math.max(0, Math.min(earned, ROWS_AT_ONCE));
+
+  const mustReturn = (await hasSetAside(session, webhook.id)) && (await isAlone(session, recovery));
+  const wasThrough = recovery.afterId === recovery.endId;
+  const beforeId = wasThrough ? EVERY_EVENT : recovery.afterId;
+  const returned = mustReturn ? await returnSetAside(session, webhook.id, { beforeId, limit: allowed, now }) : 0;
+  const { queued, isHeldUp } = wasThrough
+    ? { queued: 0, isHeldUp: true }
+    : await walk(core, session, { recovery, webhook }, allowed - returned);
+
+  recovery.nextAt = new Date(Math.ceil(fromMs + (returned + queued) * gapMs));
+  recovery.queued += queued;
+  recovery.total = Math.max(recovery.total, recovery.queued);
+  if (recovery.afterId === recovery.endId && !(mustReturn && (await hasSetAside(session, webhook.id)))) {
+    Object.assign(recovery, { status: 'DONE', stage: null, total: recovery.queued, finishedAt: now });
+    return false;
+  }
+  return !isHeldUp || earned > allowed;
+};
+
+const handBack: Stage = async (core, session, recovery, webhook) => {
+  const portion = { beforeId: EVERY_EVENT, limit: ROWS_AT_ONCE, now: new Date(core.clock.now()) };
+  const returned = (await isAlone(session, recovery)) ? await returnSetAside(session, webhook.id, portion) : 0;
+  if (returned === 0) recovery.stage = null;
+  return returned > 0;
+};
+
+export const STAGES = { PREPARING: prepare, QUEUEING: queue, RETURNING: handBack };
