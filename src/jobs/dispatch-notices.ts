@@ -1,5 +1,8 @@
-import type { Job } from './job.ts';
+import { dispatchWaiting } from '../delivery/announcing/dispatch.ts';
+import type { Core } from '../delivery/index.ts';
+import type { Job, JobSettings } from './job.ts';
 
-export function dispatchNotices(): Job {
-  return { name: 'dispatch-notices', everyMs: 60_000, runOnce: async () => 0 };
+/** Publishes operational events and queues emails. It never talks to the mail server. */
+export function dispatchNotices(core: Core, { smtpUrl }: JobSettings): Job {
+  return { name: 'dispatch-notices', everyMs: 1000, runOnce: () => dispatchWaiting(core, Boolean(smtpUrl), 2000) };
 }

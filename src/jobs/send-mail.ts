@@ -1,5 +1,9 @@
-import type { Job } from './job.ts';
+import { openMailer, sendDueMails } from '../delivery/announcing/mailing.ts';
+import type { Core } from '../delivery/index.ts';
+import type { Job, JobSettings } from './job.ts';
 
-export function sendMail(): Job {
-  return { name: 'send-mail', everyMs: 60_000, runOnce: async () => 0 };
+/** Sends the queued emails. A mail server that hangs can make a run outlast its lock, so each mail has a claim of its own. */
+export function sendMail(core: Core, settings: JobSettings): Job {
+  const mailer = openMailer(settings);
+  return { name: 'send-mail', everyMs: 1000, runOnce: () => sendDueMails(core, mailer, 2000) };
 }

@@ -1,0 +1,144 @@
+import { idBoundary } from '../base/ids.ts';
+import { OPERATIONAL_PREFIX } from '../base/event-types.ts';
+import type { Notice } from '../entities/notice.ts';
+import { OPERATOR_TENANT } from '../entities/tenant.ts';
+import type { Session } from './database.ts';
+import { Rowset } from './rowset.ts';
+
+// Each `take` removes or marks its rows, so what is made of them must be stored in the same transaction.
+
+/** A notice, with what is known now of its webhook and of the tenant whose contacts hear of it. */
+export interface AddressedNotice extends Omit<Notice, 'createdAt' | 'isDispatched'> {
+  url: string | null;
+  description: string | null;
+  notifyEmails: string[];
+  tenantName: string | null;
+  contacts: string[];
+}
+
+/** Leaves out those of a tenant that is being erased. */
+export function readNotices(session: Session, ids: string[]): Promise<AddressedNotice[]> {
+  return session.query(
+    `select n.id, n.tenant_id as "tenantId", webhook_id as "webhookId", kind, message, halted_count as "haltedCount",
+       is_quiet as "isQuiet", url, description, coalesce(notify_emails, '{}') as "notifyEmails",
+       t.name as "tenantName", coalesce(contacts, '{}') as contacts
+     from notice n
+       left join lateral (select * from webhook where id = n.webhook_id limit 1) w on true
+       left join lateral (select * from tenant where id = coalesce(n.tenant_id, $2) limit 1) t on true
+     where n.id = any($1) and erasing_since is null order by n.id`,
+    [ids, OPERATOR_TENANT],
+  );
+}
+
+/** Marks the oldest waiting notices as dispatched. Returns their ids. */
+export async function takeNotices(session: Session, limit: number): Promise<string[]> {
+  const rows = await session.query<{ id: string }>(
+    `update notice set is_dispatched = true
+     where id = any(array(select id from notice where not is_dispatched order by id limit $1 for update skip locked))
+     returning id`,
+    [limit],
+  );
+  return rows.map(({ id }) => id);
+}
+
+export interface FinalFailure {
+  tenantId: string;
+  deliveryId: string;
+  cycle: number;
+  number: number;
+}
+
+export function takeFinalFailures(session: Session, limit: number): Promise<FinalFailure[]> {
+  return session.query(
+    `delete from final_failure
+     where seq = any(array(select seq from final_failure order by seq limit $1 for update skip locked))
+     returning tenant_id as "tenantId", delivery_id as "deliveryId", cycle, number`,
+    [limit],
+  );
+}
+
+export interface LastAttempt extends FinalFailure {
+  webhookId: string;
+  url: string;
+  eventId: string;
+  eventType: string;
+  responseStatus: number;
+  errorCode: string;
+  reason: string;
+  createdAt: Date;
+}
+
+const failures = new Rowset<FinalFailure>({
+  tenantId: 'text',
+  deliveryId: 'text',
+  cycle: 'integer',
+  number: 'integer',
+});
+
+/** Leaves out those of a tenant that is being erased, and those that retention has removed. */
+export function readLastAttempts(session: Session, wanted: FinalFailure[]): Promise<LastAttempt[]> {
+  return session.query(
+    `select f.tenant_id as "tenantId", f.delivery_id as "deliveryId", f.cycle, f.number, a.*, d.*
+     from ${failures.as('f')}, lateral (
+       select webhook_id as "webhookId", url, response_status as "responseStatus", error_code as "errorCode", reason,
+         created_at as "createdAt"
+       from attempt where delivery_id = f.delivery_id and cycle = f.cycle and number = f.number and not is_halt limit 1
+     ) a, lateral (
+       select event_id as "eventId", event_type as "eventType" from delivery where id = f.delivery_id limit 1
+     ) d
+     where (select erasing_since is null from tenant where id = f.tenant_id)`,
+    failures.values(wanted),
+  );
+}
+
+export interface HaltTally {
+  tenantId: string;
+  webhookId: string;
+  haltedCount: number;
+  reason: string;
+  /** Nothing but operational events were halted. */
+  isQuiet: boolean;
+}
+
+/** A tally is over when it has not grown for this long, or for the longer time if the webhook has more waiting. */
+const STILL_FOR = '5 seconds';
+const STILL_WITH_QUEUE_FOR = '1 minute';
+/** Halts that never stop, as of each new event to a disabled webhook, are summed up this often. */
+const SUMMARY_EVERY_MS = 3_600_000;
+
+export function takeHaltTallies(session: Session, nowMs: number, limit: number): Promise<HaltTally[]> {
+  const earlierMs = nowMs - SUMMARY_EVERY_MS;
+  return session.query(
+    `with taken as (
+       delete from halt_tally where webhook_id = any(array(
+         select webhook_id from halt_tally h
+         where (select true from notice where webhook_id = h.webhook_id and id > $3 and kind = 'HALTED' limit 1) is null
+           and (first_at <= $2 or last_at <= $1::timestamptz - coalesce(
+             (select interval '${STILL_WITH_QUEUE_FOR}' from due where webhook_id = h.webhook_id limit 1), '${STILL_FOR}'))
+         limit $4 for update skip locked))
+       returning *
+     )
+     select w.tenant_id as "tenantId", webhook_id as "webhookId", halted as "haltedCount", reason, (
+         select true from attempt a
+         where webhook_id = h.webhook_id and created_at between first_at and last_at and is_halt
+           and (select not starts_with(event_type, $5) from delivery where id = a.delivery_id)
+         limit 1
+       ) is null as "isQuiet"
+     from taken h, lateral (select tenant_id from webhook where id = h.webhook_id limit 1) w`,
+    [new Date(nowMs), new Date(earlierMs), idBoundary('ntc', earlierMs), limit, OPERATIONAL_PREFIX],
+  );
+}
+
+/** For each of the tenants that has any, the patterns of its webhooks that name operational events. */
+export function findOperationalPatterns(
+  session: Session,
+  tenantIds: string[],
+): Promise<{ tenantId: string; patterns: string[] }[]> {
+  return session.query(
+    `select tenant_id as "tenantId", array_agg(distinct pattern) as patterns
+     from webhook, unnest(subscribed_events) pattern
+     where tenant_id = any($1) and deleted_at is null and has_operational(subscribed_events) and starts_with(pattern, $2)
+     group by tenant_id`,
+    [tenantIds, OPERATIONAL_PREFIX],
+  );
+}

@@ -1,0 +1,50 @@
+import { createTransport } from 'nodemailer';
+import { messageOf } from '../base/errors.ts';
+import type { Mail } from '../entities/notice.ts';
+import { writeLetter, type Facts } from './letter.ts';
+
+/** For the whole exchange. nodemailer's own timeouts start again with every byte. */
+export const SEND_WITHIN_MS = 20_000;
+
+const MAX_ERROR_CHARS = 500;
+const LOGIN_REQUIRED = 530;
+
+export interface MailSettings {
+  smtpUrl?: string;
+  mailFrom?: string;
+  publicUrl?: string;
+}
+
+export interface Mailer {
+  /** Never rejects. A mail that is worth trying again is still WAITING. */
+  send(address: string, facts: Facts): Promise<Pick<Mail, 'status' | 'error'>>;
+}
+
+/** A refused login or sender is a fault in the settings: the mail will go once that is mended. */
+function isRefusedForGood(error: unknown): boolean {
+  const { command, responseCode = 0 } = error as { command?: string; responseCode?: number };
+  return (command === 'RCPT TO' || command === 'DATA') && responseCode >= 500 && responseCode !== LOGIN_REQUIRED;
+}
+
+/** Null when no mail server is set. It keeps no connection open between mails. */
+export function openMailer({ smtpUrl, mailFrom, publicUrl }: MailSettings, withinMs = SEND_WITHIN_MS): Mailer | null {
+  if (!smtpUrl) return null;
+  const transport = createTransport(smtpUrl);
+  return {
+    async send(address, facts) {
+      try {
+        await transport.sendMail({
+          ...writeLetter(facts, publicUrl),
+          from: mailFrom,
+          to: { name: '', address },
+          headers: { 'Auto-Submitted': 'auto-generated' },
+          signal: AbortSignal.timeout(withinMs),
+        });
+        return { status: 'SENT', error: null };
+      } catch (error) {
+        const text = messageOf(error).slice(0, MAX_ERROR_CHARS).replaceAll('\0', '').toWellFormed();
+        return { status: isRefusedForGood(error) ? 'REFUSED' : 'WAITING', error: text };
+      }
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import * as erasure from '../db/erasure.ts';
+import type { Core } from '../delivery/index.ts';
+
+const ROWS_AT_ONCE = 2000;
+const TENANTS_AT_ONCE = 100;
+
+/** Runs one step once. Returns how many rows it removed. */
+function runStep({ hot }: Core, tenantId: string, step: string): Promise<number> {
+  return hot.transaction(async (session) => {
+    if (!(await erasure.lockErasing(session, tenantId, 'key share'))) return 0;
+    return (await session.query(step, [tenantId, ROWS_AT_ONCE])).length;
+  });
+}
+
+/** Goes over every table again, now with others locked out, and removes the tenant unless much has turned up. */
+function finish({ hot }: Core, tenantId: string): Promise<number> {
+  return hot.transaction(async (session) => {
+    await erasure.lockWebhooksOf(session, tenantId);
+    if (!(await erasure.lockErasing(session, tenantId, 'update'))) return 0;
+    for (const step of [...erasure.ERASING_STEPS, erasure.DELETE_WEBHOOKS]) {
+      const { length } = await session.query(step, [tenantId, ROWS_AT_ONCE]);
+      if (length >= ROWS_AT_ONCE) return length;
+    }
+    await erasure.deleteTenant(session, tenantId);
+    return 1;
+  });
+}
+
+async function eraseUntil(core: Core, tenantId: string, endsAt: number): Promise<number> {
+  let total = 0;
+  for (const step of erasure.ERASING_STEPS) {
+    let count: number;
+    do {
+      total += count = await runStep(core, tenantId, step);
+      // Only a step that had work may end the run, so that each run gets further.
+      if (count >= ROWS_AT_ONCE && performance.now() > endsAt) return total;
+    } while (count >= ROWS_AT_ONCE);
+  }
+  return total + (await finish(core, tenantId));
+}
+
+/** Removes the data of the tenants that are being erased, for about `budgetMs`. Returns about how many rows. */
+export async function eraseMarked(core: Core, budgetMs: number): Promise<number> {
+  const { db } = core;
+  const tenantIds = await erasure.findErasable(db, TENANTS_AT_ONCE);
+  let total = 0;
+  if (tenantIds.length > 0 && (await erasure.outwaitWriters(db, budgetMs))) {
+    const endsAt = performance.now() + budgetMs;
+    for (const tenantId of tenantIds) {
+      total += await eraseUntil(core, tenantId, endsAt);
+      if (performance.now() > endsAt) break;
+    }
+  }
+  const erasedIds = await erasure.findErased(db);
+  if (erasedIds.length > 0 && (await erasure.outwaitWriters(db, budgetMs))) await erasure.forgetErased(db, erasedIds);
+  return total;
+}
