@@ -14,6 +14,7 @@ import { Transport, type TransportOptions } from '../transport/index.ts';
 import { PolicyBook, type PolicyOptions } from './policy-book.ts';
 import { Intake } from './publishing/intake.ts';
 import { Publisher } from './publishing/publisher.ts';
+import { SchemaBook } from './publishing/schema-book.ts';
 import { Targets, type TargetOptions } from './target.ts';
 
 export interface CoreOptions extends PolicyOptions, TargetOptions {
@@ -42,6 +43,7 @@ export interface Core {
   log: Logger;
   limits: Limits;
   policies: PolicyBook;
+  schemas: SchemaBook;
   targets: Targets;
   transport: Transport;
   publisher: Publisher;
@@ -88,13 +90,16 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     const policies = new PolicyBook(db, listener, options);
     closers.push(() => policies.close());
     await policies.refresh();
+    const schemas = new SchemaBook(db, listener, log);
+    closers.push(() => schemas.close());
+    await schemas.refresh();
     const transport = new Transport({ proxyUrl: options.proxyUrl, ...options.transport });
     closers.push(() => transport.close());
 
     const ids = new Ids(clock);
     const targets = new Targets(vault, options);
     const publisher = new Publisher({ hot, ids, clock, policies });
-    const intake = new Intake(publisher, limits);
+    const intake = new Intake(publisher, { limits, schemas });
     return {
       db,
       hot,
@@ -106,6 +111,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       log,
       limits,
       policies,
+      schemas,
       targets,
       transport,
       publisher,

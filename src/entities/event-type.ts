@@ -1,6 +1,10 @@
-import { Entity, PrimaryColumn } from 'typeorm';
+import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 @Entity()
 export class EventType {
-  @PrimaryColumn('text') id!: string;
+  @PrimaryColumn('text') name!: string;
+  @Column('text', { nullable: true }) description!: string | null;
+  @Column('text', { nullable: true }) example!: string | null;
+  @Column('text', { nullable: true }) schema!: string | null;
+  @Column('timestamptz') updatedAt!: Date;
 }

@@ -8,8 +8,8 @@ import { JSONText } from '../schema/scalars.ts';
 import type { Call } from '../services/call.ts';
 import { deliveriesOfEvent, type Delivery } from '../services/deliveries.ts';
 import {
-  findEvent,
   listEvents,
+  lookUpEvent,
   payloadOf,
   publish,
   publishBatch,
@@ -36,9 +36,9 @@ export class EventResolver {
     return publishBatch(call, inputs);
   }
 
-  @Finds('WEBHOOKS_READ', () => EventType, 'One event.')
+  @Finds('WEBHOOKS_READ', () => EventType, 'One event, by its id or by one that `hookwright.publish` returned for it.')
   event(@Ctx() call: Call, @IdOf('event') id: string): Promise<Event | null> {
-    return findEvent(call, id);
+    return lookUpEvent(call, id);
   }
 
   @Reads('WEBHOOKS_READ', () => EventConnection, 'Events, newest first.')

@@ -39,6 +39,7 @@ export class WebhookType {
   @Has(() => String, 'With any password masked.') url!: string;
   @MayHave(() => String, 'A note for people.') description?: string;
   @Has(() => [String], 'Exact types, or patterns such as `invoice.*`.') subscribedEvents!: string[];
+  @MayHave(() => String, 'A CEL condition that an event must also meet.') filter?: string;
   @Has(() => WebhookStatusEnum, 'Whether it is being sent to.') status!: WebhookStatus;
   @Has(() => BodyFormatEnum, 'The body of its requests.') format!: BodyFormat;
   @Has(() => Int, 'The most events in one request, when the format is BATCH.') batchSize!: number;
@@ -68,6 +69,8 @@ export class WebhookWithSecret {
 abstract class WebhookSettings {
   @MayHave(() => [String], 'Exact types or patterns such as `invoice.*`. Default: every type.')
   subscribedEvents?: string[] | null;
+  @MayHave(() => String, 'A CEL condition on `payload` and `event.type`, such as `payload.total > 100`. Default: none.')
+  filter?: string | null;
   @MayHave(() => String, 'A note for people.') description?: string | null;
   @MayHave(() => String, "A policy's name; without ADMIN, a selectable one. Default: the tenant's, else the server's.")
   policy?: string | null;
@@ -101,4 +104,10 @@ export class WebhookFilter {
   @MayHave(() => ID, 'Only those of this tenant.') tenantId?: string | null;
   @MayHave(() => [WebhookStatusEnum], 'Only those with one of these. Default: all but DELETED.')
   status?: WebhookStatus[] | null;
+}
+
+@ObjectType({ description: 'What a filter makes of one event.' })
+export class FilterVerdict {
+  @Has(() => Boolean, 'Whether the event would be sent.') matches!: boolean;
+  @MayHave(() => String, 'Why the filter could not decide. Such an event is sent.') error?: string | null;
 }

@@ -5,6 +5,8 @@ import { messageOf, SetupError } from '../base/errors.ts';
 import type { Config } from '../config/index.ts';
 import { isUnavailable } from '../db/faults.ts';
 import { openCore, Sender, type Core, type CoreOptions } from '../delivery/index.ts';
+import { Relay } from '../delivery/outbox/relay.ts';
+import { ownSource, remoteSource } from '../delivery/outbox/sources.ts';
 import { jobsOf, startScheduler } from '../jobs/index.ts';
 import { installAdminKey, makeFirstKey } from '../services/api-keys.ts';
 import { serveApi } from './api.ts';
@@ -14,7 +16,7 @@ import { createLog } from './log.ts';
 import { serveMetrics } from './metrics.ts';
 import { openStorage } from './storage.ts';
 
-/** `api` takes requests and sends nothing; `worker` sends and runs the jobs. */
+/** `api` takes requests and sends nothing; `worker` sends, relays the outboxes and runs the jobs. */
 export type Role = 'all' | 'api' | 'worker';
 
 export interface ServiceOptions extends Pick<CoreOptions, 'random' | 'clockOffsetMs' | 'transport'> {
@@ -58,6 +60,10 @@ export async function startService(config: Config, options: ServiceOptions = {})
     if (role !== 'api') {
       const sender = Sender.start(core);
       working.push(() => sender.stop());
+      for (const source of [ownSource(core), ...config.outboxUrls.map((url) => remoteSource(core, url))]) {
+        const relay = new Relay(core, source);
+        working.push(() => relay.stop());
+      }
       const jobs = jobsOf(core, config);
       const scheduler = await startScheduler({
         databaseUrl: storage.databaseUrl,

@@ -1,6 +1,7 @@
 import { In } from 'typeorm';
 import { checkEventType } from '../base/event-types.ts';
 import type { Page } from '../base/pages.ts';
+import { findAliases } from '../db/outbox/imports.ts';
 import type { EventInput, Published } from '../delivery/index.ts';
 import { Event } from '../entities/event.ts';
 import { batched, finderOf, inOrderOf } from './batching.ts';
@@ -36,6 +37,15 @@ const listing: Listing<Event, EventFilter> = {
 };
 
 export const findEvent = finderOf(Event);
+
+const findAlias = batched(async ({ core }, ids: readonly string[]) => inOrderOf(ids, await findAliases(core.db, ids)));
+
+/** Also knows the id that the outbox gave for a duplicate, which leads to the first event with its idempotency key. */
+export async function lookUpEvent(call: Call, id: string): Promise<Event | null> {
+  const event = await findEvent(call, id);
+  const alias = event ? null : await findAlias(call, id.trim());
+  return alias ? findEvent(call, alias.eventId) : event;
+}
 
 export function listEvents(call: Call, request: ListRequest<EventFilter>): Promise<Page<Event>> {
   return list(call, listing, request);

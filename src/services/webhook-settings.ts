@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { badInput, Refusal } from '../base/errors.ts';
 import { checkEventPattern } from '../base/event-types.ts';
 import { checkText } from '../base/text.ts';
+import { checkFilter } from '../delivery/publishing/filter.ts';
 import type { BodyFormat, Webhook } from '../entities/webhook.ts';
 import { hasScope, type Call } from './call.ts';
 import { checkAssignable, findPolicy } from './policies.ts';
@@ -18,6 +19,7 @@ const email = z.email({ pattern: z.regexes.html5Email }).max(254);
 /** The settings that hold no secret. One left out is kept, and null restores its default. */
 export interface SettingsInput {
   subscribedEvents?: string[] | null;
+  filter?: string | null;
   description?: string | null;
   policy?: string | null;
   notifyEmails?: string[] | null;
@@ -34,6 +36,7 @@ export function checkSettings(call: Call, input: SettingsInput, current?: Webhoo
   const { limits } = call.core;
   const columns: Partial<Webhook> = {
     subscribedEvents: setting(input.subscribedEvents, ['*'], checkPatterns),
+    filter: setting(input.filter, null, (text) => checkFilter('filter', text)),
     description: setting(input.description, null, (text) => checkText('description', text, MAX_DESCRIPTION_CHARS)),
     policyName: checkPolicy(call, input.policy, current?.policyName ?? null),
     notifyEmails: setting(input.notifyEmails, [], (emails) => checkEmails('notifyEmails', emails)),

@@ -2,6 +2,7 @@ import { badInput, messageOf, Refusal } from '../../base/errors.ts';
 import { checkEventType, isOperational } from '../../base/event-types.ts';
 import type { Limits } from '../../base/limits.ts';
 import { checkKey, checkTenantId, isStorable } from '../../base/text.ts';
+import type { SchemaBook } from './schema-book.ts';
 
 export interface EventInput {
   tenantId: string;
@@ -15,6 +16,11 @@ export interface EventInput {
 export interface NewEvent extends Required<EventInput> {
   /** Made when the event is stored, unless the caller has already been given one. */
   id?: string;
+}
+
+export interface Rules {
+  limits: Limits;
+  schemas: SchemaBook;
 }
 
 function isDeeperThan(value: unknown, levels: number): boolean {
@@ -48,13 +54,21 @@ export function checkPayload(field: string, payload: string, limits: Limits): un
   return value;
 }
 
+/** A type that users may publish. Returns it trimmed. */
+export function checkOwnType(field: string, text: string): string {
+  const type = checkEventType(field, text);
+  if (isOperational(type)) throw badInput(field, 'may not start with "hookwright.", which is kept for our own events.');
+  return type;
+}
+
 /** `path` stands before each field's name in a refusal. */
-export function checkEvent(path: string, input: EventInput, limits: Limits): NewEvent {
+export function checkEvent(path: string, input: EventInput, { limits, schemas }: Rules): NewEvent {
   const { payload, idempotencyKey, orderingKey } = input;
-  const type = checkEventType(`${path}type`, input.type);
-  if (isOperational(type))
-    throw badInput(`${path}type`, 'may not start with "hookwright.", which is kept for our own events.');
-  checkPayload(`${path}payload`, payload, limits);
+  const type = checkOwnType(`${path}type`, input.type);
+  const problem = schemas.problemOf(type, checkPayload(`${path}payload`, payload, limits));
+  if (problem) {
+    throw badInput(`${path}payload`, `does not fit the schema of ${type}: ${problem}. Change one of the two.`);
+  }
   return {
     tenantId: checkTenantId(`${path}tenantId`, input.tenantId),
     type,

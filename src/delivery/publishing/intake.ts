@@ -1,6 +1,5 @@
 import { Refusal } from '../../base/errors.ts';
-import type { Limits } from '../../base/limits.ts';
-import { checkEvent, type EventInput, type NewEvent } from './check-event.ts';
+import { checkEvent, type EventInput, type NewEvent, type Rules } from './check-event.ts';
 import type { Published, Publisher } from './publisher.ts';
 
 /** While one commit waits for the disk, the next is already being written. */
@@ -25,12 +24,12 @@ export class Intake {
 
   constructor(
     private readonly publisher: Publisher,
-    private readonly limits: Limits,
+    private readonly rules: Rules,
   ) {}
 
   /** Stores all the events or none, and resolves once they are durably committed. */
   async publish(inputs: EventInput[]): Promise<Published[]> {
-    const { limits } = this;
+    const { limits } = this.rules;
     if (inputs.length > limits.batchEvents) {
       const problem = `has ${inputs.length} events, and the limit is ${limits.batchEvents}. Split the batch.`;
       throw new Refusal('LIMIT_EXCEEDED', `inputs: ${problem}`);
@@ -41,12 +40,14 @@ export class Intake {
         'Events arrive faster than they can be stored. Nothing was stored; send again shortly.',
       );
     }
-    const events = inputs.map((input, i) => checkEvent(inputs.length > 1 ? `inputs[${i}].` : '', input, limits));
+    const events = inputs.map((input, i) => checkEvent(inputs.length > 1 ? `inputs[${i}].` : '', input, this.rules));
     const bytes = events.reduce((sum, { payload }) => sum + payload.length + EVENT_OVERHEAD_BYTES, 0);
     this.pendingBytes += bytes;
-    return new Promise((resolve, reject) => {
-      if (this.waiting.push({ events, bytes, resolve, reject }) === 1) setImmediate(() => this.startCommits());
-    });
+    return new Promise((resolve, reject) => this.enqueue({ events, bytes, resolve, reject }));
+  }
+
+  private enqueue(call: Call): void {
+    if (this.waiting.push(call) === 1) setImmediate(() => this.startCommits());
   }
 
   private startCommits(): void {
@@ -68,14 +69,21 @@ export class Intake {
     this.commits++;
     try {
       const results = await this.publisher.commit(calls.map(({ events }) => events));
-      results.forEach((result, i) =>
-        result instanceof Refusal ? calls[i]!.reject(result) : calls[i]!.resolve(result),
-      );
+      results.forEach((result, i) => {
+        const call = calls[i]!;
+        if (Array.isArray(result)) this.release(call).resolve(result);
+        else if (result instanceof Refusal) this.release(call).reject(result);
+        else void result.until.then(() => this.enqueue(call));
+      });
     } catch (error) {
-      for (const call of calls) call.reject(error);
+      for (const call of calls) this.release(call).reject(error);
     }
-    for (const call of calls) this.pendingBytes -= call.bytes;
     this.commits--;
     this.startCommits();
+  }
+
+  private release(call: Call): Call {
+    this.pendingBytes -= call.bytes;
+    return call;
   }
 }

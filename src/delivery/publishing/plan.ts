@@ -7,8 +7,10 @@ import type { Policy } from '../../policies/index.ts';
 import type { PolicyBook } from '../policy-book.ts';
 import type { NewEvent } from './check-event.ts';
 import type { Route, Subscriber } from './routes.ts';
+import { Screening } from './screening.ts';
 
 const DELIVERIES_PER_CALL = 100_000;
+const DELIVERIES_PER_COMMIT = 50_000;
 
 export interface Published {
   event: Event;
@@ -36,6 +38,7 @@ export class Plan {
   /** Deliveries to disabled webhooks whose policy records them as failed. */
   readonly halts: { deliveryId: string; webhook: Subscriber; policy: Policy }[] = [];
   private readonly originals: Map<string, Original>;
+  private readonly screening: Screening;
 
   constructor(
     private readonly core: { ids: Ids; policies: PolicyBook },
@@ -43,17 +46,26 @@ export class Plan {
     originals: Original[],
   ) {
     this.originals = new Map(originals.map((original) => [keyOf(original), original]));
+    this.screening = new Screening(routes);
+  }
+
+  /** Further calls should go into another commit. */
+  get isFull(): boolean {
+    return this.deliveries.length >= DELIVERIES_PER_COMMIT;
+  }
+
+  /** Runs the call's filters. If that takes long, it returns a promise that must resolve before the call is added. */
+  screen(call: NewEvent[]): Promise<void> | null {
+    return this.refusalOfSize(call) ? null : this.screening.run(call);
   }
 
   add(call: NewEvent[]): Published[] | Refusal {
-    return this.refusalOf(call) ?? call.map((event) => this.addEvent(event));
+    return this.refusalOfSize(call) ?? this.refusalOfKeys(call) ?? call.map((event) => this.addEvent(event));
   }
 
-  private refusalOf(call: NewEvent[]): Refusal | null {
+  private refusalOfKeys(call: NewEvent[]): Refusal | null {
     const keyed = new Map<string, NewEvent>();
-    let deliveries = 0;
     for (const event of call) {
-      deliveries += this.routes.get(event.tenantId)!.subscribersOf(event.type).length;
       if (event.idempotencyKey === null) continue;
       const key = keyOf(event);
       const first = this.originals.get(key) ?? keyed.get(key) ?? event;
@@ -63,7 +75,15 @@ export class Plan {
         return new Refusal('CONFLICT', `idempotencyKey: ${JSON.stringify(event.idempotencyKey)} ${problem}`);
       }
     }
-    if (call.length === 1 || deliveries <= DELIVERIES_PER_CALL) return null;
+    return null;
+  }
+
+  /** Counted before any filter runs, so it bounds their work too. */
+  private refusalOfSize(call: NewEvent[]): Refusal | null {
+    if (call.length <= 1) return null;
+    let deliveries = 0;
+    for (const { tenantId, type } of call) deliveries += this.routes.get(tenantId)!.audienceOf(type).webhooks.length;
+    if (deliveries <= DELIVERIES_PER_CALL) return null;
     const problem = `would make ${deliveries} deliveries, and the limit for one call is ${DELIVERIES_PER_CALL}.`;
     return new Refusal('LIMIT_EXCEEDED', `inputs: ${problem} Split the batch.`);
   }
@@ -77,7 +97,7 @@ export class Plan {
     this.events.push(row);
     const before = this.deliveries.length;
     const route = this.routes.get(tenantId)!;
-    for (const webhook of route.subscribersOf(type)) this.addDelivery(row, webhook, route);
+    for (const webhook of this.screening.receiversOf(event)) this.addDelivery(row, webhook, route);
     const deliveryCount = this.deliveries.length - before;
     if (idempotencyKey !== null) this.originals.set(keyOf(event), { ...row, deliveryCount });
     return published(row, deliveryCount, false);

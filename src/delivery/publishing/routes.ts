@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Any, IsNull } from 'typeorm';
-import { byId, groupBy } from '../../base/collections.ts';
+import { byId, distinct, groupBy } from '../../base/collections.ts';
 import { compilePatterns } from '../../base/event-types.ts';
 import type { Session } from '../../db/database.ts';
 import { Tenant } from '../../entities/tenant.ts';
@@ -14,6 +14,7 @@ const ROUTING = {
   tenantId: true,
   url: true,
   subscribedEvents: true,
+  filter: true,
   policyName: true,
   ordered: true,
   disabledAt: true,
@@ -21,26 +22,36 @@ const ROUTING = {
 
 export type Subscriber = Pick<Webhook, keyof typeof ROUTING>;
 
+/** The webhooks that subscribe to one type, and the different filters that they have. */
+interface Audience {
+  webhooks: Subscriber[];
+  filters: string[];
+}
+
 /** Where one tenant's events go, as of one revision of that tenant. */
 export class Route {
+  readonly hasFilters: boolean;
   private readonly matchers: ((type: string) => boolean)[];
-  private readonly byType = new Map<string, Subscriber[]>();
+  private readonly byType = new Map<string, Audience>();
 
   constructor(
     /** Null until its first event or webhook is stored. */
     readonly tenant: Tenant | null,
     readonly webhooks: Subscriber[],
   ) {
+    this.hasFilters = webhooks.some(({ filter }) => filter !== null);
     this.matchers = webhooks.map(({ subscribedEvents }) => compilePatterns(subscribedEvents));
   }
 
-  subscribersOf(type: string): Subscriber[] {
-    let subscribers = this.byType.get(type);
-    if (!subscribers) {
+  audienceOf(type: string): Audience {
+    let audience = this.byType.get(type);
+    if (!audience) {
       if (this.byType.size === CACHED_TYPES) this.byType.clear();
-      this.byType.set(type, (subscribers = this.webhooks.filter((_, i) => this.matchers[i]!(type))));
+      const webhooks = this.webhooks.filter((_, i) => this.matchers[i]!(type));
+      audience = { webhooks, filters: distinct(webhooks.flatMap(({ filter }) => filter ?? [])) };
+      this.byType.set(type, audience);
     }
-    return subscribers;
+    return audience;
   }
 }
 

@@ -1,0 +1,48 @@
+import type { RefusedEvent } from '../../entities/refused-event.ts';
+import type { Session } from '../database.ts';
+import { Rowset } from '../rowset.ts';
+
+export type RefusedRow = Required<Omit<RefusedEvent, 'createdAt' | 'refusedAt'>>;
+
+interface Where {
+  sql: string;
+  values: unknown[];
+}
+
+const COLUMNS = 'id, tenant_id, type, idempotency_key, ordering_key, payload';
+
+const refused = new Rowset<RefusedRow>({
+  id: 'text',
+  tenantId: 'text',
+  type: 'text',
+  idempotencyKey: 'text',
+  orderingKey: 'text',
+  payload: 'text',
+  reason: 'text',
+});
+
+export async function keepRefused(session: Session, rows: RefusedRow[], now: Date): Promise<void> {
+  await session.query(
+    `with tenants as (
+       insert into tenant (id) select distinct unnest(${refused.array('tenantId')}) on conflict do nothing
+     )
+     insert into refused_event (${refused.names}, refused_at) select *, $${refused.next} from ${refused.as('r')}`,
+    [...refused.values(rows), now],
+  );
+}
+
+async function count(session: Session, steps: string, where: Where): Promise<number> {
+  const [row] = await session.query<{ count: number }>(`with ${steps} select count(*) from taken`, where.values);
+  return row!.count;
+}
+
+/** Moves the events, oldest first, to the service's own outbox, wherever they came from. Returns how many. */
+export function requeueRefused(session: Session, where: Where): Promise<number> {
+  const steps = `taken as (delete from refused_event where ${where.sql} returning ${COLUMNS}),
+    queued as (insert into outbox (${COLUMNS}) select * from taken order by id)`;
+  return count(session, steps, where);
+}
+
+export function discardRefused(session: Session, where: Where): Promise<number> {
+  return count(session, `taken as (delete from refused_event where ${where.sql} returning 1)`, where);
+}

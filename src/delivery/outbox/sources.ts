@@ -1,0 +1,58 @@
+import { deleteReceipt, findReceipted, insertReceipt } from '../../db/outbox/imports.ts';
+import { RemoteDatabase } from '../../db/outbox/remote.ts';
+import { readRows, removeRows, type Queries } from '../../db/outbox/rows.ts';
+import type { Core } from '../core.ts';
+import { importRows } from './import-rows.ts';
+
+/** A database with an outbox. */
+export interface Source {
+  /** For the log. */
+  name: string;
+  outbox: Queries;
+  /** Moves the oldest rows into the service, and says whether there were any for this process. */
+  relay(): Promise<boolean>;
+  close?(): Promise<void>;
+}
+
+/** One transaction takes the rows and stores their events. */
+export function ownSource(core: Core): Source {
+  return {
+    name: 'DATABASE_URL',
+    outbox: core.hot,
+    relay: () =>
+      core.hot.transaction(async (session) => {
+        const reading = await readRows(session);
+        if (!reading?.rows.length) return false;
+        await removeRows(session, reading, await importRows(core, session, reading.rows));
+        return true;
+      }),
+  };
+}
+
+/** The events are committed first, with a receipt. If the rows then stay in the outbox, the receipt marks them. */
+export function remoteSource(core: Core, url: string): Source {
+  const remote = new RemoteDatabase(url);
+  return {
+    name: remote.name,
+    outbox: remote,
+    async relay() {
+      const receiptId = core.ids.next('bat');
+      const hadRows = await remote.transaction(async (outbox) => {
+        const reading = await readRows(outbox);
+        if (!reading?.rows.length) return false;
+        const count = await core.hot.transaction(async (session) => {
+          const receipted = await findReceipted(session, reading.rows);
+          const count = await importRows(core, session, reading.rows, receipted);
+          const fresh = reading.rows.slice(0, count).filter(({ id }) => !receipted.has(id));
+          if (fresh.length > 0) await insertReceipt(session, receiptId, fresh);
+          return count;
+        });
+        await removeRows(outbox, reading, count);
+        return true;
+      });
+      if (hadRows) await deleteReceipt(core.hot, receiptId, core.clock.now());
+      return hadRows;
+    },
+    close: () => remote.close(),
+  };
+}

@@ -1,0 +1,166 @@
+import type { ASTNode } from '@marcbachmann/cel-js';
+import { RE2JS } from 're2js';
+import { Meter } from './meter.ts';
+import { countOf, memberOf } from './values.ts';
+
+/*
+ * The library parses, checks types and applies operators, but it has no cost limit, backtracks in `matches` and throws
+ * at a missing field. So each node of its tree gets a step of ours, which it then calls in place of its own.
+ */
+
+const LOOPS = ['all', 'exists', 'exists_one', 'filter', 'map'];
+/** Those whose cost the meter knows. */
+const FUNCTIONS = [
+  ...['has', 'size', 'type', 'int', 'double', 'string', 'bool', 'timestamp', 'contains', 'startsWith', 'endsWith'],
+  ...['matches', 'lowerAscii', 'upperAscii', 'trim', 'split', 'substring', ...LOOPS],
+];
+const TAKE_NULL = ['==', '!=', 'type', 'list'];
+/** Of all the patterns of one expression. Compiling them takes time too. */
+const MAX_PATTERN_CHARS = 300;
+const MAX_PATTERN_SIZE = 500;
+const STEPS_PER_ERROR = 500;
+
+interface Evaluator {
+  debugType: unknown;
+  debugTypeDeep: unknown;
+}
+
+type Step = (evaluator: Evaluator, node: ASTNode, context: unknown) => unknown;
+
+/** What the library keeps on a node beyond its published type. */
+type Node = ASTNode & {
+  evaluate: Step;
+  meta: { evaluate: Step; alternate?: Node };
+  checkedType?: { name: string };
+};
+
+/** Evaluation is synchronous, so one meter serves all. */
+export const meter = new Meter();
+let patternChars = 0;
+
+function libraryStep(node: ASTNode): Step {
+  const { alternate, evaluate } = (node as Node).meta;
+  return (evaluator, _, context) => {
+    // Otherwise it caches a type for every shape of nested list and map that a payload ever has.
+    evaluator.debugTypeDeep = evaluator.debugType;
+    return alternate ? alternate.evaluate(evaluator, alternate, context) : evaluate(evaluator, node, context);
+  };
+}
+
+function install(node: ASTNode, step: Step): void {
+  (node as Node).evaluate = step;
+}
+
+/**
+ * For a node that the library evaluates when it chooses to. It may go on after an error, so errors are paid for.
+ * `ofNull` stands in for null, and for everything once the meter is spent.
+ */
+function installLazy(node: ASTNode, ofNull: false | null): void {
+  const step = stepOf(node);
+  install(node, (evaluator, _, context) => {
+    meter.spend(1);
+    try {
+      return meter.isSpent ? ofNull : (step(evaluator, node, context) ?? ofNull);
+    } catch (error) {
+      meter.spend(STEPS_PER_ERROR);
+      throw error;
+    }
+  });
+}
+
+function installCondition(node: ASTNode): void {
+  installLazy(node, false);
+}
+
+/** Works out the operands and pays for the operation before the library, or `apply`, is let at them. */
+function operation(node: ASTNode, name: string, operands: ASTNode[], apply?: (values: unknown[]) => unknown): Step {
+  const steps = operands.map(stepOf);
+  const library = libraryStep(node);
+  const firstStrict = TAKE_NULL.includes(name) ? operands.length : Number(name === 'in');
+  const ofNull = (node as Node).checkedType?.name === 'bool' ? false : null;
+  const isLoop = LOOPS.includes(name);
+  let values: unknown[] = [];
+  operands.forEach((operand, i) => install(operand, () => values[i]));
+  return (evaluator, _, context) => {
+    values = steps.map((step, i) => step(evaluator, operands[i]!, context));
+    try {
+      meter.spendOn(name, values);
+      if (isLoop) meter.spend(2 * countOf(values[0]));
+      if (meter.isSpent || values.includes(null, firstStrict)) return ofNull;
+      return apply ? apply(values) : library(evaluator, node, context);
+    } finally {
+      // A compiled filter outlives the payload.
+      values = [];
+    }
+  };
+}
+
+function member(parent: ASTNode, read: (value: unknown) => unknown): Step {
+  const step = stepOf(parent);
+  return (evaluator, _, context) => (meter.spend(1), read(step(evaluator, parent, context)));
+}
+
+function matcherOf(pattern: ASTNode): (values: unknown[]) => boolean {
+  if (pattern.op !== 'value' || typeof pattern.args !== 'string')
+    throw new Error('matches() takes a pattern in quotes');
+  patternChars += pattern.args.length;
+  if (patternChars > MAX_PATTERN_CHARS) throw new Error(`Its patterns may have ${MAX_PATTERN_CHARS} characters in all`);
+  const regex = RE2JS.compile(pattern.args);
+  const size = regex.programSize();
+  if (size > MAX_PATTERN_SIZE) throw new Error('The pattern of matches() is too large; use smaller repeat counts');
+  return ([text]) => {
+    if (typeof text !== 'string') throw new Error('matches() needs a string');
+    meter.spend(20 + (text.length * size) / 2);
+    // Unlike `test`, this builds no automaton, which could keep megabytes for each filter.
+    return !meter.isSpent && regex.matcher(text).find();
+  };
+}
+
+function callStep(node: ASTNode, name: string, operands: ASTNode[]): Step {
+  if (!FUNCTIONS.includes(name)) throw new Error(`${name}() is not available; use ${FUNCTIONS.join(', ')}`);
+  const [first, second, ...rest] = operands as [ASTNode, ...ASTNode[]];
+  if (name === 'has' && first.op === '.') {
+    return member(first.args[0], (parent) => parent instanceof Map && parent.has(first.args[1]));
+  }
+  if (name === 'matches') return operation(node, name, [first], matcherOf(second!));
+  if (!LOOPS.includes(name)) return operation(node, name, operands);
+  const transform = name === 'map' && rest.pop()!;
+  if (transform) installLazy(transform, null);
+  rest.forEach(installCondition);
+  return operation(node, name, [first]);
+}
+
+function stepOf(node: ASTNode): Step {
+  switch (node.op) {
+    case 'value':
+    case 'id':
+      return libraryStep(node);
+    case '.':
+      return member(node.args[0], (parent) => memberOf(parent, node.args[1]));
+    case '[]':
+      return operation(node, node.op, node.args, ([parent, key]) => memberOf(parent, key));
+    case '&&':
+    case '||':
+    case '!_':
+      [node.args].flat().forEach(installCondition);
+      return libraryStep(node);
+    case '?:':
+      installCondition(node.args[0]);
+      for (const branch of node.args.slice(1)) installLazy(branch, null);
+      return libraryStep(node);
+    case 'call':
+      return callStep(node, ...node.args);
+    case 'rcall':
+      return callStep(node, node.args[0], [node.args[1], ...node.args[2]]);
+    case 'map':
+      throw new Error('Map literals are not available; compare the fields one by one');
+    default:
+      return operation(node, node.op, [node.args].flat() as ASTNode[]);
+  }
+}
+
+/** Prepares a tree whose types have been checked. Throws if it uses anything whose cost is not bounded. */
+export function bound(root: ASTNode): void {
+  patternChars = 0;
+  installCondition(root);
+}
