@@ -1,4 +1,87 @@
-import type { FastifyInstance } from 'fastify';
+import { Readable } from 'node:stream';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { assertInputObjectType } from 'graphql';
+import { badInput, Refusal } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
+import { schema } from '../resolvers/index.ts';
+import { EXPORTS } from '../services/export.ts';
+import { callOf, requireKey } from './keys.ts';
+import { filterFrom, type Query } from './query-filter.ts';
 
-export async function serveExport(_app: FastifyInstance, _core: Core): Promise<void> {}
+/** In one process, for each tenant that has keys of its own, and for all other keys together. */
+const MOST_OPEN = 8;
+const STALLED_AFTER_MS = 300_000;
+
+const FILTERS = { deliveries: 'DeliveryFilter', events: 'EventFilter', attempts: 'AttemptFilter' };
+
+const FORMATS = {
+  json: { contentType: 'application/json', start: '[\n', between: ',\n', end: '\n]\n', empty: '[]\n' },
+  jsonl: { contentType: 'application/x-ndjson', start: '', between: '\n', end: '\n', empty: '' },
+};
+
+type Format = (typeof FORMATS)[keyof typeof FORMATS];
+
+function formatOf(given: string | string[]): keyof typeof FORMATS {
+  const name = String(given).trim().toLowerCase();
+  if (name === 'json' || name === 'jsonl') return name;
+  throw badInput('format', `is "${String(given)}". Give json or jsonl.`);
+}
+
+/** A portion's last brace leaves with the next one, so whatever is sent before the true end does not parse. */
+async function* textOf(portions: AsyncIterable<object[]>, format: Format): AsyncGenerator<string> {
+  let isFirst = true;
+  for await (const records of portions) {
+    if (records.length === 0) continue;
+    const text = records.map((record) => JSON.stringify(record)).join(format.between);
+    yield `${isFirst ? format.start : `}${format.between}`}${text.slice(0, -1)}`;
+    isFirst = false;
+  }
+  yield isFirst ? format.empty : `}${format.end}`;
+}
+
+async function* resumed(first: string, rest: AsyncIterable<string>, core: Core): AsyncGenerator<string> {
+  try {
+    yield first;
+    yield* rest;
+  } catch (error) {
+    core.log.warn({ err: error }, 'An export was broken off');
+    throw error;
+  }
+}
+
+export async function serveExport(app: FastifyInstance, core: Core): Promise<void> {
+  const open = new Map<FastifyReply, string | null>();
+  // A slow reader must not keep the process from stopping.
+  app.addHook('preClose', async () => open.forEach((_, reply) => reply.raw.destroy()));
+
+  function admit(reply: FastifyReply, tenantId: string | null): void {
+    if ([...open.values()].filter((other) => other === tenantId).length >= MOST_OPEN) {
+      throw new Refusal('LIMIT_EXCEEDED', `${MOST_OPEN} exports are already under way. Wait for one to end.`);
+    }
+    if (reply.raw.closed) return;
+    open.set(reply, tenantId);
+    reply.raw.once('close', () => open.delete(reply)).setTimeout(STALLED_AFTER_MS, () => reply.raw.destroy());
+  }
+
+  const options = { onRequest: requireKey(core, 'WEBHOOKS_READ'), exposeHeadRoute: false };
+  for (const log of Object.keys(EXPORTS) as (keyof typeof EXPORTS)[]) {
+    const filterType = assertInputObjectType(schema.getType(FILTERS[log]));
+    app.get<{ Querystring: Query }>(`/export/${log}`, options, async (request, reply) => {
+      const call = callOf(request);
+      const { format: given = 'json', ...query } = request.query;
+      const format = formatOf(given);
+      const filter = filterFrom(query, filterType);
+      admit(reply, call.caller.tenantId);
+
+      const text = textOf(EXPORTS[log](call, filter), FORMATS[format]);
+      // Until the first piece is read, a failure can still have its own status.
+      const first = (await text.next()).value as string;
+      return reply
+        .type(`${FORMATS[format].contentType}; charset=utf-8`)
+        .header('content-disposition', `attachment; filename="${log}.${format}"`)
+        .header('cache-control', 'no-store')
+        .header('x-content-type-options', 'nosniff')
+        .send(Readable.from(resumed(first, text, core), { objectMode: false }));
+    });
+  }
+}

@@ -1,0 +1,332 @@
+import { describe, expect, test } from '@jest/globals';
+import { advanceRecoveries } from '../../src/delivery/recovery/run.ts';
+import { useService } from '../support/service.ts';
+import { eventually } from '../support/until.ts';
+import {
+  disable,
+  drained,
+  ended,
+  eventIdsAt,
+  policies,
+  preview,
+  recover,
+  recoveryOf,
+  removeDeliveries,
+} from './support.ts';
+
+const service = useService({ policies });
+
+/** Publishes events while the receiver answers `status`, and waits for their first attempts. */
+async function publishInto(hook, status, events) {
+  hook.answer = status;
+  const ids = await service.api.publishMany(hook.tenantId, events);
+  await eventually(async () => {
+    expect(await service.api.deliveries({ webhookId: hook.id, status: ['PENDING'] }, 'id')).toEqual([]);
+  });
+  return ids;
+}
+
+function mend(hook) {
+  hook.answer = 200;
+  hook.requests.length = 0;
+}
+
+/** Recovers to the end, and returns the recovery and the events that it made arrive. */
+async function recoverAll(hook, input = {}, stepMs = 0) {
+  mend(hook);
+  const recovery = await ended(service, (await recover(service.api, hook.id, input)).id, stepMs);
+  await drained(service, hook.id);
+  return { recovery, arrived: eventIdsAt(hook) };
+}
+
+/** A disabled webhook that has skipped `events`. */
+async function skipping(events, input = {}) {
+  const hook = await service.hook(200, { policy: 'mixed', ...input });
+  await disable(service, hook.id);
+  return Object.assign(hook, { missed: await service.api.publishMany(hook.tenantId, events) });
+}
+
+/** A disabled webhook that holds `events`. */
+const holding = (events, input = {}) => skipping(events, { policy: 'standard', ...input });
+
+describe('what is sent', () => {
+  test.each([
+    ['with no pace', {}],
+    ['at a pace', { ratePerSecond: 50 }],
+  ])('failed, waiting and never queued events arrive once %s, and delivered ones do not', async (_, input) => {
+    const hook = await service.hook(200, { policy: 'mixed' });
+    await publishInto(hook, 200, 2);
+    const failed = await publishInto(hook, 400, 3);
+    const waiting = await publishInto(hook, 500, 4);
+    await disable(service, hook.id);
+    const skipped = await service.api.publishMany(hook.tenantId, 5);
+    await service.advance('2m');
+
+    expect(await preview(service.api, hook.id)).toEqual({ total: 12, isEstimate: false });
+    const { recovery, arrived } = await recoverAll(hook, input, 200);
+    expect(recovery).toMatchObject({ status: 'DONE', total: 12, queued: 12 });
+    expect(arrived.sort()).toEqual([...failed, ...waiting, ...skipped]);
+    expect(await service.api.deliveries({ webhookId: hook.id }, 'id')).toHaveLength(14);
+    expect((await preview(service.api, hook.id)).total).toBe(0);
+  });
+
+  test('an event that arrived by a replay is not sent again for its failed delivery', async () => {
+    const hook = await service.hook(200, { policy: 'mixed' });
+    await publishInto(hook, 400, 1);
+    mend(hook);
+    await service.api.mutate('replay', { deliveryId: (await service.api.deliveries({ webhookId: hook.id }))[0].id });
+    await drained(service, hook.id);
+    expect((await preview(service.api, hook.id)).total).toBe(0);
+    expect((await recoverAll(hook)).arrived).toEqual([]);
+  });
+
+  test('of the deliveries that retention removed, only the failed one is made again', async () => {
+    const hook = await service.hook(200, { policy: 'mixed' });
+    const [delivered] = await publishInto(hook, 200, 1);
+    const [failed] = await publishInto(hook, 400, 1);
+    for (const id of [delivered, failed]) await removeDeliveries(service, id);
+    expect((await preview(service.api, hook.id)).total).toBe(1);
+    expect((await recoverAll(hook)).arrived).toEqual([failed]);
+  });
+
+  test('only events in the range, of subscribed types and accepted by the filter count', async () => {
+    const hook = await skipping([{ payload: '{"n":9}' }], {
+      subscribedEvents: ['order.*', 'a_b'],
+      filter: 'payload.n > 1',
+    });
+    await service.advance('1s');
+    const since = service.now();
+    const [wanted] = await service.api.publishMany(hook.tenantId, [
+      { payload: '{"n":2}' },
+      { payload: '{"n":1}' },
+      { payload: '{"n":2}', type: 'axb' },
+    ]);
+    await service.advance('1s');
+    const range = { since, until: service.now() };
+    await service.api.publish(hook.tenantId, { payload: '{"n":9}' });
+    await service.api.publish('someone-else', { payload: '{"n":9}' });
+    expect(await preview(service.api, hook.id, range)).toEqual({ total: 1, isEstimate: false });
+    expect((await recoverAll(hook, range)).arrived).toEqual([wanted]);
+  });
+
+  test('a filter is applied to more payload than is read at once', async () => {
+    const padding = 'x'.repeat(900_000);
+    const events = [1, 0, 0, 0, 0, 1, 1].map((n) => ({ payload: JSON.stringify({ n, padding }) }));
+    const hook = await skipping(events, { filter: 'payload.n == 1' });
+    expect((await recoverAll(hook)).arrived.sort()).toEqual([0, 5, 6].map((index) => hook.missed[index]));
+  });
+
+  test('events from before the webhook was made are sent only as a backfill', async () => {
+    const earlier = await service.api.publishMany('late-comer', 2);
+    const hook = await service.hook(200, { tenantId: 'late-comer' });
+    expect((await preview(service.api, hook.id)).total).toBe(0);
+    expect((await recoverAll(hook)).arrived).toEqual([]);
+    expect((await preview(service.api, hook.id, { backfill: true })).total).toBe(2);
+    expect((await recoverAll(hook, { backfill: true })).arrived.sort()).toEqual(earlier);
+  });
+
+  test('two recoveries and retries at once send each event once', async () => {
+    const hook = await service.hook(200, { policy: 'mixed' });
+    const failed = await publishInto(hook, 400, 30);
+    await disable(service, hook.id);
+    const skipped = await service.api.publishMany(hook.tenantId, 30);
+    mend(hook);
+    const [one, other] = await Promise.all([
+      recover(service.api, hook.id),
+      recover(service.api, hook.id, { ratePerSecond: 1000 }),
+      service.api.mutate('retryFailed', { webhookId: hook.id }, 'retried'),
+    ]);
+    await Promise.all([ended(service, one.id), ended(service, other.id, 100)]);
+    await drained(service, hook.id);
+    expect(eventIdsAt(hook).sort()).toEqual([...failed, ...skipped]);
+  });
+
+  test.each([{}, { ratePerSecond: 20 }])(
+    'an ordered webhook gets them in the order of the events: %j',
+    async (input) => {
+      const hook = await service.hook(200, { policy: 'mixed', ordered: true });
+      const failed = await publishInto(hook, 400, 3);
+      hook.answer = 500;
+      const waiting = await service.api.publishMany(hook.tenantId, 4);
+      await eventually(async () => {
+        expect(await service.api.deliveries({ webhookId: hook.id, status: ['ATTEMPTING'] }, 'id')).toHaveLength(1);
+      });
+      await disable(service, hook.id);
+      const skipped = await service.api.publishMany(hook.tenantId, 3);
+      expect((await recoverAll(hook, input, 100)).arrived).toEqual([...failed, ...waiting, ...skipped]);
+    },
+  );
+
+  test('a batch that waits is sent whole, and once', async () => {
+    const hook = await service.hook(200, { policy: 'mixed', format: 'BATCH' });
+    const waiting = await publishInto(hook, 500, 5);
+    await disable(service, hook.id);
+    const { recovery } = await recoverAll(hook, { ratePerSecond: 4 }, 500);
+    expect(hook.requests.flatMap(({ body }) => JSON.parse(body).map((item) => item.event_id)).sort()).toEqual(waiting);
+    expect(recovery.queued).toBe(5);
+  });
+
+  test('a request that is in flight when the recovery reaches it is not made twice', async () => {
+    const { promise, release } = gate();
+    const hook = await service.hook(() => promise);
+    await service.api.publish(hook.tenantId);
+    await hook.received(1);
+    await ended(service, (await recover(service.api, hook.id, { ratePerSecond: 10 })).id);
+    await service.api.publish(hook.tenantId);
+    await hook.received(2);
+    release();
+    await drained(service, hook.id);
+    expect(new Set(eventIdsAt(hook)).size).toBe(hook.requests.length);
+  });
+});
+
+function gate() {
+  let release;
+  const promise = new Promise<number>((resolve) => (release = () => resolve(200)));
+  return { promise, release };
+}
+
+describe('the pace', () => {
+  test('holds for held deliveries, also outside the range, and lets new events by', async () => {
+    const hook = await holding(3);
+    await service.advance('1s');
+    const since = service.now();
+    const inRange = await service.api.publishMany(hook.tenantId, 3);
+    const { id, total } = await recover(service.api, hook.id, { since, ratePerSecond: 0.01 });
+    expect(total).toBe(3);
+    expect(await service.api.webhook(hook.id, 'status')).toEqual({ status: 'ACTIVE' });
+
+    const expected = [];
+    for (const next of [...hook.missed, ...inRange]) {
+      await hook.received(expected.push(next));
+      await hook.received(expected.push(await service.api.publish(hook.tenantId)));
+      await advanceRecoveries(service.core, 2000);
+      expect(eventIdsAt(hook)).toEqual(expected);
+      // Far more than one gap: time that was not used is not saved up.
+      await service.advance('1h');
+      await advanceRecoveries(service.core, 2000);
+    }
+    expect(await ended(service, id)).toMatchObject({ status: 'DONE', queued: 3, total: 3 });
+  });
+
+  test('piles nothing up behind a receiver that does not answer', async () => {
+    const { promise, release } = gate();
+    const hook = await skipping(20, { maxConcurrency: 1 });
+    hook.answer = () => promise;
+    const { id } = await recover(service.api, hook.id, { ratePerSecond: 4 });
+    for (let second = 0; second < 10; second++) {
+      await service.advance('1s');
+      await advanceRecoveries(service.core, 2000);
+    }
+    expect((await recoveryOf(service.api, id)).queued).toBeLessThanOrEqual(6);
+    release();
+    expect((await ended(service, id, 1000)).queued).toBe(20);
+  });
+
+  test('with none, a new event does not wait for the thousands that are queued', async () => {
+    const { promise, release } = gate();
+    const hook = await skipping(2100, { maxConcurrency: 1 });
+    hook.answer = () => promise;
+    const { id } = await recover(service.api, hook.id);
+    expect((await ended(service, id)).queued).toBe(2100);
+    const fresh = await service.api.publish(hook.tenantId);
+    release();
+    await eventually(() => expect(eventIdsAt(hook)).toContain(fresh));
+    expect(eventIdsAt(hook).indexOf(fresh)).toBeLessThan(100);
+    await disable(service, hook.id);
+  });
+});
+
+describe('stopping', () => {
+  async function slowRecovery(hook) {
+    const { id } = await recover(service.api, hook.id, { ratePerSecond: 0.001 });
+    await hook.received(1);
+    return id;
+  }
+
+  test('a cancelled recovery queues nothing more, and a later one sends the rest', async () => {
+    const hook = await skipping(4);
+    const id = await slowRecovery(hook);
+    const cancelled = { status: 'CANCELLED', queued: 1, total: 4 };
+    expect(await service.api.mutate('cancelRecovery', { id }, 'status queued total')).toEqual(cancelled);
+    expect(await ended(service, id, 5_000_000)).toMatchObject(cancelled);
+    await drained(service, hook.id);
+    const { recovery, arrived } = await recoverAll(hook);
+    expect(arrived.sort()).toEqual(hook.missed.slice(1));
+    await expect(service.api.mutate('cancelRecovery', { id: recovery.id })).rejects.toMatchObject({ code: 'CONFLICT' });
+  });
+
+  test('cancelling leaves no held delivery stuck', async () => {
+    const hook = await holding(4, { ordered: true });
+    await service.api.mutate('cancelRecovery', { id: await slowRecovery(hook) });
+    await drained(service, hook.id);
+    expect(eventIdsAt(hook)).toEqual(hook.missed);
+  });
+
+  test('disabling the webhook cancels it, and enable releases what is held', async () => {
+    const hook = await holding(4);
+    const id = await slowRecovery(hook);
+    await disable(service, hook.id);
+    expect(await ended(service, id)).toMatchObject({ status: 'CANCELLED', cancelReason: 'The webhook was disabled' });
+    expect(hook.requests).toHaveLength(1);
+    await service.api.mutate('enable', { webhookId: hook.id });
+    await drained(service, hook.id);
+    expect(eventIdsAt(hook).sort()).toEqual(hook.missed);
+  });
+
+  test('deleting the webhook cancels it, and halts what is held', async () => {
+    const hook = await holding(4);
+    const id = await slowRecovery(hook);
+    await service.api.mutate('deleteWebhook', { id: hook.id });
+    expect(await ended(service, id)).toMatchObject({ status: 'CANCELLED', cancelReason: 'The webhook was deleted' });
+    await drained(service, hook.id);
+    await expect(recover(service.api, hook.id)).rejects.toMatchObject({ code: 'CONFLICT' });
+  });
+});
+
+describe('the API', () => {
+  test('lists recoveries, and reports their progress to subscribers', async () => {
+    const hook = await skipping(2);
+    const watch = await service.api.subscribe(
+      `subscription { recoveryUpdated(webhookId: "${hook.id}") { status queued } }`,
+    );
+    const { id } = await recover(service.api, hook.id, { ratePerSecond: 0.01 });
+    await eventually(() => expect(watch.updates.at(-1)).toEqual({ status: 'RUNNING', queued: 1 }));
+    await ended(service, id, 100_000);
+    await eventually(() => expect(watch.updates.at(-1)).toEqual({ status: 'DONE', queued: 2 }));
+    await watch.close();
+    const { nodes } = await service.api.call(
+      `{ recoveries(filter: { webhookId: "${hook.id}" }) { nodes { id webhook { id } } } }`,
+    );
+    expect(nodes).toEqual([{ id, webhook: { id: hook.id } }]);
+  });
+
+  test("keeps to the key's tenant, and leaves the operator's disabling alone", async () => {
+    const hook = await skipping(1);
+    const own = await service.api.withKey({ scopes: ['WEBHOOKS_WRITE'], tenantId: hook.tenantId });
+    const other = await service.api.withKey({ scopes: ['WEBHOOKS_WRITE'], tenantId: 'other' });
+    await expect(recover(own, hook.id)).rejects.toMatchObject({ code: 'FORBIDDEN' });
+    await expect(recover(other, hook.id)).rejects.toMatchObject({ code: 'NOT_FOUND' });
+    await expect(preview(other, hook.id)).rejects.toMatchObject({ code: 'NOT_FOUND' });
+    const { id } = await recover(service.api, hook.id);
+    expect(await recoveryOf(own, id)).toMatchObject({ id });
+    expect(await recoveryOf(other, id)).toBeNull();
+    expect(await other.call('{ recoveries { nodes { id } } }')).toEqual({ nodes: [] });
+    await expect(other.mutate('cancelRecovery', { id })).rejects.toMatchObject({ code: 'NOT_FOUND' });
+  });
+
+  test.each([
+    [{ ratePerSecond: 0 }, /^ratePerSecond: /],
+    [{ until: '1999-01-01T00:00:00Z' }, /^until: /],
+  ])('refuses %j, and enables nothing', async (input, message) => {
+    const hook = await skipping(0);
+    await expect(recover(service.api, hook.id, input)).rejects.toThrow(message);
+    expect(await service.api.webhook(hook.id, 'status')).toEqual({ status: 'DISABLED' });
+  });
+
+  test('refuses a sixth running recovery of one webhook', async () => {
+    const hook = await holding(10);
+    for (let count = 0; count < 5; count++) await recover(service.api, hook.id, { ratePerSecond: 0.001 });
+    await expect(recover(service.api, hook.id)).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+  });
+});
