@@ -1,5 +1,8 @@
-import { Command, Option } from 'commander';
+import { Option } from 'commander';
 import type { Role } from '../server/service.ts';
+import { command } from './shared/command.ts';
+import { loadSettings } from './shared/settings.ts';
+import { interruption } from './shared/signals.ts';
 
 interface Flags {
   dev?: boolean;
@@ -7,26 +10,19 @@ interface Flags {
   role: Role;
 }
 
-async function serve({ dev, paused, role }: Flags): Promise<void> {
-  const stopping = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
-  const [{ loadConfig }, { startService }] = await Promise.all([
-    import('../config/index.ts'),
-    import('../server/service.ts'),
-  ]);
-  const config = await loadConfig({ env: process.env, cwd: process.cwd(), dev });
-  const service = await startService({ ...config, paused: paused ?? config.paused }, { role });
-  console.log(`Hookwright is running at ${service.url}`);
-  if (service.firstKey) console.log(`Admin key (shown only now): ${service.firstKey}`);
-
-  await stopping;
-  service.core.log.info('Stopping; requests in flight may finish');
-  await service.stop();
+async function serve({ dev = false, paused, role }: Flags): Promise<void> {
+  const stop = interruption();
+  const [config, { runService }] = await Promise.all([loadSettings({ dev }), import('./serving/run.ts')]);
+  await runService({ ...config, paused: paused ?? config.paused }, role, dev, stop);
 }
 
-export const serveCommand = new Command('serve')
-  .description('run the service')
+export const serveCommand = command('serve', 'run the service', [
+  'hookwright serve --dev',
+  'HOST=0.0.0.0 PORT=8080 hookwright serve',
+  'DATABASE_URL=postgres://... HOOKWRIGHT_MASTER_KEY=... hookwright serve --role worker',
+])
   .option('--dev', 'also allow receivers on this machine')
-  .option('--paused', 'pause all sending until resumeSending is called')
+  .option('--paused', 'pause all sending, in every process, until "hookwright resume"')
   .addOption(
     new Option('--role <role>', 'serve only the API, or only send').choices(['all', 'api', 'worker']).default('all'),
   )

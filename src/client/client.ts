@@ -11,12 +11,26 @@ import {
   type WebhookWithSecret,
 } from './generated/operations.ts';
 import type * as Schema from './generated/schema.ts';
-import type { CallOptions } from './http.ts';
+import { sleep, type CallOptions } from './http.ts';
 import type { SubscribeOptions } from './socket.ts';
 
 type Name = keyof Operations;
 type Variables<N extends Name> = Operations[N]['variables'];
 type Result<N extends Name> = Operations[N]['result'];
+
+export interface FeedOptions extends CallOptions {
+  filter?: Schema.EventFeedFilter;
+  /** The `cursor` of the last page that you dealt with. Default: from the oldest event. */
+  after?: string | null;
+  /** Given, the feed does not end when it has caught up, and looks for more this often. */
+  pollMs?: number;
+}
+
+export interface FeedPage {
+  events: Event[];
+  /** Store it once you have dealt with `events`. */
+  cursor: string;
+}
 
 /** A client for one service and one key. Every method rejects with a `HookwrightError`. */
 export class Hookwright extends Api {
@@ -59,6 +73,23 @@ export class Hookwright extends Api {
 
   attempts(filter?: Schema.AttemptFilter, options?: CallOptions): AsyncGenerator<Attempt> {
     return this.paginate(DOCUMENTS.attempts, { filter }, options);
+  }
+
+  /** Every event, oldest first and with none skipped, in pages that are never empty. */
+  async *eventFeed({ filter, after, pollMs, signal }: FeedOptions = {}): AsyncGenerator<FeedPage> {
+    for (;;) {
+      const { nodes, pageInfo } = await this.call('eventFeed', { filter, after }, { signal });
+      after = pageInfo.endCursor!;
+      if (nodes.length > 0) yield { events: nodes, cursor: after };
+      if (pageInfo.hasNextPage) continue;
+      if (pollMs === undefined) return;
+      await sleep(pollMs, signal);
+    }
+  }
+
+  /** Why the webhook has not received the event. Null if either is unknown. */
+  whyNot(webhookId: string, eventId: string): Promise<Result<'whyNot'>> {
+    return this.call('whyNot', { webhookId, eventId });
   }
 
   createWebhook(input: Schema.CreateWebhookInput): Promise<WebhookWithSecret> {

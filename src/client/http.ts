@@ -20,7 +20,7 @@ export interface CallOptions {
 
 const MAX_DELAY_MS = 10_000;
 
-function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const wake = (): void => {
       clearTimeout(timer);
@@ -29,6 +29,7 @@ function sleep(ms: number, signal?: AbortSignal): Promise<void> {
     };
     const timer = setTimeout(wake, ms);
     signal?.addEventListener('abort', wake);
+    if (signal?.aborted) wake();
   });
 }
 

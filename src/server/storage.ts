@@ -1,7 +1,9 @@
 import { pino } from 'pino';
+import { messageOf, SetupError } from '../base/errors.ts';
 import type { Config } from '../config/index.ts';
 import { Database } from '../db/database.ts';
 import { startEmbeddedPostgres } from '../db/embedded/index.ts';
+import { isUnavailable } from '../db/faults.ts';
 import { fingerprintInUse } from '../db/master-key.ts';
 import { masterKeyIn, promoteMasterKey } from '../secrets/index.ts';
 
@@ -27,4 +29,14 @@ export async function openStorage({ dataDir, databaseUrl, masterKey }: Config): 
 async function fingerprintAt(url: string): Promise<string | null> {
   const db = await Database.open(url, pino({ enabled: false }), { poolSize: 1 });
   return fingerprintInUse(db).finally(() => db.close());
+}
+
+/** Words a database that is away, or refuses us, for the operator. Any other error passes unchanged. */
+export function explainDatabaseFault(error: unknown): never {
+  // Class 28 is a refused login, 3D an unknown database, and 42501 a missing right.
+  const isRefused = /^(28|3D|42501)/.test(String((error as { code?: string }).code));
+  if (!isRefused && !isUnavailable(error)) throw error;
+  throw new SetupError(
+    `The database cannot be used: ${messageOf(error)}. Check DATABASE_URL and the server that it names.`,
+  );
 }

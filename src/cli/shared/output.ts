@@ -57,3 +57,7 @@ export function count(amount: number, one: string, many = `${one}s`): string {
 export function timeOfDay(time: Date | string = new Date()): string {
   return new Date(time).toTimeString().slice(0, 8);
 }
+
+export function megabytes(bytes: number): string {
+  return `${(bytes / 1024 / 1024).toFixed(1)} MB`;
+}

@@ -9,14 +9,15 @@ export async function withProgress<Result>(
   const { stderr } = process;
   let status = '';
   const draw = (): void => {
+    if (!status) return;
     if (stderr.isTTY) stderr.write(CLEAR_LINE + safe(oneLine(status)).slice(0, stderr.columns - 1));
-    else if (status) note(status);
+    else note(status);
   };
   const timer = setInterval(draw, stderr.isTTY ? 200 : 5000);
   try {
     return await work((text) => (status = text));
   } finally {
     clearInterval(timer);
-    if (stderr.isTTY) stderr.write(CLEAR_LINE);
+    if (stderr.isTTY && status) stderr.write(CLEAR_LINE);
   }
 }

@@ -91,6 +91,18 @@ export interface Operations {
     variables: { filter?: Schema.AttemptFilter | null; after?: string | null };
     result: { nodes: Attempt[]; pageInfo: Pick<Schema.PageInfo, 'hasNextPage' | 'endCursor'> };
   };
+  eventFeed: {
+    variables: { filter?: Schema.EventFeedFilter | null; after?: string | null };
+    result: { nodes: Event[]; pageInfo: Pick<Schema.PageInfo, 'hasNextPage' | 'endCursor'> };
+  };
+  whyNot: {
+    variables: { webhookId: string; eventId: string };
+    result:
+      | (Pick<Schema.WhyNot, 'reason' | 'message' | 'at' | 'isInferred'> & {
+          delivery: Pick<Schema.Delivery, 'id'> | null;
+        })
+      | null;
+  };
   createWebhook: { variables: { input: Schema.CreateWebhookInput }; result: WebhookWithSecret };
   updateWebhook: { variables: { id: string; input: Schema.UpdateWebhookInput }; result: Webhook };
   deleteWebhook: { variables: { id: string }; result: Webhook };
@@ -135,6 +147,10 @@ export const DOCUMENTS: Record<keyof Operations, string> = {
     'query deliveries($filter:DeliveryFilter$after:String){deliveries(filter:$filter first:100 after:$after){nodes{...Delivery}pageInfo{hasNextPage endCursor}}}fragment Delivery on Delivery{id tenantId webhookId eventId eventType status cycle attemptCount responseStatus nextAttemptAt createdAt finishedAt}',
   attempts:
     'query attempts($filter:AttemptFilter$after:String){attempts(filter:$filter first:100 after:$after){nodes{...Attempt}pageInfo{hasNextPage endCursor}}}fragment Attempt on Attempt{id cycle number url isSuccessful responseStatus responseBody errorCode error latencyMs createdAt delivery{id}decision{policyName policyVersion rule retryAt reason}}',
+  eventFeed:
+    'query eventFeed($filter:EventFeedFilter$after:String){eventFeed(filter:$filter first:100 after:$after){nodes{...Event}pageInfo{hasNextPage endCursor}}}fragment Event on Event{id tenantId type payload idempotencyKey orderingKey createdAt}',
+  whyNot:
+    'query whyNot($webhookId:ID!$eventId:ID!){whyNot(webhookId:$webhookId eventId:$eventId){reason message at isInferred delivery{id}}}',
   createWebhook:
     'mutation createWebhook($input:CreateWebhookInput!){createWebhook(input:$input){...WebhookWithSecret}}fragment Webhook on Webhook{id tenantId url description subscribedEvents status format batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}fragment WebhookWithSecret on WebhookWithSecret{secret webhook{...Webhook}}',
   updateWebhook:

@@ -1,0 +1,48 @@
+import type { Config } from '../../config/index.ts';
+import { openCore } from '../../delivery/index.ts';
+import { ApiKey } from '../../entities/api-key.ts';
+import { createLog } from '../../server/log.ts';
+import { createApiKey, listApiKeys, revokeApiKey, type KeyWithToken, type NewKey } from '../../services/api-keys.ts';
+import type { Call } from '../../services/call.ts';
+import { loadSettings } from '../shared/settings.ts';
+import { masterKeyOf, requireCurrentSchema, withDatabase } from './open.ts';
+
+/** Who the audit log names. Whoever can open the database needs no key. */
+const OPERATOR = Object.assign(new ApiKey(), { id: 'cli', name: 'Command line', scopes: ['ADMIN'], tenantId: null });
+
+export type KeyFacts = Pick<ApiKey, 'id' | 'name' | 'scopes' | 'tenantId' | 'expiresAt' | 'revokedAt' | 'createdAt'>;
+
+function factsOf({ id, name, scopes, tenantId, expiresAt, revokedAt, createdAt }: ApiKey): KeyFacts {
+  return { id, name, scopes, tenantId, expiresAt, revokedAt, createdAt };
+}
+
+async function asOperator<Result>(work: (call: Call) => Promise<Result>): Promise<Result> {
+  const config: Config = await loadSettings();
+  return withDatabase(config, async (db, databaseUrl) => {
+    await requireCurrentSchema(db);
+    const masterKey = await masterKeyOf(config, db);
+    const core = await openCore({ ...config, databaseUrl, masterKey, paused: false, log: createLog('warn') });
+    return work({ core, caller: OPERATOR }).finally(() => core.close());
+  });
+}
+
+export async function createKey(input: NewKey): Promise<KeyFacts & Pick<KeyWithToken, 'token'>> {
+  const { apiKey, token } = await asOperator((call) => createApiKey(call, input));
+  return { ...factsOf(apiKey), token };
+}
+
+export function listKeys(): Promise<KeyFacts[]> {
+  return asOperator(async (call) => {
+    const keys: KeyFacts[] = [];
+    for (let after: string | null = null; ;) {
+      const { nodes, pageInfo } = await listApiKeys(call, { first: 100, after });
+      keys.push(...nodes.map(factsOf));
+      if (!pageInfo.hasNextPage) return keys;
+      after = pageInfo.endCursor;
+    }
+  });
+}
+
+export async function revokeKey(id: string): Promise<KeyFacts> {
+  return factsOf(await asOperator((call) => revokeApiKey(call, id)));
+}
