@@ -5,6 +5,7 @@ import {
   findVersions,
   readPolicySettings,
   readSaved,
+  type Assignment,
   type VersionText,
 } from '../db/policies.ts';
 import { PolicyCatalog, type Policy, type PolicyModule } from '../policies/index.ts';
@@ -102,5 +103,9 @@ export class Edition {
   /** The webhook's own policy, else its tenant's, else the default. */
   inForce(webhook: Assigned | null, tenant: Assigned | null): Policy {
     return this.named(webhook?.policyName ?? tenant?.policyName ?? this.defaultName);
+  }
+
+  assignedTo({ webhookPolicy, tenantPolicy }: Assignment): Policy {
+    return this.inForce({ policyName: webhookPolicy }, { policyName: tenantPolicy });
   }
 }

@@ -1,5 +1,9 @@
+import type { Core } from '../delivery/index.ts';
+import { Retention } from '../services/retention/retention.ts';
 import type { Job } from './job.ts';
 
-export function applyRetention(): Job {
-  return { name: 'apply-retention', everyMs: 60_000, runOnce: async () => 0 };
+/** Deletes what policies no longer keep, and old notices, audit entries and keys. */
+export function applyRetention(core: Core): Job {
+  const retention = new Retention(core);
+  return { name: 'apply-retention', everyMs: 3000, runOnce: () => retention.run(2000) };
 }

@@ -3,7 +3,6 @@ import { Refusal } from '../base/errors.ts';
 import type { Session } from '../db/database.ts';
 import type { Assignment } from '../db/policies.ts';
 import { countRows, type Owners } from '../db/retention/count.ts';
-import type { Edition } from '../delivery/policy-edition.ts';
 import { keepFor, type Policy, type RetentionScope } from '../policies/index.ts';
 
 const COUNT_UP_TO = 10_000;
@@ -12,10 +11,6 @@ const COUNT_UP_TO = 10_000;
 export interface Move extends Pick<Assignment, 'tenantId' | 'webhookId'> {
   from: Policy;
   to: Policy;
-}
-
-export function policyOf(edition: Edition, { webhookPolicy, tenantPolicy }: Assignment): Policy {
-  return edition.inForce({ policyName: webhookPolicy }, { policyName: tenantPolicy });
 }
 
 function counted(count: number, one: string, many: string): string {
@@ -46,7 +41,7 @@ export async function refuseDeletion(session: Session, moves: Move[]): Promise<v
   if (deliveries + events === 0) return;
 
   const rows = `${counted(deliveries, 'delivery', 'deliveries')} and ${counted(events, 'event', 'events')}`;
-  const before = shortest.fromMs === Infinity ? 'never' : `after ${formatDuration(shortest.fromMs)}`;
+  const before = shortest.fromMs === Infinity ? 'never' : formatDuration(shortest.fromMs);
   throw new Refusal(
     'CONFLICT',
     `confirmDeletion: retention would delete ${rows} sooner (after ${formatDuration(shortest.toMs)} instead of ${before}). ` +

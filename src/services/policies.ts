@@ -19,13 +19,13 @@ export { scheduleOf, type Policy, type ScheduledAttempt } from '../policies/inde
 export type { PolicyVersion };
 
 /** Reads answer with what another process saved a moment ago, at the cost of one query for a whole call. */
-const refreshed = batched(async ({ core }, asks: readonly null[]) => {
+const refreshed = batched(async ({ core }, asks: readonly true[]) => {
   await core.policies.refresh();
   return asks.map(() => core.policies.catalog);
 });
 
 export function newestCatalog(call: Call): Promise<PolicyCatalog> {
-  return refreshed(call, null);
+  return refreshed(call, true);
 }
 
 /** Also finds one that is in force although it has left the config file. */

@@ -7,7 +7,7 @@ import { Tenant } from '../entities/tenant.ts';
 import type { Policy } from '../policies/index.ts';
 import { audit } from './audit.ts';
 import { tenantFor, type Call } from './call.ts';
-import { policyOf, refuseDeletion } from './deletion-guard.ts';
+import { refuseDeletion } from './deletion-guard.ts';
 import { checkAssignable, findPolicyVersion, readDefinition, requirePolicy } from './policies.ts';
 import { lockTenant } from './tenants.ts';
 
@@ -33,8 +33,8 @@ async function refuseDeletionAnywhere(session: Session, before: Edition, after: 
   if (isKeptAlike && before.defaultName === after.defaultName) return;
   const moves = (await readAssignments(session, null)).map((assignment) => ({
     ...assignment,
-    from: policyOf(before, assignment),
-    to: policyOf(after, assignment),
+    from: before.assignedTo(assignment),
+    to: after.assignedTo(assignment),
   }));
   await refuseDeletion(session, moves);
 }
@@ -157,8 +157,8 @@ function assignToTenant(call: Call, tenantId: string, assigning: Assigning): Pro
     if (!confirmDeletion) {
       const moves = (await readAssignments(session, tenantId)).map((assignment) => ({
         ...assignment,
-        from: policyOf(edition, assignment),
-        to: policyOf(edition, { ...assignment, tenantPolicy: name }),
+        from: edition.assignedTo(assignment),
+        to: edition.assignedTo({ ...assignment, tenantPolicy: name }),
       }));
       await refuseDeletion(session, moves);
     }

@@ -27,12 +27,11 @@ export const policies = migration(
   );
 
   -- Retention has dealt with a webhook's deliveries, or a tenant's events, up to after_id, and has nothing to do there
-  -- before next_at. It has been going by the lifetimes in keeps since started_at.
+  -- before next_at. Both hold for the lifetimes in keeps.
   create table webhook_sweep (
     id text collate "C" primary key references webhook on delete cascade,
     after_id text collate "C" not null default '',
     keeps text not null default '',
-    started_at timestamptz not null default 'epoch',
     next_at timestamptz not null default 'epoch'
   );
   create index on webhook_sweep (next_at);
