@@ -57,6 +57,7 @@ export const ERASING_STEPS = [
   deleteSome('batch', OF_WEBHOOKS),
   deleteSome('delivery', OF_TENANT),
   DELETE_EVENTS,
+  deleteSome('refused_event', OF_TENANT),
   deleteSome('stat', OF_TENANT),
   deleteSome('audit_entry', OF_TENANT),
 ];

@@ -5,8 +5,6 @@ import { OPERATOR_TENANT } from '../entities/tenant.ts';
 import type { Session } from './database.ts';
 import { Rowset } from './rowset.ts';
 
-// Each `take` removes or marks its rows, so what is made of them must be stored in the same transaction.
-
 /** A notice, with what is known now of its webhook and of the tenant whose contacts hear of it. */
 export interface AddressedNotice extends Omit<Notice, 'createdAt' | 'isDispatched'> {
   url: string | null;
@@ -30,31 +28,32 @@ export function readNotices(session: Session, ids: string[]): Promise<AddressedN
   );
 }
 
-/** Marks the oldest waiting notices as dispatched. Returns their ids. */
-export async function takeNotices(session: Session, limit: number): Promise<string[]> {
-  const rows = await session.query<{ id: string }>(
-    `update notice set is_dispatched = true
-     where id = any(array(select id from notice where not is_dispatched order by id limit $1 for update skip locked))
-     returning id`,
-    [limit],
-  );
-  return rows.map(({ id }) => id);
+/** The ids of the oldest that wait, and that no other process has locked. */
+export async function lockWaitingNotices(session: Session, limit: number): Promise<string[]> {
+  const sql = 'select id from notice where not is_dispatched order by id limit $1 for update skip locked';
+  return (await session.query<{ id: string }>(sql, [limit])).map(({ id }) => id);
+}
+
+export async function markDispatched(session: Session, ids: string[]): Promise<void> {
+  await session.query('update notice set is_dispatched = true where id = any($1)', [ids]);
 }
 
 export interface FinalFailure {
+  seq: number;
   tenantId: string;
   deliveryId: string;
   cycle: number;
   number: number;
 }
 
-export function takeFinalFailures(session: Session, limit: number): Promise<FinalFailure[]> {
-  return session.query(
-    `delete from final_failure
-     where seq = any(array(select seq from final_failure order by seq limit $1 for update skip locked))
-     returning tenant_id as "tenantId", delivery_id as "deliveryId", cycle, number`,
-    [limit],
-  );
+const FAILURE = 'seq, tenant_id as "tenantId", delivery_id as "deliveryId", cycle, number';
+
+export function lockFinalFailures(session: Session, limit: number): Promise<FinalFailure[]> {
+  return session.query(`select ${FAILURE} from final_failure order by seq limit $1 for update skip locked`, [limit]);
+}
+
+export async function deleteFinalFailures(session: Session, done: FinalFailure[]): Promise<void> {
+  await session.query('delete from final_failure where seq = any($1)', [done.map(({ seq }) => seq)]);
 }
 
 export interface LastAttempt extends FinalFailure {
@@ -69,6 +68,7 @@ export interface LastAttempt extends FinalFailure {
 }
 
 const failures = new Rowset<FinalFailure>({
+  seq: 'bigint',
   tenantId: 'text',
   deliveryId: 'text',
   cycle: 'integer',
@@ -78,7 +78,7 @@ const failures = new Rowset<FinalFailure>({
 /** Leaves out those of a tenant that is being erased, and those that retention has removed. */
 export function readLastAttempts(session: Session, wanted: FinalFailure[]): Promise<LastAttempt[]> {
   return session.query(
-    `select f.tenant_id as "tenantId", f.delivery_id as "deliveryId", f.cycle, f.number, a.*, d.*
+    `select ${FAILURE}, a.*, d.*
      from ${failures.as('f')}, lateral (
        select webhook_id as "webhookId", url, response_status as "responseStatus", error_code as "errorCode", reason,
          created_at as "createdAt"
@@ -106,6 +106,7 @@ const STILL_WITH_QUEUE_FOR = '1 minute';
 /** Halts that never stop, as of each new event to a disabled webhook, are summed up this often. */
 const SUMMARY_EVERY_MS = 3_600_000;
 
+/** Removes the tallies that are ready to be summed up. */
 export function takeHaltTallies(session: Session, nowMs: number, limit: number): Promise<HaltTally[]> {
   const earlierMs = nowMs - SUMMARY_EVERY_MS;
   return session.query(

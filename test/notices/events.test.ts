@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import { raiseNotices } from '../../src/delivery/notices.ts';
 import { OPERATOR_TENANT } from '../../src/entities/tenant.ts';
 import { dispatchNotices } from '../../src/jobs/dispatch-notices.ts';
@@ -173,6 +173,22 @@ describe('operational events', () => {
       ]),
     );
     expect(await operationalTypes(tenantId)).toEqual(['hookwright.delivery.failed', 'hookwright.webhook.failing']);
+  });
+
+  test('are all published although a transaction has room for only some', async () => {
+    const { publisher } = service.core;
+    const storeFirst = publisher.storeFirst.bind(publisher);
+    const spy = jest
+      .spyOn(publisher, 'storeFirst')
+      .mockImplementation((session, calls) => storeFirst(session, calls.slice(0, 1)));
+    const { tenantId } = await service.hook(500);
+    await service.hook(500, { tenantId });
+    await watch(tenantId);
+    await send(tenantId, 2).finally(() => spy.mockRestore());
+    expect(await operationalTypes(tenantId)).toEqual([
+      ...Array(4).fill('hookwright.delivery.failed'),
+      ...Array(2).fill('hookwright.webhook.failing'),
+    ]);
   });
 
   test('are published once although the transaction fails at first', async () => {

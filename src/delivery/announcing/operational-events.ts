@@ -7,6 +7,7 @@ import { findOperationalPatterns, type AddressedNotice, type LastAttempt } from 
 import type { NoticeKind } from '../../entities/notice.ts';
 import { OPERATOR_TENANT } from '../../entities/tenant.ts';
 import type { Core } from '../core.ts';
+import type { NewEvent } from '../publishing/check-event.ts';
 
 export const DELIVERY_FAILED = 'hookwright.delivery.failed';
 
@@ -27,14 +28,13 @@ interface Report {
   data: object;
 }
 
-/** None or one. */
-export function reportsOfNotice(notice: AddressedNotice): Report[] {
+export function reportOfNotice(notice: AddressedNotice): Report | undefined {
   const { id, tenantId, webhookId, url, message, haltedCount } = notice;
   const type = TYPES[notice.kind];
-  if (!type || notice.isQuiet || tenantId === null || webhookId === null) return [];
+  if (!type || notice.isQuiet || tenantId === null || webhookId === null) return undefined;
   const summary = haltedCount !== null && { count: haltedCount, error_code: 'HALTED' };
   const data = { url, occurred_at: timeOfId(id), message, notice_id: id, ...summary };
-  return [{ type, tenantId, webhookId, sourceId: id, data }];
+  return { type, tenantId, webhookId, sourceId: id, data };
 }
 
 export function reportOfFailure(attempt: LastAttempt): Report {
@@ -64,26 +64,26 @@ export async function audienceOf(session: Session, subjects: { tenantId: string 
   return (tenantId, type) => distinct([tenantId, OPERATOR_TENANT]).filter((id) => matchers.get(id)?.(type));
 }
 
+function eventsOf({ type, tenantId, webhookId, sourceId, data }: Report, audience: Audience): NewEvent[] {
+  return audience(tenantId, type).map((hearerId) => ({
+    tenantId: hearerId,
+    type,
+    payload: JSON.stringify({ tenant_id: tenantId, webhook_id: webhookId, ...data }),
+    idempotencyKey: hearerId === tenantId ? null : keyOfOperatorCopy(webhookId, sourceId),
+    orderingKey: webhookId,
+  }));
+}
+
+/**
+ * Takes a report, or nothing, for each of some rows. Returns how many of the rows, from the first on, it has dealt with:
+ * fewer than all when many subscribers or slow filters would make the transaction too long ever to commit.
+ */
 export async function publishReports(
-  core: Core,
+  { publisher }: Core,
   session: Session,
   audience: Audience,
-  reports: Report[],
-): Promise<void> {
-  const events = reports.flatMap(({ type, tenantId, webhookId, sourceId, data }) => {
-    const payload = JSON.stringify({ tenant_id: tenantId, webhook_id: webhookId, ...data });
-    return audience(tenantId, type).map((hearerId) => ({
-      tenantId: hearerId,
-      type,
-      payload,
-      idempotencyKey: hearerId === tenantId ? null : keyOfOperatorCopy(webhookId, sourceId),
-      orderingKey: webhookId,
-    }));
-  });
-  if (events.length === 0) return;
-  // One call each, so that no limit on the size of a call applies.
-  await core.publisher.store(
-    session,
-    events.map((event) => [event]),
-  );
+  reports: (Report | undefined)[],
+): Promise<number> {
+  const calls = reports.map((report) => (report ? eventsOf(report, audience) : []));
+  return calls.every(({ length }) => length === 0) ? calls.length : (await publisher.storeFirst(session, calls)).length;
 }
