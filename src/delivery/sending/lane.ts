@@ -24,7 +24,8 @@ export interface Work {
  * rate and batching are plain logic here, and nothing is written to claim a row.
  *
  * A lane is open while it sends, and closed while its target is read again. Once it is leaving, it only waits for
- * its results to be recorded.
+ * its results to be recorded. That of a disabled webhook stays open and reads nothing, so that `enable` need not wait
+ * for the requests in flight.
  */
 export class Lane {
   readonly buffer = new LaneBuffer();
@@ -34,7 +35,7 @@ export class Lane {
   state: 'open' | 'closed' | 'leaving' = 'closed';
   lastActiveAt = performance.now();
   private standing: Standing;
-  private restingUntilMs = 0;
+  private restingUntil = 0;
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -69,6 +70,7 @@ export class Lane {
     const { webhook } = (this.target = target);
     this.learn(webhook);
     this.state = 'open';
+    if (!this.isEnabled) return;
     this.buffer.restart(webhook.backlogSeq, webhook.format === 'BATCH' ? webhook.batchSize : 0);
     this.wake(this);
   }
@@ -93,7 +95,8 @@ export class Lane {
     if (this.slotsTaken >= (isProbing(policy, health) ? 1 : pace.concurrency(webhook))) return null;
 
     const nowMs = this.core.clock.now();
-    const waitMs = Math.max(pace.nextStartMs(webhook), notBeforeMs(policy, health), this.restingUntilMs) - nowMs;
+    const restMs = this.restingUntil - performance.now();
+    const waitMs = Math.max(pace.nextStartMs(webhook) - nowMs, notBeforeMs(policy, health) - nowMs, restMs);
     if (waitMs > 0) {
       this.wakeIn(Math.min(waitMs, LOOK_AGAIN_MS));
       return null;
@@ -107,7 +110,7 @@ export class Lane {
 
   /** The request never left. Its rows are still ready in the database, and will be read again. */
   giveBack({ rows }: Work, shouldRest: boolean): void {
-    if (shouldRest) this.restingUntilMs = this.core.clock.now() + REST_AFTER_FAULT_MS;
+    if (shouldRest) this.restingUntil = performance.now() + REST_AFTER_FAULT_MS;
     this.slotsTaken--;
     this.buffer.release(rows);
     this.buffer.hint(Math.min(...rows.map(({ seq }) => seq)));

@@ -1,6 +1,6 @@
 import { Pump } from '../../base/pump.ts';
 import { announce, type Hint } from '../../db/notifications.ts';
-import { acquireLanes, keepLanes, lastAttemptTimes, releaseLanes, sweep, type Seat } from '../../db/queue/lanes.ts';
+import { acquireLanes, keepLanes, lastAttemptTimes, releaseLanes, sweep } from '../../db/queue/lanes.ts';
 import type { Core } from '../core.ts';
 import { loadTargets } from '../target.ts';
 import { Lane } from './lane.ts';
@@ -10,6 +10,8 @@ const TIDY_EVERY_MS = 250;
 const SWEEP_EVERY_MS = 5000;
 const IDLE_MS = 2000;
 const LANES_AT_ONCE = 500;
+
+type Chore = 'announce' | 'rebalance' | 'sweep';
 
 /** Takes up to LANES_AT_ONCE ids for `work`, and puts them back if it fails. */
 async function withSome(ids: Set<string>, work: (taken: string[]) => Promise<void>): Promise<void> {
@@ -35,8 +37,7 @@ export class Lanes {
   private readonly stale = new Set<string>();
   /** Given up here, and still ours in the database. */
   private readonly spent = new Set<string>();
-  private mustRebalance = false;
-  private mustAnnounce = false;
+  private readonly chores = new Set<Chore>();
   private isLeaving = false;
   private sweepAt = 0;
   private readonly timer = setInterval(() => this.tidy(), TIDY_EVERY_MS);
@@ -84,8 +85,7 @@ export class Lanes {
   }
 
   rebalance(): void {
-    this.mustRebalance = true;
-    this.sweepAt = 0;
+    this.chores.add('rebalance').add('sweep');
     this.pump.kick();
   }
 
@@ -110,34 +110,46 @@ export class Lanes {
     for (const lane of this.lanes.values()) {
       if (!lane.buffer.holdsNothing || lane.buffer.isAwaitingRows) lane.lastActiveAt = now;
       if (!lane.buffer.holdsNothing) continue;
-      if (lane.state === 'leaving') this.mustAnnounce = true;
+      if (lane.state === 'leaving') this.chores.add('announce');
       else if (lane.state === 'closed' || now - lane.lastActiveAt < IDLE_MS) continue;
       lane.close('leaving');
       this.lanes.delete(lane.id);
       this.spent.add(lane.id);
     }
+    if (now >= this.sweepAt) this.chores.add('sweep');
     this.pump.kick();
   }
 
   /** One step at a time, so that a release cannot overtake the acquiring of the same lane. */
   private async settle(): Promise<void> {
     const { hot } = this.core;
-    const { workerId, seat, isHeld } = this.lease;
+    const { workerId, isHeld } = this.lease;
     if (!isHeld) return;
     while (this.spent.size > 0) await withSome(this.spent, (ids) => releaseLanes(hot, workerId, ids));
-    if (this.mustAnnounce) await announce(hot, 'workers');
-    this.mustAnnounce = false;
-    if (!seat || this.isLeaving) return;
+    await this.ifDue('announce', () => announce(hot, 'workers'));
+    if (!this.lease.seat || this.isLeaving) return;
 
-    if (this.mustRebalance) await this.giveUpOthers(seat);
-    if (performance.now() >= this.sweepAt) await this.sweep();
+    await this.ifDue('rebalance', () => this.giveUpOthers());
+    await this.ifDue('sweep', () => this.sweep());
     await withSome(this.stale, (ids) => this.reload(ids));
-    await withSome(this.wanted, (ids) => this.acquire(seat, ids));
+    await withSome(this.wanted, (ids) => this.acquire(ids));
     if (this.stale.size + this.wanted.size > 0) this.pump.kick();
   }
 
-  private async giveUpOthers(seat: Seat): Promise<void> {
-    this.mustRebalance = false;
+  /** A chore is done again if it fails, or is asked for while it is under way. */
+  private async ifDue(chore: Chore, work: () => Promise<void>): Promise<void> {
+    try {
+      if (this.chores.delete(chore)) await work();
+    } catch (error) {
+      this.chores.add(chore);
+      throw error;
+    }
+  }
+
+  // Each step takes the seat as it is now. One that changes later asks for a new rebalance and sweep.
+  private async giveUpOthers(): Promise<void> {
+    const { seat } = this.lease;
+    if (!seat) return;
     const lanes = [...this.lanes.values()];
     const kept = new Set(await keepLanes(this.core.hot, seat, [...this.lanes.keys()]));
     for (const lane of lanes) if (!kept.has(lane.id)) lane.close('leaving');
@@ -158,18 +170,18 @@ export class Lanes {
     }
     if (closed.size === 0) return;
     for (const target of await loadTargets(this.core.hot, [...closed.keys()])) {
-      const { id, disabledAt, deletedAt } = target.webhook;
+      const { id } = target.webhook;
       const lane = closed.get(id)!;
-      const hasChangedAgain = this.stale.has(id);
-      if (!hasChangedAgain && (disabledAt || deletedAt)) continue;
       closed.delete(id);
-      if (!hasChangedAgain && lane.state === 'closed') lane.open(target);
+      if (!this.stale.has(id) && lane.state === 'closed') lane.open(target);
     }
-    for (const lane of closed.values()) lane.close('leaving');
+    for (const erased of closed.values()) erased.close('leaving');
   }
 
-  private async acquire(seat: Seat, webhookIds: string[]): Promise<void> {
+  private async acquire(webhookIds: string[]): Promise<void> {
     const { core } = this;
+    const { seat } = this.lease;
+    if (!seat) return;
     const ids = webhookIds.filter((id) => !this.lanes.has(id));
     const acquired = await acquireLanes(core.hot, seat, ids);
     const targets = acquired.length > 0 ? await loadTargets(core.hot, acquired) : [];
