@@ -1,18 +1,22 @@
 import { formatDuration } from '../base/duration.ts';
 import { idBoundary } from '../base/ids.ts';
 import type { Session } from '../db/database.ts';
-import { findStranded, haltAndTally, oldestWaiting, type Halt } from '../db/queue/halt.ts';
+import { findStranded, haltAndTally, oldestWaiting, type Halt, type Stranded } from '../db/queue/halt.ts';
 import { Webhook } from '../entities/webhook.ts';
 import type { Core } from './core.ts';
-import { loadTargets, type Target } from './target.ts';
+import { loadTargets } from './target.ts';
 
 const HALTS_AT_ONCE = 2000;
 const EVERY_DELIVERY = idBoundary('dlv', Infinity);
 
 /** Which of a webhook's waiting deliveries its policy gives up on now: those whose ids sort before `beforeId`. */
-function haltDue(core: Core, { webhook, tenant }: Target): (Halt & { beforeId: string }) | null {
+function haltDue(
+  core: Core,
+  webhook: Omit<Stranded, 'tenantPolicyName' | 'oldestId'>,
+  tenantPolicyName: string | null,
+): (Halt & { beforeId: string }) | null {
   const nowMs = core.clock.now();
-  const policy = core.policies.inForce(webhook, tenant);
+  const policy = core.policies.inForce(webhook, { policyName: tenantPolicyName });
   const halt = { webhook, policy, now: new Date(nowMs), beforeId: EVERY_DELIVERY };
   if (webhook.deletedAt) return { ...halt, reason: 'The webhook was deleted' };
   if (!webhook.disabledAt) return null;
@@ -37,7 +41,7 @@ export async function haltSome(core: Core, session: Session, webhookId: string):
     lock: { mode: 'pessimistic_read' },
   });
   const [target] = await loadTargets(session, [webhookId]);
-  const halt = target && haltDue(core, target);
+  const halt = target && haltDue(core, target.webhook, target.tenant.policyName);
   if (!halt) return 0;
   const deliveryIds = await oldestWaiting(session, webhookId, halt.beforeId, HALTS_AT_ONCE);
   return deliveryIds.length > 0 ? haltAndTally(session, deliveryIds, halt) : 0;
@@ -46,14 +50,13 @@ export async function haltSome(core: Core, session: Session, webhookId: string):
 /** Halts, for about `budgetMs`, the deliveries that disabled and deleted webhooks will not send. Returns how many. */
 export async function haltStranded(core: Core, budgetMs: number): Promise<number> {
   const endsAt = performance.now() + budgetMs;
-  const oldest = new Map((await findStranded(core.hot)).map(({ id, oldestId }) => [id, oldestId]));
-  if (oldest.size === 0) return 0;
-  const targets = await loadTargets(core.db, [...oldest.keys()]);
-  const due = targets.filter((target) => oldest.get(target.webhook.id)! < (haltDue(core, target)?.beforeId ?? ''));
+  const due = (await findStranded(core.hot)).filter(
+    (webhook) => webhook.oldestId < (haltDue(core, webhook, webhook.tenantPolicyName)?.beforeId ?? ''),
+  );
 
   let total = 0;
   // A webhook with more to halt goes to the back, so that a long backlog does not keep the others waiting.
-  const turns = new Set(due.map(({ webhook }) => webhook.id));
+  const turns = new Set(due.map(({ id }) => id));
   for (const webhookId of turns) {
     if (performance.now() > endsAt) break;
     turns.delete(webhookId);

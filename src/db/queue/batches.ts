@@ -1,3 +1,4 @@
+import { distinct } from '../../base/collections.ts';
 import type { Session } from '../database.ts';
 import { DUE_COLUMNS, EVENT_OF_DUE, type Due } from './read-ready.ts';
 
@@ -44,12 +45,20 @@ export function readBatch(session: Session, id: string): Promise<Due[]> {
   return session.query(READ_BATCH, [id]);
 }
 
-/** The deliveries given, and all that share an unfinished batch with one of them. */
-export async function withBatchMates(session: Session, deliveryIds: string[]): Promise<string[]> {
+async function addMates(session: Session, deliveryIds: string[]): Promise<string[]> {
   const mates = await session.query<{ id: string }>(
-    `select unnest(delivery_ids) as id from batch where id = any(array(
-       select batch_id from due where delivery_id = any($1) order by delivery_id for update))`,
+    `select unnest(delivery_ids) as id from batch
+     where id = any(array(select batch_id from due where delivery_id = any($1)))`,
     [deliveryIds],
   );
-  return [...new Set([...deliveryIds, ...mates.map(({ id }) => id)])];
+  return distinct([...deliveryIds, ...mates.map(({ id }) => id)]);
+}
+
+/** Locks and returns the deliveries given, and all that share an unfinished batch with one of them. */
+export async function withBatchMates(session: Session, deliveryIds: string[]): Promise<string[]> {
+  // All at once and in order, as the recorder takes them.
+  const ids = await addMates(session, deliveryIds);
+  await session.query('select from due where delivery_id = any($1) order by delivery_id for update', [ids]);
+  // Only a statement that starts after the wait can see a batch that was formed during it.
+  return addMates(session, ids);
 }

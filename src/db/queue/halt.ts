@@ -1,6 +1,7 @@
+import type { Webhook } from '../../entities/webhook.ts';
 import type { Session } from '../database.ts';
 import { withBatchMates } from './batches.ts';
-import { settleOrder } from './order.ts';
+import { lockOrder, settleOrder } from './order.ts';
 
 export interface Halt {
   webhook: { id: string; url: string };
@@ -26,6 +27,8 @@ const HALT = `
 /** Ends those of one webhook's deliveries that are unfinished, and the rest of their batches. Returns how many. */
 export async function haltDeliveries(session: Session, deliveryIds: string[], halt: Halt): Promise<number> {
   const { webhook, policy, reason, now } = halt;
+  // Before any row, since the recorder holds this lock while it parks rows.
+  await lockOrder(session, [webhook.id]);
   const ids = await withBatchMates(session, deliveryIds);
   const [row] = await session.query<{ count: number; keys: string[] }>(HALT, [
     ids,
@@ -69,10 +72,17 @@ export async function oldestWaiting(
   return rows.map(({ id }) => id);
 }
 
+export interface Stranded extends Pick<Webhook, 'id' | 'url' | 'policyName' | 'disabledAt' | 'deletedAt'> {
+  tenantPolicyName: string | null;
+  oldestId: string;
+}
+
 /** Disabled and deleted webhooks that have unfinished deliveries, each with its oldest. */
-export function findStranded(session: Session): Promise<{ id: string; oldestId: string }[]> {
+export function findStranded(session: Session): Promise<Stranded[]> {
   return session.query(
-    `select w.id, d.delivery_id as "oldestId" from webhook w,
+    `select w.id, url, policy_name as "policyName", disabled_at as "disabledAt", deleted_at as "deletedAt",
+       (select policy_name from tenant where id = w.tenant_id) as "tenantPolicyName", d.delivery_id as "oldestId"
+     from webhook w,
        lateral (select delivery_id from due where webhook_id = w.id order by delivery_id limit 1) d
      where w.status in ('DISABLED', 'DELETED')`,
   );

@@ -11,14 +11,16 @@ export const LOCK_STANDINGS = {
   text: `
     select w.* from (select from worker where id = $1 for key share) as lease left join (
       select ${STANDING} from webhook
-      where id = any($2) and (id = any($3) or health->>'incident' is not null or health->>'isAwaitingSuccess' = 'true')
+      where id = any($2)
+        and (id = any($3) or ordered or health->>'incident' is not null or health->>'isAwaitingSuccess' = 'true')
       order by id for no key update
     ) as w on true`,
 };
 
 /**
  * Keeps the worker's lease from being taken until the commit, and locks the webhooks whose health the results can
- * change: those that failed, and those that were unwell. Null when the lease is already gone.
+ * change: those that failed, and those that were unwell. Ordered ones too, or a halt and the freeing of the next event
+ * could each wait for the other. Null when the lease is already gone.
  */
 export async function lockStandings(
   session: Session,

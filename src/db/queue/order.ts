@@ -1,3 +1,4 @@
+import { distinct } from '../../base/collections.ts';
 import type { Session } from '../database.ts';
 import { Rowset } from '../rowset.ts';
 
@@ -29,6 +30,10 @@ export const READY_HEADS = {
     ))`,
 };
 
+export async function lockOrder(session: Session, webhookIds: string[]): Promise<void> {
+  await session.query(LOCK_ORDER, [distinct(webhookIds).sort()]);
+}
+
 /** Parks the rows that are behind an earlier one, then makes sure that the first row of each key is not parked. */
 export async function settleOrder(
   session: Session,
@@ -36,7 +41,8 @@ export async function settleOrder(
   behind: { deliveryId: string; seq: number }[] = [],
 ): Promise<void> {
   if (touched.length === 0) return;
-  await session.query(LOCK_ORDER, [[...new Set(touched.map(({ webhookId }) => webhookId))].sort()]);
+  const webhookIds = touched.map(({ webhookId }) => webhookId);
+  await lockOrder(session, webhookIds);
   if (behind.length > 0) await session.query(PARK, [behind.map((due) => due.deliveryId), behind.map((due) => due.seq)]);
   await session.query(READY_HEADS, keys.values(touched));
 }
