@@ -1,6 +1,7 @@
 // Makes a checkout ready to use, doing only what is missing. It needs nothing but Node and npm.
 //
 //   ready.js install   every dependency
+//   ready.js dashboard a current dist/dashboard
 //   ready.js dist      a current dist/, and what it needs to run
 //   ready.js rebuild   the same, even if dist/ looks current
 import { spawnSync } from 'node:child_process';
@@ -8,7 +9,20 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, wr
 import { join } from 'node:path';
 
 const ROOT = join(import.meta.dirname, '..');
-const STAMP = 'dist/.built';
+const SERVER = {
+  purpose: 'Building',
+  stamp: 'dist/.built',
+  folders: ['src'],
+  files: ['tsconfig.json'],
+  args: ['node_modules/typescript/bin/tsc'],
+};
+const DASHBOARD = {
+  purpose: 'Building the dashboard',
+  stamp: 'dist/dashboard/.built',
+  folders: ['dashboard', 'src/base'],
+  files: [],
+  args: ['node_modules/vite/bin/vite.js', 'build', 'dashboard', '--logLevel=warn'],
+};
 
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const changedMs = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -50,20 +64,27 @@ function install(withDev) {
   ]);
 }
 
-function isBuilt() {
-  const sources = readdirSync('src', { recursive: true }).map((name) => join('src', name));
-  const builtMs = changedMs(STAMP);
-  return ['src', 'tsconfig.json', 'package-lock.json', ...sources].every((path) => changedMs(path) < builtMs);
+function isBuilt({ stamp, folders, files }) {
+  const sources = folders.flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)));
+  const builtMs = changedMs(stamp);
+  return [...folders, ...files, 'package-lock.json', ...sources].every((path) => changedMs(path) < builtMs);
 }
 
-function build() {
-  install(true);
+function build({ purpose, stamp, args }) {
   // The stamp carries the time of the start, so that a file saved during the build is built next time.
   const start = new Date();
-  rmSync(STAMP, { force: true });
-  run('Building', process.execPath, ['node_modules/typescript/bin/tsc']);
-  writeFileSync(STAMP, '');
-  utimesSync(STAMP, start, start);
+  rmSync(stamp, { force: true });
+  run(purpose, process.execPath, args);
+  writeFileSync(stamp, '');
+  utimesSync(stamp, start, start);
+}
+
+function make(parts, isCurrent = isBuilt) {
+  const stale = parts.filter((part) => !isCurrent(part));
+  install(stale.length > 0);
+  // Under any other value, Vite would bundle React's slow development build.
+  process.env.NODE_ENV = 'production';
+  stale.forEach(build);
 }
 
 /** npm prepares a git dependency with the flags of the outer command, and so links its clone over the real install. */
@@ -76,8 +97,9 @@ function refuseBrokenGlobalInstall() {
 
 const goals = {
   install: () => install(true),
-  dist: () => (isBuilt() ? install(false) : build()),
-  rebuild: build,
+  dashboard: () => make([DASHBOARD]),
+  dist: () => make([SERVER, DASHBOARD]),
+  rebuild: () => make([SERVER, DASHBOARD], () => false),
 };
 
 refuseBrokenGlobalInstall();

@@ -1,0 +1,57 @@
+import { Checkbox, Stack, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useState, type ReactNode } from 'react';
+import { graphql, type Named } from '../api/graphql.ts';
+import { request } from '../api/request.ts';
+import { TenantInput } from '../tenants/TenantInput.tsx';
+import { DialogForm, Handover } from '../ui/dialogs.tsx';
+import { textOrNull } from '../ui/editing.ts';
+import { TimeInput } from '../ui/TimeInput.tsx';
+
+const Create = graphql(`
+  mutation CreateKey($input: CreateApiKeyInput!) {
+    createApiKey(input: $input) {
+      token
+    }
+  }
+`);
+
+export const SCOPES: Record<Named<'Scope'>, { label: string; description: string }> = {
+  EVENTS_PUBLISH: { label: 'Publish', description: 'Publish events.' },
+  WEBHOOKS_READ: { label: 'Read', description: 'Read webhooks, events and logs.' },
+  WEBHOOKS_WRITE: { label: 'Write', description: 'Read, and every operation on webhooks and deliveries.' },
+  ADMIN: { label: 'Admin', description: 'Everything, including keys, tenants, policies and settings.' },
+};
+
+export function CreateKey(): ReactNode {
+  const [token, setToken] = useState<string>();
+  const { values, getInputProps: field } = useForm({
+    initialValues: { name: '', scopes: ['EVENTS_PUBLISH'] as Named<'Scope'>[], tenantId: '', expiresAt: undefined },
+  });
+  async function create(): Promise<void> {
+    setToken(
+      (await request(Create, { input: { ...values, tenantId: textOrNull(values.tenantId) } })).createApiKey.token,
+    );
+  }
+  if (token) {
+    return (
+      <Handover label="API key" text={token}>
+        Copy it now. It is never shown again.
+      </Handover>
+    );
+  }
+  return (
+    <DialogForm action="Create key" onSubmit={create} staysOpen>
+      <TextInput label="Name" placeholder="What it is for" required data-autofocus {...field('name')} />
+      <Checkbox.Group label="Scopes" {...field('scopes')}>
+        <Stack gap="xs" mt={6}>
+          {Object.entries(SCOPES).map(([scope, words]) => (
+            <Checkbox key={scope} value={scope} {...words} />
+          ))}
+        </Stack>
+      </Checkbox.Group>
+      <TenantInput description="Confines the key to one tenant." placeholder="All tenants" {...field('tenantId')} />
+      <TimeInput label="Expires" description="Leave it empty for a key that lasts." {...field('expiresAt')} />
+    </DialogForm>
+  );
+}

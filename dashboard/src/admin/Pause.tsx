@@ -1,0 +1,51 @@
+import { Alert, Group, Switch } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { showError, useChange } from '../api/changing.ts';
+import { graphql } from '../api/graphql.ts';
+import { request } from '../api/request.ts';
+import { ChangeButton } from '../ui/ChangeButton.tsx';
+import { confirm } from '../ui/dialogs.tsx';
+import { useSettings } from './settings.ts';
+
+const Pause = graphql(`
+  mutation Pause {
+    pauseSending {
+      isPaused
+    }
+  }
+`);
+
+const Resume = graphql(`
+  mutation Resume {
+    resumeSending {
+      isPaused
+    }
+  }
+`);
+
+const WHILE_PAUSED = 'Events are still stored and queued, and nothing is sent to any webhook.';
+
+const pause = (): Promise<string> => request(Pause, {}).then(() => 'Sending paused');
+const resume = (): Promise<string> => request(Resume, {}).then(() => 'Sending resumed');
+
+export function PauseSwitch({ isPaused }: { isPaused: boolean }): ReactNode {
+  const { mutate } = useChange(showError);
+  const toggle = (): void => (isPaused ? mutate(resume) : confirm('Pause sending', WHILE_PAUSED, pause));
+  return (
+    <Switch label="Pause all sending" description={WHILE_PAUSED} color="orange" checked={isPaused} onChange={toggle} />
+  );
+}
+
+export function PausedBanner(): ReactNode {
+  if (!useSettings().data?.settings.isPaused) return null;
+  return (
+    <Alert color="orange" mb="md">
+      <Group justify="space-between" gap="xs">
+        <span>
+          <b>Sending is paused.</b> {WHILE_PAUSED}
+        </span>
+        <ChangeButton change={resume}>Resume</ChangeButton>
+      </Group>
+    </Alert>
+  );
+}

@@ -1,0 +1,113 @@
+import { Button, Grid, Group, NavLink, Paper, Text } from '@mantine/core';
+import { useDidUpdate } from '@mantine/hooks';
+import { useState, type ReactNode } from 'react';
+import { graphql } from '../api/graphql.ts';
+import { PageEnd } from '../api/paging.ts';
+import { useRead } from '../api/reading.ts';
+import { formatLatency } from '../text/format.ts';
+import { Empty } from '../ui/Empty.tsx';
+import { To } from '../ui/links.tsx';
+import { Loaded } from '../ui/Loaded.tsx';
+import { Section } from '../ui/Page.tsx';
+import { HttpStatus } from '../ui/Status.tsx';
+import { Time } from '../ui/Time.tsx';
+import { AttemptFields, titleOf, type Attempt } from './attempt.ts';
+import type { Delivery } from './delivery.ts';
+import { Exchange } from './Exchange.tsx';
+
+const ListAttempts = graphql(
+  `
+    query Attempts($id: ID!, $after: String) {
+      delivery(id: $id) {
+        attempts(first: 12, after: $after) {
+          nodes {
+            ...Attempt
+          }
+          pageInfo {
+            ...PageEnd
+          }
+        }
+      }
+    }
+  `,
+  [AttemptFields, PageEnd],
+);
+
+function Step({ attempt, isOpen, onOpen }: { attempt: Attempt; isOpen: boolean; onOpen: () => void }): ReactNode {
+  const isHalt = attempt.errorCode === 'HALTED';
+  return (
+    <NavLink
+      component="button"
+      className="step"
+      aria-pressed={isOpen}
+      onClick={onOpen}
+      label={
+        <Group gap="xs">
+          <Text inherit fw={500} flex={1}>
+            {titleOf(attempt)}
+          </Text>
+          {!isHalt && <HttpStatus code={attempt.responseStatus} />}
+        </Group>
+      }
+      description={
+        <>
+          <Time at={attempt.createdAt} /> {!isHalt && `· ${formatLatency(attempt.latencyMs)}`}
+          <br />
+          {attempt.decision.reason}
+        </>
+      }
+    />
+  );
+}
+
+export function Attempts({ delivery }: { delivery: Delivery }): ReactNode {
+  const [after, setAfter] = useState<string | null>(null);
+  const [chosenId, setChosenId] = useState<string>();
+  const query = useRead(ListAttempts, { id: delivery.id, after });
+  // Bodies can be large, so they are read again only when there is a new attempt.
+  useDidUpdate(() => void query.refetch(), [delivery.lastAttempt?.id]);
+  return (
+    <Loaded query={query}>
+      {(data) => {
+        const { nodes = [], pageInfo } = data.delivery?.attempts ?? {};
+        const open = nodes.find(({ id }) => id === chosenId) ?? nodes[0];
+        if (!open) {
+          return (
+            <Empty title="No attempts yet">
+              Each request and response will appear here. <To href={`/events/${delivery.eventId}`}>See the payload</To>.
+            </Empty>
+          );
+        }
+        return (
+          <Grid gap="lg">
+            <Grid.Col span={{ base: 12, md: 4 }}>
+              <Section
+                title="Attempts"
+                actions={
+                  <>
+                    {after && <Button onClick={() => setAfter(null)}>Newest</Button>}
+                    {pageInfo?.hasNextPage && <Button onClick={() => setAfter(pageInfo.endCursor)}>Older</Button>}
+                  </>
+                }
+              >
+                <Paper className="table">
+                  {nodes.map((attempt) => (
+                    <Step
+                      key={attempt.id}
+                      attempt={attempt}
+                      isOpen={attempt === open}
+                      onOpen={() => setChosenId(attempt.id)}
+                    />
+                  ))}
+                </Paper>
+              </Section>
+            </Grid.Col>
+            <Grid.Col span={{ base: 12, md: 8 }}>
+              <Exchange key={open.id} attempt={open} />
+            </Grid.Col>
+          </Grid>
+        );
+      }}
+    </Loaded>
+  );
+}

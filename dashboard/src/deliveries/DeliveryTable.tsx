@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { useAccess } from '../api/access.ts';
+import { graphql, type Named } from '../api/graphql.ts';
+import { PageEnd, useList } from '../api/paging.ts';
+import { LIVE_MS } from '../api/reading.ts';
+import { withoutScheme } from '../text/format.ts';
+import { PagedTable } from '../ui/DataTable.tsx';
+import { tenantColumn } from '../ui/links.tsx';
+import { HttpStatus, Status } from '../ui/Status.tsx';
+import { Time } from '../ui/Time.tsx';
+
+const ListDeliveries = graphql(
+  `
+    query Deliveries($filter: DeliveryFilter, $after: String) {
+      page: deliveries(filter: $filter, after: $after) {
+        nodes {
+          id
+          tenantId
+          eventId
+          eventType
+          status
+          attemptCount
+          responseStatus
+          createdAt
+          webhook {
+            url
+          }
+        }
+        pageInfo {
+          ...PageEnd
+        }
+      }
+    }
+  `,
+  [PageEnd],
+);
+
+interface Props {
+  filter: Named<'DeliveryFilter'>;
+  isLive?: boolean;
+  empty: ReactNode;
+}
+
+export function DeliveryTable({ filter, isLive = true, empty }: Props): ReactNode {
+  const { seesAllTenants } = useAccess();
+  const isMixed = !filter.webhookId && !filter.eventId;
+  return (
+    <PagedTable
+      list={useList(ListDeliveries, { filter }, isLive && LIVE_MS)}
+      hrefOf={({ id }) => `/deliveries/${id}`}
+      empty={empty}
+      columns={[
+        { title: 'Event type', cell: ({ eventType }) => eventType },
+        { title: 'Status', width: 104, cell: ({ status }) => <Status of={status} /> },
+        { title: 'HTTP', width: 68, cell: ({ responseStatus }) => <HttpStatus code={responseStatus} /> },
+        { title: 'Attempts', width: 80, from: 'md', cell: ({ attemptCount }) => attemptCount },
+        !filter.webhookId && { title: 'Webhook', from: 'md', cell: ({ webhook }) => withoutScheme(webhook.url) },
+        seesAllTenants && isMixed && { ...tenantColumn, width: 100, from: 'lg' },
+        !filter.eventId && { title: 'Event id', width: 200, from: 'lg', cell: ({ eventId }) => <code>{eventId}</code> },
+        { title: 'Queued', width: 144, from: 'sm', cell: ({ createdAt }) => <Time at={createdAt} /> },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,49 @@
+import { Alert, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { curlOf } from '../text/curl.ts';
+import { formatTime } from '../text/format.ts';
+import { Copy } from '../ui/Copy.tsx';
+import { PolicyLink } from '../ui/links.tsx';
+import { Section } from '../ui/Page.tsx';
+import { TextBlock } from '../ui/TextBlock.tsx';
+import { titleOf, type Attempt } from './attempt.ts';
+
+function headOf(firstLine: string, headers: Attempt['requestHeaders']): string {
+  return [firstLine, ...headers.map(({ name, value }) => `${name}: ${value}`)].join('\n');
+}
+
+export function Exchange({ attempt }: { attempt: Attempt }): ReactNode {
+  const { url, requestHeaders, requestBody, responseStatus, error, decision } = attempt;
+  const isHalt = attempt.errorCode === 'HALTED';
+  return (
+    <Section
+      title={titleOf(attempt)}
+      actions={
+        requestBody !== null && (
+          <Copy isLabelled label="Copy as curl" text={curlOf({ url, headers: requestHeaders, body: requestBody })} />
+        )
+      }
+    >
+      <Alert
+        color={attempt.errorCode ? 'red' : 'teal'}
+        role="note"
+        title={error === decision.reason ? undefined : error}
+      >
+        {decision.reason}
+        <Text size="xs" c="dimmed" mt={4}>
+          Decided by <PolicyLink name={decision.policyName} />, version {decision.policyVersion}
+          {decision.rule && `, under its rule for ${decision.rule}`}.
+          {decision.retryAt && ` Retry set for ${formatTime(decision.retryAt)}.`}
+        </Text>
+      </Alert>
+      {responseStatus > 0 && (
+        <>
+          <TextBlock label="Response body" text={attempt.responseBody ?? ''} />
+          <TextBlock label="Response headers" text={headOf(`HTTP ${responseStatus}`, attempt.responseHeaders)} />
+        </>
+      )}
+      {requestBody !== null && <TextBlock label="Request body" text={requestBody} />}
+      {!isHalt && <TextBlock label="Request headers" text={headOf(`POST ${url}`, requestHeaders)} />}
+    </Section>
+  );
+}

@@ -1,0 +1,20 @@
+import { graphql, type ResultOf } from '../api/graphql.ts';
+import { useRead } from '../api/reading.ts';
+
+export const ListEventTypes = graphql(`
+  query EventTypes {
+    eventTypes {
+      name
+      description
+      example
+      schema
+      updatedAt
+    }
+  }
+`);
+
+export type EventType = ResultOf<typeof ListEventTypes>['eventTypes'][number];
+
+export function useEventTypes(): EventType[] {
+  return useRead(ListEventTypes, {}).data?.eventTypes ?? [];
+}

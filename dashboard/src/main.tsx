@@ -1,0 +1,35 @@
+import '@mantine/core/styles.css';
+import '@mantine/charts/styles.css';
+import '@mantine/notifications/styles.css';
+import './app/styles.css';
+import { MantineProvider } from '@mantine/core';
+import { Notifications } from '@mantine/notifications';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { Router } from 'wouter';
+import { queryClient } from './api/reading.ts';
+import { routerBase } from './api/session.ts';
+import { App } from './app/App.tsx';
+import { cssVariables, styleNonce, theme } from './app/theme.ts';
+
+// The scroll lock of dialogs looks here for its nonce.
+Object.assign(globalThis, { __webpack_nonce__: styleNonce });
+
+createRoot(document.getElementById('root')!).render(
+  <StrictMode>
+    <MantineProvider
+      theme={theme}
+      cssVariablesResolver={cssVariables}
+      defaultColorScheme="auto"
+      getStyleNonce={() => styleNonce}
+    >
+      <Notifications />
+      <QueryClientProvider client={queryClient}>
+        <Router base={routerBase}>
+          <App />
+        </Router>
+      </QueryClientProvider>
+    </MantineProvider>
+  </StrictMode>,
+);

@@ -1,0 +1,54 @@
+import { Paper, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { graphql } from '../api/graphql.ts';
+import { SLOW_MS, useRead } from '../api/reading.ts';
+import { Loaded } from '../ui/Loaded.tsx';
+import { Page, Section } from '../ui/Page.tsx';
+import { WebhookTable } from '../webhooks/WebhookTable.tsx';
+import { Activity, SpanChoice } from './Activity.tsx';
+import { FirstSteps } from './FirstSteps.tsx';
+
+const Beginnings = graphql(`
+  query Beginnings {
+    webhooks(first: 1) {
+      nodes {
+        tenantId
+      }
+    }
+    events(first: 1) {
+      nodes {
+        id
+      }
+    }
+  }
+`);
+
+export function OverviewPage(): ReactNode {
+  return (
+    <Page title="Overview" actions={<SpanChoice />}>
+      <Loaded query={useRead(Beginnings, {}, { everyMs: SLOW_MS })}>
+        {({ webhooks, events }) =>
+          !webhooks.nodes[0] || !events.nodes[0] ? (
+            <FirstSteps tenantId={webhooks.nodes[0]?.tenantId} />
+          ) : (
+            <>
+              <Stack gap="sm">
+                <Activity scope={{}} />
+              </Stack>
+              <Section title="Needs attention">
+                <WebhookTable
+                  filter={{ status: ['FAILING', 'DISABLED'] }}
+                  empty={
+                    <Paper p="md">
+                      <Text c="dimmed">No webhook is failing or disabled.</Text>
+                    </Paper>
+                  }
+                />
+              </Section>
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,133 @@
+import { Alert, Button, Group, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { graphql, type ResultOf } from '../api/graphql.ts';
+import { request } from '../api/request.ts';
+import { TenantInput } from '../tenants/TenantInput.tsx';
+import { countOf, formatCount, formatTime, NONE } from '../text/format.ts';
+import { DataTable } from '../ui/DataTable.tsx';
+import { textOrNull } from '../ui/editing.ts';
+import { To } from '../ui/links.tsx';
+import { Problem } from '../ui/Loaded.tsx';
+import { timeAgo, TimeInput } from '../ui/TimeInput.tsx';
+import type { DraftInput } from './policy.ts';
+import { Faults } from './Simulation.tsx';
+
+const Finding = graphql(`
+  fragment Finding on ReplayFinding {
+    count
+    samples {
+      deliveryId
+      reason
+    }
+  }
+`);
+
+const Replay = graphql(
+  `
+    query ReplayPolicy($input: ReplayPolicyInput!) {
+      replayPolicy(input: $input) {
+        attempts
+        attemptsAvoided
+        cutShortAt
+        givenUpButDelivered {
+          ...Finding
+        }
+        givenUpSooner {
+          ...Finding
+        }
+        givenUpUnfinished {
+          ...Finding
+        }
+        keptTrying {
+          ...Finding
+        }
+        disabled {
+          ...Finding
+        }
+        spared {
+          ...Finding
+        }
+        deliveredWhileDisabled {
+          ...Finding
+        }
+        notices {
+          failing {
+            ...Finding
+          }
+        }
+        deleted {
+          deliveries
+        }
+        faults {
+          module
+          message
+        }
+      }
+    }
+  `,
+  [Finding],
+);
+
+function Findings({ of }: { of: ResultOf<typeof Replay>['replayPolicy'] }): ReactNode {
+  const findings = Object.entries({
+    'Deliveries given up that in fact succeeded later': of.givenUpButDelivered,
+    'Deliveries given up sooner that in fact failed too': of.givenUpSooner,
+    'Deliveries given up whose end is not yet known': of.givenUpUnfinished,
+    'Failed deliveries that it would go on trying': of.keptTrying,
+    'Times that it disables a webhook': of.disabled,
+    'Real disablings that it does not make': of.spared,
+    'Real successes while it has the webhook disabled': of.deliveredWhileDisabled,
+    '"Failing" notices that it sends': of.notices.failing,
+    'Deliveries that its retention deletes': { count: of.deleted.deliveries, samples: [] },
+  });
+  return (
+    <>
+      <Faults faults={of.faults} />
+      {of.cutShortAt && (
+        <Alert color="orange">Attempts from {formatTime(of.cutShortAt)} on were too many to look at.</Alert>
+      )}
+      <Text>
+        Of {countOf(of.attempts, 'recorded attempt')}, this policy would not have made {formatCount(of.attemptsAvoided)}
+        .
+      </Text>
+      <DataTable
+        rows={findings.map(([title, { count, samples }]) => ({ title, count, sample: samples[0] }))}
+        columns={[
+          { title: 'Finding', wraps: true, cell: ({ title }) => title },
+          { title: 'Count', width: 90, cell: ({ count }) => formatCount(count) },
+          {
+            title: 'Example',
+            from: 'sm',
+            cell: ({ sample }) => (sample ? <To href={`/deliveries/${sample.deliveryId}`}>{sample.reason}</To> : NONE),
+          },
+        ]}
+      />
+    </>
+  );
+}
+
+export function Backtest({ draft }: { draft: DraftInput }): ReactNode {
+  const [since, setSince] = useState<string | undefined>(() => timeAgo('24h'));
+  const [tenantId, setTenantId] = useState('');
+  // It reads much of the log, so it runs only when asked.
+  const { mutate, data, error, isPending } = useMutation({
+    mutationFn: () => request(Replay, { input: { ...draft, since: since!, tenantId: textOrNull(tenantId) } }),
+  });
+  return (
+    <>
+      <Text c="dimmed">
+        Shows what the policy, with your unsaved edits, would have made of real attempts. Nothing is sent.
+      </Text>
+      <Group align="flex-end" gap="xs">
+        <TimeInput size="xs" label="Since" value={since} onChange={setSince} />
+        <TenantInput size="xs" description={null} placeholder="All tenants" value={tenantId} onChange={setTenantId} />
+        <Button loading={isPending} disabled={!since} onClick={() => mutate()}>
+          Run
+        </Button>
+      </Group>
+      <Problem error={error} />
+      {data && <Findings of={data.replayPolicy} />}
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+import { Paper } from '@mantine/core';
+import { diffLines } from 'diff';
+import type { ReactNode } from 'react';
+import { isValues, parsed } from './form/schema.ts';
+
+/** One line for each option, whatever the order in which they were written. */
+function linesOf(value: unknown, path = ''): string[] {
+  const hasParts = isValues(value) || (Array.isArray(value) && value.some(isValues));
+  if (!hasParts) return [`${path}: ${JSON.stringify(value)}\n`];
+  return Object.entries(value).flatMap(([name, part]) => linesOf(part, path ? `${path}.${name}` : name));
+}
+
+function textOf(definition: string): string {
+  return linesOf(parsed(definition) ?? {})
+    .sort((one, other) => one.localeCompare(other, 'en', { numeric: true }))
+    .join('');
+}
+
+export function Diff({ before, after }: { before: string; after: string }): ReactNode {
+  return (
+    <Paper className="text-block" role="group" aria-label="Changes">
+      <pre tabIndex={0}>
+        {diffLines(textOf(before), textOf(after)).map(({ added, removed, value }, index) => {
+          const [Tag, sign] = added
+            ? (['ins', '+'] as const)
+            : removed
+              ? (['del', '-'] as const)
+              : (['span', ' '] as const);
+          return <Tag key={index}>{value.replace(/^(?=.)/gm, `${sign} `)}</Tag>;
+        })}
+      </pre>
+    </Paper>
+  );
+}

@@ -1,0 +1,54 @@
+import { Box, Grid, SegmentedControl } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { JsonArea } from '../ui/JsonArea.tsx';
+import { PolicyForm } from './form/PolicyForm.tsx';
+import { isValues, parsed } from './form/schema.ts';
+import type { DraftInput, Policy } from './policy.ts';
+import { SchedulePlot } from './SchedulePlot.tsx';
+
+interface Props {
+  draft: DraftInput;
+  policies: Policy[];
+  onChange: (definition: string) => void;
+}
+
+export function Editor({ draft, policies, onChange }: Props): ReactNode {
+  const [view, setView] = useState('Form');
+  const written = parsed(draft.definition);
+  const isForm = view === 'Form' && isValues(written);
+  return (
+    <Grid gap="lg">
+      <Grid.Col span={{ base: 12, md: 7 }}>
+        <SegmentedControl
+          size="xs"
+          mb="xs"
+          aria-label="View"
+          data={['Form', 'JSON']}
+          disabled={!isValues(written)}
+          value={isForm ? 'Form' : 'JSON'}
+          onChange={setView}
+        />
+        {isForm ? (
+          <PolicyForm
+            written={written}
+            policies={policies}
+            onChange={(next) => onChange(JSON.stringify(next, null, 2))}
+          />
+        ) : (
+          <JsonArea
+            aria-label="Definition"
+            minRows={16}
+            maxRows={60}
+            value={draft.definition}
+            onChange={({ target }) => (setView('JSON'), onChange(target.value))}
+          />
+        )}
+      </Grid.Col>
+      <Grid.Col span={{ base: 12, md: 5 }}>
+        <Box pos="sticky" top={68} mt={{ md: 42 }}>
+          <SchedulePlot draft={draft} />
+        </Box>
+      </Grid.Col>
+    </Grid>
+  );
+}

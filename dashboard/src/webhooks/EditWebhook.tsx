@@ -1,0 +1,29 @@
+import { useForm } from '@mantine/form';
+import type { ReactNode } from 'react';
+import { graphql } from '../api/graphql.ts';
+import { request } from '../api/request.ts';
+import { DialogForm, type Consent } from '../ui/dialogs.tsx';
+import { changesOf, draftOf } from './draft.ts';
+import type { Webhook } from './webhook.ts';
+import { WebhookFields } from './WebhookFields.tsx';
+
+const UpdateWebhook = graphql(`
+  mutation UpdateWebhook($id: ID!, $input: UpdateWebhookInput!, $confirmDeletion: Boolean) {
+    updateWebhook(id: $id, input: $input, confirmDeletion: $confirmDeletion) {
+      id
+    }
+  }
+`);
+
+export function EditWebhook({ webhook }: { webhook: Webhook }): ReactNode {
+  const form = useForm({ initialValues: draftOf(webhook) });
+  async function save(consent: Consent): Promise<string> {
+    await request(UpdateWebhook, { id: webhook.id, input: changesOf(form.values, draftOf(webhook)), ...consent });
+    return 'Webhook saved';
+  }
+  return (
+    <DialogForm action="Save" onSubmit={save}>
+      <WebhookFields form={form} />
+    </DialogForm>
+  );
+}

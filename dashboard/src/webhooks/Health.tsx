@@ -1,0 +1,56 @@
+import { Alert, Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useAccess } from '../api/access.ts';
+import { graphql } from '../api/graphql.ts';
+import { SLOW_MS, useRead } from '../api/reading.ts';
+import { formatTime } from '../text/format.ts';
+import { ChangeButton } from '../ui/ChangeButton.tsx';
+import { hrefOfId, To } from '../ui/links.tsx';
+import { enable } from './changes.ts';
+import type { Webhook } from './webhook.ts';
+
+const LastAttempt = graphql(`
+  query LastAttempt($webhookId: ID!) {
+    attempts(filter: { webhookId: $webhookId }, first: 1) {
+      nodes {
+        id
+        error
+      }
+    }
+  }
+`);
+
+const DISABLERS = { POLICY: 'its policy', TENANT: 'its tenant', OPERATOR: 'the operator' };
+
+function Failing({ webhook: { id, failingSince } }: { webhook: Webhook }): ReactNode {
+  const attempt = useRead(LastAttempt, { webhookId: id }, { everyMs: SLOW_MS }).data?.attempts.nodes[0];
+  return (
+    <Alert color="orange" title={`Failing since ${formatTime(failingSince!)}`}>
+      {attempt?.error} {attempt && <To href={hrefOfId(attempt.id)}>See the last attempt</To>}
+    </Alert>
+  );
+}
+
+function Disabled({ webhook: { id, disabledAt, disabledBy, disabledReason } }: { webhook: Webhook }): ReactNode {
+  const { canWrite, seesAllTenants } = useAccess();
+  const isLocked = disabledBy === 'OPERATOR' && !seesAllTenants;
+  return (
+    <Alert color="red" title={`Disabled by ${DISABLERS[disabledBy!]} on ${formatTime(disabledAt!)}`}>
+      <Group justify="space-between" gap="xs">
+        <Text inherit component="div">
+          {disabledReason && <div>{disabledReason}</div>}
+          {isLocked
+            ? 'Only the operator can enable it.'
+            : 'Once the receiver works, enable it, or use Recover to also send what it missed.'}
+        </Text>
+        {canWrite && !isLocked && <ChangeButton change={() => enable(id)}>Enable</ChangeButton>}
+      </Group>
+    </Alert>
+  );
+}
+
+/** What is wrong, and what to do about it. */
+export function Health({ webhook }: { webhook: Webhook }): ReactNode {
+  if (webhook.status === 'DISABLED') return <Disabled webhook={webhook} />;
+  return webhook.status === 'FAILING' && webhook.failingSince && <Failing webhook={webhook} />;
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { useParams } from 'wouter';
+import { useAccess } from '../api/access.ts';
+import { LIVE_MS, useRead } from '../api/reading.ts';
+import { DeliveryList } from '../deliveries/DeliveryList.tsx';
+import { NoticeTable } from '../notices/NoticeTable.tsx';
+import { ActivityPanel } from '../overview/Activity.tsx';
+import { Missing } from '../ui/Empty.tsx';
+import { Loaded } from '../ui/Loaded.tsx';
+import { Page } from '../ui/Page.tsx';
+import { PageTabs } from '../ui/PageTabs.tsx';
+import { Status } from '../ui/Status.tsx';
+import { Health } from './Health.tsx';
+import { Recoveries } from './Recoveries.tsx';
+import { ReadWebhook } from './webhook.ts';
+import { WebhookActions } from './WebhookActions.tsx';
+import { WebhookFacts } from './WebhookFacts.tsx';
+
+export function WebhookPage(): ReactNode {
+  const { id } = useParams<{ id: string }>();
+  const { canWrite } = useAccess();
+  const query = useRead(ReadWebhook, { id }, { everyMs: LIVE_MS });
+  return (
+    <Loaded query={query}>
+      {({ webhook }) =>
+        !webhook ? (
+          <Missing thing="webhook" />
+        ) : (
+          <Page
+            title={webhook.url}
+            about={webhook.description}
+            parent={{ title: 'Webhooks', href: '/webhooks' }}
+            badge={<Status of={webhook.status} />}
+            actions={canWrite && webhook.status !== 'DELETED' && <WebhookActions webhook={webhook} />}
+          >
+            <Health webhook={webhook} />
+            <Recoveries webhookId={id} />
+            <WebhookFacts webhook={webhook} />
+            <PageTabs
+              of={{
+                Deliveries: <DeliveryList within={{ webhookId: id }} />,
+                Activity: <ActivityPanel scope={{ webhookId: id }} />,
+                Notices: <NoticeTable filter={{ webhookId: id }} />,
+              }}
+            />
+          </Page>
+        )
+      }
+    </Loaded>
+  );
+}
