@@ -1,4 +1,4 @@
-import { OUTBOX_SQL } from '../outbox/schema.ts';
+import { OUTBOX_SQL } from './outbox-schema.ts';
 import { migration } from './migration.ts';
 
 /** The service's own outbox, and what it keeps about the rows that it has relayed from any outbox. */

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { OUTBOX_SQL, PUBLISH_FUNCTION } from './schema.ts';
+import { OUTBOX_SQL, PUBLISH_FUNCTION } from '../migrations/outbox-schema.ts';
 
 export interface OutboxRoles {
   /** May call `hookwright.publish`, and nothing else. */

@@ -23,10 +23,10 @@ export class RemoteDatabase implements Queries {
   readonly query: Queries['query'];
   private readonly pool: pg.Pool;
 
-  constructor(url: string, timeoutMs = QUERY_TIMEOUT_MS) {
+  constructor(url: string) {
     const { host, port, database } = new pg.Client(url);
     this.name = `${host}:${port}/${database}`;
-    this.pool = new pg.Pool({ ...connectionOptions(url), max: 1, query_timeout: timeoutMs });
+    this.pool = new pg.Pool({ ...connectionOptions(url), max: 1, query_timeout: QUERY_TIMEOUT_MS });
     // The next query reports a connection that was lost in between.
     this.pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
     this.query = queriesOf(this.pool).query;

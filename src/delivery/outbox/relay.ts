@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.ts';
 import { isUniqueViolation } from '../../db/faults.ts';
 import { hasRows, mendCursor, outboxVersion, setPayloadLimit } from '../../db/outbox/rows.ts';
-import { OUTBOX_VERSION } from '../../db/outbox/schema.ts';
+import { OUTBOX_VERSION } from '../../db/migrations/outbox-schema.ts';
 import type { Core } from '../core.ts';
 import type { Source } from './sources.ts';
 
