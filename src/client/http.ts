@@ -57,11 +57,18 @@ export class Http {
   /** The `data` of one operation, sent once. */
   async post<Data>(query: string, variables: object | undefined, { signal }: CallOptions): Promise<Data> {
     const body = JSON.stringify({ query, variables });
-    const deadline = AbortSignal.timeout(this.options.timeoutMs ?? 30_000);
+    const { timeoutMs = 30_000 } = this.options;
+    // Not AbortSignal.timeout, whose timer outlives the call.
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(new Error(`waited ${timeoutMs} ms`)), timeoutMs);
     const { status, text } = await this.reach(signal, async () => {
-      const response = await this.fetch('/graphql', signal ? AbortSignal.any([signal, deadline]) : deadline, body);
+      const response = await this.fetch(
+        '/graphql',
+        signal ? AbortSignal.any([signal, late.signal]) : late.signal,
+        body,
+      );
       return { status: response.status, text: await response.text() };
-    });
+    }).finally(() => clearTimeout(timer));
     const { data, errors } = parseAnswer(text);
     if (errors?.[0] || !data) throw this.refusal(status, errors);
     return data as Data;

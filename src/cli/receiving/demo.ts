@@ -69,7 +69,9 @@ export async function runDemo(stop: AbortSignal): Promise<void> {
     const service = await startService(resolveConfig(settings, {}, { dev: true }));
     closers.push(service.stop);
     const client = new Hookwright({ url: service.url, key: service.firstKey! });
-    await deliverOne(client, receiver, AbortSignal.any([stop, AbortSignal.timeout(DEADLINE_MS)]));
+    const late = new AbortController();
+    setTimeout(() => late.abort(), DEADLINE_MS).unref();
+    await deliverOne(client, receiver, AbortSignal.any([stop, late.signal]));
   } catch (error) {
     throw stop.aborted ? new CommandError('Stopped. Nothing is left behind.', EXIT.interrupted) : error;
   } finally {

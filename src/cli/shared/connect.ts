@@ -1,6 +1,7 @@
 import { Hookwright } from '../../client/index.ts';
 import type { ApiFlags } from './command.ts';
 import { CommandError, EXIT, usageError } from './errors.ts';
+import { findService } from './local-service.ts';
 import { loadSettings } from './settings.ts';
 
 /** An address at which this machine reaches a server that listens on `host`. */
@@ -10,9 +11,11 @@ export function localUrl(host: string, port: number | string): string {
 }
 
 async function serviceInThisFolder(): Promise<{ url: string; key?: string }> {
+  // Looking in the usual place first spares most runs the time that loading the settings takes.
+  const usual = await findService(process.env.HOOKWRIGHT_DATA_DIR || '.hookwright');
+  if (usual) return usual;
   // In the shell of an application, DATABASE_URL is the application's own.
   const { dataDir, host, port, adminKey } = await loadSettings({ env: { DATABASE_URL: undefined } });
-  const { findService } = await import('./local-service.ts');
   return (await findService(dataDir)) ?? { url: localUrl(host, port), key: adminKey };
 }
 
