@@ -6,6 +6,8 @@ export const DEFAULT_LIMITS = {
   payloadBytes: MB,
   /** The size of one HTTP request body or WebSocket message. */
   requestBytes: 16 * MB,
+  /** The payloads and other text in the answer to one operation. */
+  answerBytes: 64 * MB,
   /** Events in one `publishBatch`. */
   batchEvents: 1000,
   /** Levels of nesting in a payload or other JSON input. */

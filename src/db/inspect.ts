@@ -3,7 +3,7 @@ import pg from 'pg';
 import { connectionOptions } from './connection.ts';
 import type { Session } from './database.ts';
 
-/* What `hookwright doctor` asks of the database. None of it changes anything. */
+/* What `hookwright doctor` and `/metrics` ask of the database. None of it changes anything. */
 
 const NOTIFY_WITHIN_MS = 5000;
 
@@ -57,4 +57,18 @@ export async function hearsNotifications(session: Session, url: string): Promise
   } finally {
     await client.end();
   }
+}
+
+interface Backlog {
+  deliveries: number;
+  mails: number;
+  refusedEvents: number;
+}
+
+export async function readBacklog(session: Session): Promise<Backlog> {
+  const [backlog] = await session.query<Backlog>(
+    `select (select count(*) from due) as deliveries, (select count(*) from mail where status = 'WAITING') as mails,
+       (select count(*) from refused_event) as "refusedEvents"`,
+  );
+  return backlog!;
 }

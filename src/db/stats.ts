@@ -87,13 +87,13 @@ export function readCounts(
 export function headsOfQueues(
   session: Session,
   { tenantId, webhookId }: Scope,
-): Promise<{ id: string; nextAttemptAt: Date | null; isFailing: boolean }[]> {
+): Promise<{ id: string; nextAttemptAt: Date | null; status: string }[]> {
   const id = webhookId ?? tenantId;
   const candidates = id
     ? `select id from webhook where ${webhookId ? 'id' : 'tenant_id'} = $1`
     : `select "webhookId" from (${SWEEP.text}) ready`;
   return session.query(
-    `select d.id, d.next_attempt_at as "nextAttemptAt", w.status = 'FAILING' as "isFailing"
+    `select d.id, d.next_attempt_at as "nextAttemptAt", w.status
      from webhook w, lateral (
        select id, next_attempt_at from delivery
        where id = (select delivery_id from due where webhook_id = w.id and at is null order by seq limit 1) limit 1

@@ -11,6 +11,7 @@ import { migrate } from '../db/migrate.ts';
 import { Setting } from '../entities/setting.ts';
 import { Vault } from '../secrets/index.ts';
 import { Transport, type TransportOptions } from '../transport/index.ts';
+import { Meters } from './meters.ts';
 import { PolicyBook, type PolicyOptions } from './policy-book.ts';
 import { Intake } from './publishing/intake.ts';
 import { Publisher } from './publishing/publisher.ts';
@@ -41,6 +42,7 @@ export interface Core {
   ids: Ids;
   vault: Vault;
   log: Logger;
+  meters: Meters;
   limits: Limits;
   policies: PolicyBook;
   schemas: SchemaBook;
@@ -85,6 +87,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     closers.push(() => hot.close());
     const clock = new DatabaseClock(options.clockOffsetMs);
     const listener = new Listener(databaseUrl, clock, log);
+    for (const pool of [db, hot]) listener.on('lost', () => pool.suspend()).on('connected', () => pool.resume());
     closers.push(() => listener.stop());
     await listener.start();
     const policies = new PolicyBook(db, listener, options);
@@ -109,6 +112,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       ids,
       vault,
       log,
+      meters: new Meters(),
       limits,
       policies,
       schemas,

@@ -1,8 +1,8 @@
 import { Any } from 'typeorm';
 import { byId, distinct } from '../base/collections.ts';
+import { readPayloadsWithin } from '../db/payloads.ts';
 import type { Attempt } from '../entities/attempt.ts';
 import { Delivery } from '../entities/delivery.ts';
-import { Event } from '../entities/event.ts';
 import type { Core } from './core.ts';
 import { bodyOf, headersOf, identityOf } from './message.ts';
 
@@ -22,7 +22,11 @@ export async function requestHeadersOf(core: Core, attempts: readonly Attempt[])
 }
 
 /** The body that each attempt was sent with. Null for a halt, and once retention has removed an event of its batch. */
-export async function requestBodiesOf(core: Core, attempts: readonly Attempt[]): Promise<(string | null)[]> {
+export async function requestBodiesOf(
+  core: Core,
+  attempts: readonly Attempt[],
+  reserve: (bytes: number) => void,
+): Promise<(string | null)[]> {
   const deliveries = await deliveriesOf(core, attempts);
   const batches = byId(
     await core.db.query<{ id: string; eventIds: string[] }>(
@@ -33,18 +37,13 @@ export async function requestBodiesOf(core: Core, attempts: readonly Attempt[]):
   const eventIds = attempts.map(({ batchId, deliveryId }) =>
     batchId ? (batches.get(batchId)?.eventIds ?? ['']) : [deliveries.get(deliveryId)?.eventId ?? ''],
   );
-  const events = byId(
-    await core.db.orm.find(Event, {
-      select: { id: true, type: true, payload: true },
-      where: { id: Any(distinct(eventIds.flat())) },
-    }),
-  );
+  const events = byId(await readPayloadsWithin(core.db, 'event', distinct(eventIds.flat()), reserve));
   return attempts.map(({ format }, index) => {
     const sent = eventIds[index]!.map((id) => events.get(id));
     if (!format || !sent.every((event) => event !== undefined)) return null;
     return bodyOf(
       format,
-      sent.map(({ id, type, payload }) => ({ eventId: id, eventType: type, payload: payload! })),
+      sent.map(({ id, type, payload }) => ({ eventId: id, eventType: type, payload })),
     );
   });
 }

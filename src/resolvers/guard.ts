@@ -1,6 +1,13 @@
-import { isObjectType, type GraphQLField, type GraphQLFieldResolver, type GraphQLSchema } from 'graphql';
+import {
+  defaultFieldResolver,
+  isObjectType,
+  type GraphQLField,
+  type GraphQLFieldResolver,
+  type GraphQLSchema,
+} from 'graphql';
 import { badInput } from '../base/errors.ts';
 import { isStorable } from '../base/text.ts';
+import { spend } from '../services/answer-size.ts';
 import { requireScope, type Call } from '../services/call.ts';
 import type { Permission } from './operations.ts';
 
@@ -26,7 +33,18 @@ function guarded(resolve: Resolve, permission: Permission): Resolve {
   };
 }
 
-/** Makes every resolver check its caller's scope, and the text of its arguments, before it runs. */
+function counted(resolve: Resolve): Resolve {
+  return (parent, args, call, info) => {
+    const count = (text: unknown): unknown => {
+      if (typeof text === 'string') spend(call, 'answeredBytes', text.length);
+      return text;
+    };
+    const value = resolve(parent, args, call, info);
+    return value instanceof Promise ? value.then(count) : count(value);
+  };
+}
+
+/** Makes every resolver check its caller's scope and the text of its arguments, and count the text that it gives. */
 export function guard(schema: GraphQLSchema): GraphQLSchema {
   const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
   for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
@@ -35,6 +53,8 @@ export function guard(schema: GraphQLSchema): GraphQLSchema {
       if (!permission && roots.includes(type)) throw new Error(`${type.name}.${field.name} declares no permission.`);
       const step = field.subscribe ? 'subscribe' : 'resolve';
       if (permission) field[step] = guarded(field[step]!, permission);
+      if (/^(String|JSONText)!?$/.test(String(field.type)))
+        field.resolve = counted(field.resolve ?? defaultFieldResolver);
     }
   }
   return schema;

@@ -1,7 +1,7 @@
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
-import type { Logger } from 'pino';
 import { Refusal, type ErrorCode } from '../base/errors.ts';
 import { isUnavailable } from '../db/faults.ts';
+import type { Core } from '../delivery/index.ts';
 
 const STATUS_BY_CODE: Record<string, number> = {
   UNAUTHENTICATED: 401,
@@ -19,7 +19,7 @@ interface Explanation {
 }
 
 /** What a caller may be told of an error. The text of an unforeseen one could hold anything, so it is only logged. */
-export function explain(error: unknown, log: Logger): Explanation {
+function explanationOf(error: unknown, { log }: Core): Explanation {
   if (error instanceof Refusal) return { code: error.code, message: error.message };
   if (isUnavailable(error)) {
     const message =
@@ -30,15 +30,21 @@ export function explain(error: unknown, log: Logger): Explanation {
   return { code: 'INTERNAL_SERVER_ERROR', message: "Something went wrong on our side. The server's log says what." };
 }
 
+export function explain(error: unknown, core: Core): Explanation {
+  const explanation = explanationOf(error, core);
+  core.meters.refusals.inc({ code: explanation.code });
+  return explanation;
+}
+
 export function statusOf(code: string): number {
   return STATUS_BY_CODE[code] ?? 400;
 }
 
 /** Errors that GraphQL itself raises about the operation pass unchanged. */
-export function formatError(formatted: GraphQLFormattedError, error: unknown, log: Logger): GraphQLFormattedError {
+export function formatError(formatted: GraphQLFormattedError, error: unknown, core: Core): GraphQLFormattedError {
   let cause = error;
   while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
   if (cause instanceof GraphQLError) return formatted;
-  const { code, message } = explain(cause, log);
+  const { code, message } = explain(cause, core);
   return { ...formatted, message, extensions: { code } };
 }

@@ -27,7 +27,7 @@ export async function serveGraphQL(app: FastifyInstance, core: Core, limits: Ope
     persistedQueries: false,
     includeStacktraceInErrorResponses: false,
     stopOnTerminationSignals: false,
-    formatError: (formatted, error) => formatError(formatted, error, core.log),
+    formatError: (formatted, error) => formatError(formatted, error, core),
     stringifyResult: (result) => JSON.stringify(result),
     plugins: [
       ApolloServerPluginCacheControlDisabled(),

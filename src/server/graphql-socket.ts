@@ -7,6 +7,7 @@ import { messageOf, Refusal } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
 import { schema } from '../resolvers/index.ts';
 import { authenticate } from '../services/authentication.ts';
+import type { Call } from '../services/call.ts';
 import { formatError } from './errors.ts';
 import type { OperationLimits } from './operation-limits.ts';
 
@@ -17,7 +18,7 @@ function authorizationOf({ connectionParams }: Context): unknown {
 export async function serveSubscriptions(app: FastifyInstance, core: Core, limits: OperationLimits): Promise<void> {
   const { subscriptionsPerConnection, requestBytes } = core.limits;
   const format = (errors: readonly GraphQLError[]): GraphQLFormattedError[] =>
-    errors.map((error) => formatError(error.toJSON(), error, core.log));
+    errors.map((error) => formatError(error.toJSON(), error, core));
 
   /** The key is checked for each operation, since it may have been revoked since the socket opened. */
   async function prepare(socket: Context, payload: SubscribePayload): Promise<ExecutionArgs | readonly GraphQLError[]> {
@@ -44,8 +45,11 @@ export async function serveSubscriptions(app: FastifyInstance, core: Core, limit
       prepare(socket, payload).catch((error: Error) => [
         error instanceof GraphQLError ? error : new GraphQLError(messageOf(error), { originalError: error }),
       ]),
-    onNext: (_socket, _id, _payload, _args, { data, errors }) =>
-      errors ? { data, errors: format(errors) } : undefined,
+    onNext(_socket, _id, _payload, { contextValue }, { data, errors }) {
+      // Each update is an answer of its own.
+      Object.assign(contextValue as Call, { loadedBytes: 0, answeredBytes: 0 });
+      return errors ? { data, errors: format(errors) } : undefined;
+    },
     onError: (_socket, _id, _payload, errors) => format(errors),
   });
 

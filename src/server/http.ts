@@ -14,7 +14,8 @@ function errorBody(code: string, message: string): object {
 }
 
 /** A server with no routes. It reads JSON bodies, and words every failure as a GraphQL error. */
-export function createHttpServer({ limits, log }: Core): FastifyInstance {
+export function createHttpServer(core: Core): FastifyInstance {
+  const { limits } = core;
   const app = fastify({ bodyLimit: limits.requestBytes, requestTimeout: REQUEST_TIMEOUT_MS });
   app.decorateRequest(CALL, null);
 
@@ -38,7 +39,7 @@ export function createHttpServer({ limits, log }: Core): FastifyInstance {
     if (statusCode === 415)
       return reply.code(415).send(errorBody('BAD_REQUEST', 'Send "Content-Type: application/json".'));
     if (statusCode < 500) return reply.code(statusCode).send(errorBody('BAD_REQUEST', error.message));
-    const { code, message } = explain(error, log);
+    const { code, message } = explain(error, core);
     return reply.code(statusOf(code)).send(errorBody(code, message));
   });
   return app;

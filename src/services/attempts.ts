@@ -1,6 +1,7 @@
 import type { Page } from '../base/pages.ts';
 import { requestBodiesOf, requestHeadersOf } from '../delivery/index.ts';
 import { Attempt } from '../entities/attempt.ts';
+import { spend } from './answer-size.ts';
 import { batched } from './batching.ts';
 import type { Call } from './call.ts';
 import type { TimeRange } from './conditions.ts';
@@ -51,4 +52,6 @@ export async function lastAttemptOf(call: Call, deliveryId: string): Promise<Att
 }
 
 export const sentHeaders = batched(({ core }, attempts: readonly Attempt[]) => requestHeadersOf(core, attempts));
-export const sentBody = batched(({ core }, attempts: readonly Attempt[]) => requestBodiesOf(core, attempts));
+export const sentBody = batched((call, attempts: readonly Attempt[]) =>
+  requestBodiesOf(call.core, attempts, (bytes) => spend(call, 'loadedBytes', bytes)),
+);

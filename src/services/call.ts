@@ -16,6 +16,9 @@ export interface Call {
   readonly caller: ApiKey;
   /** Belongs to `batching.ts`. Made on first use, so that a `publish` pays nothing for it. */
   loaders?: Map<unknown, unknown>;
+  /** These belong to `answer-size.ts`. */
+  loadedBytes?: number;
+  answeredBytes?: number;
 }
 
 export function hasScope({ scopes }: ApiKey, scope: Scope): boolean {

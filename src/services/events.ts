@@ -1,11 +1,11 @@
-import { In } from 'typeorm';
 import { checkEventType } from '../base/event-types.ts';
 import type { Page } from '../base/pages.ts';
 import { findAliases } from '../db/outbox/imports.ts';
 import type { EventInput, Published } from '../delivery/index.ts';
 import { Event } from '../entities/event.ts';
+import { payloadIn } from './answer-size.ts';
 import { batched, finderOf, inOrderOf } from './batching.ts';
-import { found, tenantFor, visibleTo, type Call } from './call.ts';
+import { tenantFor, type Call } from './call.ts';
 import type { TimeRange } from './conditions.ts';
 import { list, type Listing, type ListRequest } from './listing.ts';
 
@@ -51,14 +51,7 @@ export function listEvents(call: Call, request: ListRequest<EventFilter>): Promi
   return list(call, listing, request);
 }
 
-const findWithPayload = batched(async ({ core, caller }, ids: readonly string[]) => {
-  const where = { id: In([...new Set(ids)]), ...visibleTo(caller) };
-  return inOrderOf(ids, await core.db.orm.find(Event, { where, select: { id: true, payload: true } }));
-});
-
-export async function payloadOf(call: Call, event: Event): Promise<string> {
-  return event.payload ?? found(await findWithPayload(call, event.id), 'event').payload!;
-}
+export const payloadOf = payloadIn('event');
 
 function settle({ caller }: Call, input: NewEvent, field?: string): EventInput {
   const { type, payload, idempotencyKey = null, orderingKey = null } = input;

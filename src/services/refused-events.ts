@@ -1,10 +1,10 @@
-import { In } from 'typeorm';
 import { checkEventType } from '../base/event-types.ts';
 import type { Page } from '../base/pages.ts';
 import { discardRefused, requeueRefused } from '../db/outbox/refused.ts';
 import { RefusedEvent } from '../entities/refused-event.ts';
+import { payloadIn } from './answer-size.ts';
 import { audit } from './audit.ts';
-import { batched, finderOf, inOrderOf } from './batching.ts';
+import { finderOf } from './batching.ts';
 import { found, type Call } from './call.ts';
 import { Conditions, type TimeRange } from './conditions.ts';
 import { list, type Listing, type ListRequest } from './listing.ts';
@@ -35,14 +35,7 @@ export function listRefusedEvents(call: Call, request: ListRequest<RefusedEventF
   return list(call, listing, request);
 }
 
-const findWithPayload = batched(async ({ core }, ids: readonly string[]) => {
-  const select = { id: true, payload: true };
-  return inOrderOf(ids, await core.db.orm.find(RefusedEvent, { where: { id: In([...ids]) }, select }));
-});
-
-export async function refusedPayloadOf(call: Call, event: RefusedEvent): Promise<string> {
-  return event.payload ?? found(await findWithPayload(call, event.id), 'refused event').payload!;
-}
+export const refusedPayloadOf = payloadIn('refused_event');
 
 /** Takes one event off the list, and returns it as it was. */
 export async function settleRefusedEvent(call: Call, action: Action, id: string): Promise<RefusedEvent> {
@@ -61,7 +54,7 @@ export function settleRefusedEvents(call: Call, action: Action, filter: RefusedE
   listing.narrow(where, filter, call);
   return call.core.db.transaction(async (session) => {
     const count = await ACTIONS[action](session, where);
-    await audit(call, session, `${action}RefusedEvents`, {}, { filter, count });
+    await audit(call, session, `${action}RefusedEvents`, { tenantId: filter.tenantId?.trim() }, { filter, count });
     return count;
   });
 }

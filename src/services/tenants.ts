@@ -18,6 +18,8 @@ const listing: Listing<Tenant, TenantFilter> = {
   order: ['created_at', 'id'],
   tenantColumn: 'id',
   narrow(where, { search }) {
+    // Always true. It is the condition that hides this list's index from the statements that publish and send.
+    where.always(`created_at > 'epoch'`);
     where.given(`strpos(lower(concat(id, e'\\n', name) collate "default"), lower(?)) > 0`, search?.trim());
   },
 };

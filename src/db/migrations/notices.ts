@@ -47,7 +47,7 @@ export const notices = migration(
   alter table api_key add constraint not_confined_to_operator check (tenant_id <> '_operator');
 
   alter table tenant add erasing_since timestamptz;
-  create index on tenant (created_at, id);
+  create index on tenant (created_at, id) where created_at > 'epoch';
   create index tenant_erasing on tenant (erasing_since) where erasing_since is not null;
   create index batch_by_webhook on batch (webhook_id) where webhook_id is not null;
 

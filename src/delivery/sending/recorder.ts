@@ -37,6 +37,7 @@ export class Recorder {
 
   add(result: Result): void {
     const { lane, rows, outcome } = result;
+    this.core.meters.countRequest(outcome);
     this.results.push(result);
     this.rows += rows.length;
     const isAwaited = outcome.errorCode !== null || rows[0]!.key !== null || !lane.isWell;
