@@ -54,7 +54,7 @@ async function listen(flags: Flags): Promise<void> {
   const { port, secret, fail, failStatus } = flags;
   if (secret && port === undefined)
     throw usageError("With --secret, give the --port that your webhook's URL leads to.");
-  const stop = interruption();
+  const stop = interruption('SIGHUP');
   const { startReceiver } = await import('./receiving/receiver.ts');
   const onReceipt = (receipt: Receipt): void => showItem(flags, receipt, describe);
   const receiver = await startReceiver({ port, failures: fail === true ? Infinity : fail, failStatus, onReceipt });

@@ -29,6 +29,7 @@ test.each([
   ['{"type":"a","payload":1,"payload":2}', '"payload" twice'],
   ['{"type":["a"],"payload":1}', '"type" that is not text'],
   ['{"id":1}', 'name the type before --file'],
+  ['{}\r{}', 'End each line with LF or CRLF'],
   ['null', 'is not an object'],
   ['[', 'one whole JSON value on each line'],
 ])('%s is refused', (line, message) => {

@@ -49,7 +49,7 @@ function explain(error: unknown, { path, run }: FileJob, lastLine: number): Comm
       ? new CommandError(`Line ${error.line} of ${nameOfInput(path)} ${error.message}`)
       : asCommandError(error);
   if (!cause) throw error;
-  const isCertain = !(error instanceof HookwrightError && error.isTemporary);
+  const isCertain = !(error instanceof HookwrightError) || error.code === 'UNAUTHENTICATED';
   if (lastLine === 0 && isCertain) return new CommandError(`${cause.message}\nNothing was published.`);
   const done = lastLine === 0 ? 'No line is known to be published' : `Everything up to line ${lastLine} is published`;
   const rest = isCertain ? 'nothing after it' : 'the batch that was under way may be';

@@ -34,6 +34,7 @@ function parse(line: string): unknown {
   try {
     return JSON.parse(line);
   } catch (error) {
+    if (line.includes('\r')) throw new Error('is not JSON, and holds a lone CR. End each line with LF or CRLF.');
     throw new Error(`is not JSON (${messageOf(error)}). Write one whole JSON value on each line.`);
   }
 }

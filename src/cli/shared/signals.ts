@@ -1,7 +1,7 @@
 /** Aborts at the first Ctrl-C or SIGTERM, so that the command can tidy up. Later ones are ignored. */
-export function interruption(): AbortSignal {
+export function interruption(...others: NodeJS.Signals[]): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => controller.abort());
+  for (const name of ['SIGINT', 'SIGTERM', ...others]) process.on(name, () => controller.abort());
   return controller.signal;
 }
 
