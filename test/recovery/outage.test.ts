@@ -9,7 +9,7 @@ import { disable, drained, ended, eventIdsAt, preview, recover, recoveryOf } fro
 const PRESETS = {
   standard: { waiting: 24, failed: 0 },
   strict: { waiting: 0, failed: 12 },
-  steady: { waiting: 8, failed: 4 },
+  steady: { waiting: 9, failed: 3 },
   persistent: { waiting: 12, failed: 0 },
   doubling: { waiting: 0, failed: 24 },
 };

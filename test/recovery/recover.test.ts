@@ -125,6 +125,15 @@ describe('what is sent', () => {
     expect((await recoverAll(hook, { backfill: true })).arrived.sort()).toEqual(earlier);
   });
 
+  test('a backfilled event that failed is owed from then on', async () => {
+    const earlier = await service.api.publishMany('unlucky', 1);
+    const hook = await service.hook(400, { tenantId: 'unlucky', policy: 'mixed' });
+    await ended(service, (await recover(service.api, hook.id, { backfill: true })).id);
+    await drained(service, hook.id);
+    expect((await preview(service.api, hook.id)).total).toBe(1);
+    expect((await recoverAll(hook)).arrived).toEqual(earlier);
+  });
+
   test('two recoveries and retries at once send each event once', async () => {
     const hook = await service.hook(200, { policy: 'mixed' });
     const failed = await publishInto(hook, 400, 30);

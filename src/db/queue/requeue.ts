@@ -41,11 +41,12 @@ export async function startCycles(
   place: Place = 'new',
 ): Promise<number> {
   const queued = await session.query(
+    // `is true` hides the condition from the indexes of failures, which would be read from end to end.
     `with failed as (
-       select id, failed_at from delivery where id = any($3) and webhook_id = $1 and failed_at >= $4 for update
+       select id, failed_at from delivery where id = any($3) and (webhook_id = $1 and failed_at >= $4) is true for update
      ), restarted as (
        update delivery d set cycle = cycle + 1, attempt_count = 0, response_status = null, failed_at = null
-       from failed where d.id = failed.id
+       from failed where d.id = any($3) and d.id = failed.id
        returning d.id, event_id, cycle, failed.failed_at
      )
      insert into due (delivery_id, webhook_id, event_id, cycle, last_failed_at, seq, position, key)

@@ -58,21 +58,23 @@ export async function wasRemovedDelivered(
 
 const SUBSCRIBED = `(type like any($7) and not starts_with(type, '${OPERATIONAL_PREFIX}') or type like any($8))`;
 
-// Each table is read once and nothing is joined, so no plan is slow, however wrong the statistics are.
+function queuedEvents(condition: string, wasDelivered: boolean): string {
+  const ofRange = `webhook_id = $1 and event_id > $3 and event_id < $4 and ${condition}`;
+  return `
+    select event_id from delivery where ${ofRange} and id > $6 and delivered_at is ${wasDelivered ? 'not null' : 'null'}
+    union all
+    select event_id from removed_delivery where ${ofRange} and was_delivered = ${wasDelivered}`;
+}
+
+// Nothing is joined, so no plan is slow, however wrong the statistics are.
 const COUNT_MISSED = `
   with missed as materialized (
-    select id from (
-      select id, case when id >= $5 then 3 else 1 end as facts from event
-      where tenant_id = $2 and id > $3 and id < $4 and ${SUBSCRIBED}
-      union all
-      select event_id, case when delivered_at is null then 2 else 4 end from delivery
-      where webhook_id = $1 and id > $6 and event_id > $3 and event_id < $4
-      union all
-      select event_id, case when was_delivered then 4 else 2 end from removed_delivery
-      where webhook_id = $1 and event_id > $3 and event_id < $4
-    ) known
-    group by id
-    having bit_or(facts) = 3 -- subscribed (1) and owed (2), but not delivered (4)
+    select id from event where tenant_id = $2 and id > $3 and id >= $5 and id < $4 and ${SUBSCRIBED}
+    union all
+    select event_id from (${queuedEvents('event_id < $5', false)}) earlier
+    where (select ${SUBSCRIBED} from event where id = event_id)
+    except
+    (${queuedEvents('true', true)})
   )
   select (select count(*) from missed), array(select id from missed order by hashtext(id) limit $9) as "sampleIds"`;
 

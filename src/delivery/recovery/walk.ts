@@ -10,7 +10,7 @@ import type { Core } from '../core.ts';
 import { passing } from './filtering.ts';
 import { asEventId, owedFrom } from './range.ts';
 
-const LEAST_EVENTS_READ = 200;
+const LEAST_EVENTS_READ = 500;
 const MOST_DELIVERIES_READ = 50_000;
 const MOST_PAYLOAD_BYTES = 4 * 1024 * 1024;
 
