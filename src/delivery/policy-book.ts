@@ -82,7 +82,12 @@ export class PolicyBook {
   async hold(session: Session, mode: 'alone' | 'shared'): Promise<Edition> {
     await lockPolicies(session, mode);
     if ((await readPolicySettings(session)).revision === this.edition.revision) return this.edition;
-    return Edition.read(session, await readCatalog(session, this.options), this.options.defaultPolicy, new Date());
+    return Edition.read(
+      session,
+      await readCatalog(session, this.options, this.catalog),
+      this.options.defaultPolicy,
+      new Date(),
+    );
   }
 
   /** Makes the change in one transaction. It is in force here on return, and elsewhere a moment later. */
@@ -91,7 +96,7 @@ export class PolicyBook {
       const before = await this.hold(session, 'alone');
       await write(session, before);
       await raisePolicyRevision(session);
-      const catalog = await readCatalog(session, this.options);
+      const catalog = await readCatalog(session, this.options, this.catalog);
       if (saved) await addVersions(session, versionsMade(saved, before.catalog, catalog), now);
       const after = await Edition.read(session, catalog, this.options.defaultPolicy, now);
       await review?.(session, before, after);

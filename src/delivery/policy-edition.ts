@@ -31,13 +31,17 @@ export function versionTextOf({ name, source, written, definition }: Policy): Ve
 }
 
 /** The presets, the config file's policies and the saved ones, whose versions are not yet known. */
-export async function readCatalog(session: Session, { modules, policies }: ConfiguredPolicies): Promise<PolicyCatalog> {
+export async function readCatalog(
+  session: Session,
+  { modules, policies }: ConfiguredPolicies,
+  previous: PolicyCatalog,
+): Promise<PolicyCatalog> {
   const saved = (await readSaved(session)).map(({ name, written }) => ({
     name,
     version: 0,
     definition: JSON.parse(written) as unknown,
   }));
-  return new PolicyCatalog({ modules, configured: policies, saved });
+  return new PolicyCatalog({ modules, configured: policies, saved, previous });
 }
 
 /**

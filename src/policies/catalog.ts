@@ -1,10 +1,11 @@
 import { badInput, messageOf, Refusal, SetupError } from '../base/errors.ts';
-import { SLOTS, type PolicyModule } from './contract.ts';
-import { checkDefinition, inherit, parentOf, type CompleteDefinition, type PolicyDefinition } from './definition.ts';
+import type { PolicyModule } from './contract.ts';
+import { checkDefinition, type CompleteDefinition, type PolicyDefinition } from './definition.ts';
+import { lineage, LOST_SLOTS, resolve, type Entries, type Entry } from './inheritance.ts';
 import { compile, type Origin, type Policy } from './policy.ts';
-import { DEFAULT_POLICY, PRESETS, STANDARD } from './presets.ts';
+import { PRESETS } from './presets.ts';
 import { ModuleRegistry, type ModuleDescription } from './registry.ts';
-import { fieldAt, NAME, NAME_RULE, unknown } from './validation.ts';
+import { fieldAt, NAME, NAME_RULE } from './validation.ts';
 
 export interface SavedPolicy {
   name: string;
@@ -18,47 +19,14 @@ export interface CatalogSources {
   modules?: readonly PolicyModule[];
   configured?: Record<string, unknown>;
   saved?: readonly SavedPolicy[];
+  /** A catalog with the same modules. Saved policies that have not changed since are not compiled again. */
+  previous?: PolicyCatalog;
 }
-
-type Entry = Omit<Origin, 'name'>;
-type Entries = ReadonlyMap<string, Entry>;
 
 const SAVED_ROOT = ['definition'];
 /** No policy can have this name. */
 const UNNAMED = '(draft)';
 const MAX_ANCESTORS = 16;
-
-/**
- * Stands in for what a saved policy can no longer inherit. No module can have this name, so each slot falls back and
- * reports a fault. Inheriting from `standard` instead could delete what the lost parent would have kept.
- */
-const LOST_SLOTS = Object.fromEntries(SLOTS.map((slot) => [slot, { use: '(lost)' }]));
-
-/** The name and its ancestors, nearest first. It stops at `standard`, an unknown name or a repeated one. */
-function lineage(name: string, entries: Entries): string[] {
-  const names = new Set<string>();
-  let current = name;
-  while (current !== DEFAULT_POLICY && entries.has(current) && !names.has(current)) {
-    names.add(current);
-    current = parentOf(entries.get(current)!.written);
-  }
-  return [...names, current];
-}
-
-function resolve(name: string, entries: Entries): { definition: CompleteDefinition; problem: string | null } {
-  const names = lineage(name, entries);
-  const last = names.at(-1)!;
-  const definition = names
-    .slice(0, -1)
-    .reduceRight<CompleteDefinition>(
-      (parent, child) => inherit(parent, entries.get(child)!.written),
-      last === DEFAULT_POLICY ? STANDARD : { ...STANDARD, ...LOST_SLOTS },
-    );
-  if (last === DEFAULT_POLICY) return { definition, problem: null };
-  const others = [...entries.keys()].filter((other) => other !== name);
-  const loop = `forms a loop (${names.join(' -> ')}); extend a policy outside it`;
-  return { definition, problem: entries.has(last) ? loop : unknown('policy', last, others) };
-}
 
 function checkName(field: string, name: string, entries: Entries): void {
   if (!NAME.test(name)) throw badInput(field, NAME_RULE);
@@ -67,6 +35,18 @@ function checkName(field: string, name: string, entries: Entries): void {
     const owner = source === 'PRESET' ? 'a preset' : 'set in the config file';
     throw badInput(field, `"${name}" is ${owner} and read-only; choose another name and extend it`);
   }
+}
+
+function checkSaved(definition: unknown): PolicyDefinition {
+  try {
+    return checkDefinition(definition, SAVED_ROOT);
+  } catch {
+    return LOST_SLOTS;
+  }
+}
+
+function isSameJson(one: unknown, other: unknown): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
 }
 
 function refuseProblems(policy: Policy): Policy {
@@ -80,7 +60,7 @@ export class PolicyCatalog {
   private readonly entries = new Map<string, Entry>();
   private readonly policies = new Map<string, Policy>();
 
-  constructor({ modules = [], configured = {}, saved = [] }: CatalogSources = {}) {
+  constructor({ modules = [], configured = {}, saved = [], previous }: CatalogSources = {}) {
     this.registry = new ModuleRegistry(modules);
     for (const [name, written] of Object.entries(PRESETS)) {
       this.entries.set(name, { source: 'PRESET', version: 1, written });
@@ -90,7 +70,7 @@ export class PolicyCatalog {
     } catch (error) {
       throw new SetupError(messageOf(error));
     }
-    this.addSaved(saved);
+    this.addSaved(saved, previous);
   }
 
   get(name: string): Policy | undefined {
@@ -105,7 +85,7 @@ export class PolicyCatalog {
   /** Gives each policy the version under which it is recorded. */
   renumber(versions: ReadonlyMap<string, number>): void {
     for (const [name, version] of versions) {
-      this.entries.get(name)!.version = version;
+      this.entries.set(name, { ...this.entries.get(name)!, version });
       this.policies.set(name, Object.freeze({ ...this.policies.get(name)!, version }));
     }
   }
@@ -160,18 +140,22 @@ export class PolicyCatalog {
   }
 
   /** Never throws: the service must start, so that an admin can mend what is broken. */
-  private addSaved(saved: readonly SavedPolicy[]): void {
+  private addSaved(saved: readonly SavedPolicy[], previous?: PolicyCatalog): void {
     const unshadowed = saved.filter(({ name }) => !this.entries.has(name));
     for (const { name, version, definition } of unshadowed) {
-      let written: PolicyDefinition;
-      try {
-        written = checkDefinition(definition, SAVED_ROOT);
-      } catch {
-        written = LOST_SLOTS;
-      }
+      const known = previous?.get(name)?.written;
+      const written = known && isSameJson(known, definition) ? known : checkSaved(definition);
       this.entries.set(name, { source: 'SAVED', version, written });
     }
-    for (const { name } of unshadowed) this.policies.set(name, this.build(name, this.entries, SAVED_ROOT));
+    for (const { name } of unshadowed) {
+      const [known, entry] = [previous?.get(name), this.entries.get(name)!];
+      const isUnchanged =
+        known?.problems.length === 0 && isSameJson(known.definition, resolve(name, this.entries).definition);
+      this.policies.set(
+        name,
+        isUnchanged ? Object.freeze({ ...known, ...entry }) : this.build(name, this.entries, SAVED_ROOT),
+      );
+    }
   }
 
   private build(name: string, entries: Entries, root: string[]): Policy {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { formatDuration } from '../base/duration.ts';
 import { Refusal } from '../base/errors.ts';
 import type { Session } from '../db/database.ts';
@@ -6,6 +7,7 @@ import { countRows, type Owners } from '../db/retention/count.ts';
 import { keepFor, type Policy, type RetentionScope } from '../policies/index.ts';
 
 const COUNT_UP_TO = 10_000;
+const MOVES_IN_A_TURN = 500;
 
 /** The rows of a webhook, or the events of a tenant, going from one policy to another. */
 export interface Move extends Pick<Assignment, 'tenantId' | 'webhookId'> {
@@ -22,7 +24,9 @@ function counted(count: number, one: string, many: string): string {
 export async function refuseDeletion(session: Session, moves: Move[]): Promise<void> {
   const owners: Owners = { delivered: [], failed: [], events: [] };
   let shortest = { fromMs: Infinity, toMs: Infinity };
-  for (const { tenantId, webhookId, from, to } of moves) {
+  for (const [index, { tenantId, webhookId, from, to }] of moves.entries()) {
+    if ((index + 1) % MOVES_IN_A_TURN === 0) await setImmediate();
+    if (from.retention === to.retention) continue;
     const compare = (status: RetentionScope['status'], shortened: string[]): void => {
       const keptMs = (policy: Policy): number => keepFor(policy, { tenantId, webhookId, status }).keepMs ?? Infinity;
       const [fromMs, toMs] = [keptMs(from), keptMs(to)];

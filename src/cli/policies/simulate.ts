@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import { formatDuration } from '../../base/duration.ts';
 import type { Simulation } from '../../policies/index.ts';
 import type { ReplayResult } from '../../services/simulations.ts';
@@ -25,10 +25,10 @@ type Subject = { name: string; definition?: undefined } | { name?: undefined; de
 
 const FILE = /^-$|[/\\]|\.jsonc?$/i;
 
-/** A date is checked by the service. A duration counts back from now. */
+/** A date is in UTC, and a duration counts back from now. The service checks any other time. */
 function timeOrAge(text: string): string {
   const clean = text.trim();
-  if (/^\d{4}-\d\d-\d\d$/.test(clean)) throw new InvalidArgumentError(`Add a time and offset: ${clean}T00:00:00Z.`);
+  if (/^\d{4}-\d\d-\d\d$/.test(clean)) return `${clean}T00:00:00Z`;
   return /^\d{4}-/.test(clean) ? clean : new Date(Date.now() - durationMs(clean)).toISOString();
 }
 

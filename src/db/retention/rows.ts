@@ -1,23 +1,32 @@
 import type { Session } from '../database.ts';
 
-const HAS_NO_DELIVERY = '(select true from delivery where event_id = event.id limit 1) is null';
+const DELETE_EVENTS = `
+  with gone as (
+    delete from event where id = any($1) and (select true from delivery where event_id = event.id limit 1) is null
+    returning id
+  ), traces as (
+    delete from removed_delivery where event_id = any(array(select id from gone))
+  )
+  select id from gone`;
 
-/** Deletes those of the events that have no delivery, and returns their ids. */
+/**
+ * Deletes those of the events that have no delivery, and returns their ids.
+ *
+ * A replay or recovery locks the event while it adds a delivery. The delete waits for that lock, but only a later
+ * statement can see the delivery. Undoing this rare case costs far less than locking every event first.
+ */
 export async function deleteEvents(session: Session, ids: string[]): Promise<Set<string>> {
   if (ids.length === 0) return new Set();
-  // A replay or recovery holds the event while it adds a delivery. Only a statement that starts after ours has waited
-  // for that lock can see the delivery.
-  const locked = await session.query<{ id: string }>(
-    `select id from event where id = any($1) and ${HAS_NO_DELIVERY} for update`,
-    [ids],
-  );
-  const deleted = await session.query<{ id: string }>(
-    `with gone as (delete from event where id = any($1) and ${HAS_NO_DELIVERY} returning id),
-       traces as (delete from removed_delivery where event_id = any(array(select id from gone)))
-     select id from gone`,
-    [locked.map(({ id }) => id)],
-  );
-  return new Set(deleted.map(({ id }) => id));
+  await session.query('savepoint events');
+  for (;;) {
+    const deletedIds = (await session.query<{ id: string }>(DELETE_EVENTS, [ids])).map(({ id }) => id);
+    const added = await session.query(
+      'select event_id from delivery where event_id = any($1) order by event_id limit 1',
+      [deletedIds],
+    );
+    if (added.length === 0) return new Set(deletedIds);
+    await session.query('rollback to events');
+  }
 }
 
 /** Removes those of these deleted webhooks whose log is gone. Returns how many. */

@@ -18,8 +18,9 @@ type Step = (batch: Batch) => Promise<boolean>;
 
 /** Deletes what has been kept for long enough, in short transactions. */
 export class Retention {
-  /** Of the policies, when the sweeps were last woken. A new process wakes them too, for its config file's sake. */
   private revision?: number;
+  /** What the policies kept when the sweeps were last woken. A new process wakes them too, for its config's sake. */
+  private keeping?: string;
   private tidyAtMs = 0;
   private afterBatchId = '';
 
@@ -47,14 +48,20 @@ export class Retention {
   private async followPolicies(): Promise<void> {
     const { policies, hot } = this.core;
     await policies.refresh();
-    const { revision } = policies.edition;
+    const { revision, catalog, defaultName } = policies.edition;
     if (revision === this.revision) return;
     await reportProblems(this.core);
-    await hot.transaction(async (session) => {
-      await lockRetention(session);
-      await wakeSweeps(session);
-    });
-    this.revision = revision;
+    const keeping = JSON.stringify([
+      defaultName,
+      catalog.all().map(({ name, definition }) => [name, definition.retention]),
+    ]);
+    if (keeping !== this.keeping) {
+      await hot.transaction(async (session) => {
+        await lockRetention(session);
+        await wakeSweeps(session);
+      });
+    }
+    [this.revision, this.keeping] = [revision, keeping];
   }
 
   private inBatch(step: Step, nowMs: number): Promise<{ hadWork: boolean; deleted: number }> {
