@@ -7,6 +7,13 @@ import type { Session } from './database.ts';
 
 const PING_EVERY_MS = 1000;
 const STALLED_AFTER_MS = 4000;
+const PING = `select date_part('epoch', clock_timestamp()) * 1000 as ms,
+  current_setting('transaction_read_only')::boolean as "isReadOnly"`;
+
+interface Pong {
+  ms: number;
+  isReadOnly: boolean;
+}
 
 /** Changes to rows, each with the id of the row where there are many. */
 interface Changes {
@@ -87,17 +94,21 @@ export class Listener extends EventEmitter<Events> implements Pick<Session, 'que
   }
 
   private async check(): Promise<void> {
+    const { client } = this;
     try {
-      await (this.client ? this.ping() : this.connect());
+      await (client ? this.ping(() => this.query(PING)) : this.connect());
     } catch (error) {
+      if (client) this.drop(client, error);
       this.log.debug({ err: error }, 'The database does not answer');
     }
   }
 
-  private ping(): Promise<void> {
+  /** A server that is read-only counts as away, since after a failover its address leads to another. */
+  private ping(ask: () => Promise<Pong[]>): Promise<void> {
     return this.clock.adjust(async () => {
-      const [row] = await this.query<{ ms: number }>(`select date_part('epoch', clock_timestamp()) * 1000 as ms`);
-      return row!.ms;
+      const [pong] = await ask();
+      if (pong!.isReadOnly) throw new Error('The database is read-only');
+      return pong!.ms;
     });
   }
 
@@ -110,12 +121,12 @@ export class Listener extends EventEmitter<Events> implements Pick<Session, 'que
       await client.query(
         `${SESSION_SETTINGS} listen hookwright_change; listen hookwright_delivery; listen hookwright_ready`,
       );
+      await this.ping(async () => (await client.query<Pong>(PING)).rows);
     } catch (error) {
       void client.end();
       throw error;
     }
     this.client = client;
-    await this.ping();
     if (this.timer) this.log.info('The database is back');
     this.emit('connected');
   }
