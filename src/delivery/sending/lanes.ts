@@ -170,12 +170,13 @@ export class Lanes {
     }
     if (closed.size === 0) return;
     for (const target of await loadTargets(this.core.hot, [...closed.keys()])) {
-      const { id } = target.webhook;
+      const { id, deletedAt } = target.webhook;
+      if (deletedAt) continue;
       const lane = closed.get(id)!;
       closed.delete(id);
       if (!this.stale.has(id) && lane.state === 'closed') lane.open(target);
     }
-    for (const erased of closed.values()) erased.close('leaving');
+    for (const gone of closed.values()) gone.close('leaving');
   }
 
   private async acquire(webhookIds: string[]): Promise<void> {
