@@ -65,7 +65,9 @@ function install(withDev) {
 }
 
 function isBuilt({ stamp, folders, files }) {
-  const sources = folders.flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)));
+  const sources = folders.flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+  );
   const builtMs = changedMs(stamp);
   return [...folders, ...files, 'package-lock.json', ...sources].every((path) => changedMs(path) < builtMs);
 }

@@ -75,8 +75,10 @@ export async function serveDashboard(
   for (const path of ['/portal', '/portal/*']) {
     app.get(path, (request, reply) => sendPage(request, reply, config.embedOrigins));
   }
-  app.get('/', (request, reply) => sendPage(request, reply, []));
-  // A program that mistypes a route must get a 404, not a page.
+  for (const path of ['/', '/webhooks/:id', '/deliveries/:id']) {
+    app.get(path, (request, reply) => sendPage(request, reply, []));
+  }
+  // The app's other pages are for browsers alone: a program that mistypes a route must get a 404.
   app.get('/*', (request, reply) =>
     request.headers.accept?.includes('text/html') ? sendPage(request, reply, []) : reply.callNotFound(),
   );

@@ -79,7 +79,7 @@ export function KeysPage(): ReactNode {
           { title: 'Created', width: 144, from: 'sm', cell: ({ createdAt }) => <Time at={createdAt} /> },
           {
             title: 'Expires',
-            width: 164,
+            width: 144,
             from: 'md',
             cell: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : 'Never'),
           },

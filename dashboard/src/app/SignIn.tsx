@@ -43,8 +43,8 @@ export function SignIn({ refusal }: { refusal: Error | null }): ReactNode {
           Sign in
         </Button>
         <Text size="xs" c="dimmed">
-          The server printed an admin key when it first started. To make another, run{' '}
-          <code>hookwright keys create NAME --scope ADMIN</code>.
+          The server printed an admin key when it first started. To make another: <br />
+          <code>hookwright keys create NAME --scope ADMIN</code>
         </Text>
       </Stack>
     </Paper>

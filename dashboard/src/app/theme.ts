@@ -18,13 +18,38 @@ export const theme = createTheme({
     Alert: { defaultProps: { p: 'sm' } },
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 500, fz: 'xs', px: 6, lts: 0 } },
     Button: { defaultProps: { variant: 'default', size: 'xs', fw: 500 } },
+    InputWrapper: { styles: { description: { fontSize: '0.75rem' } } },
+    Modal: {
+      defaultProps: { overlayProps: { backgroundOpacity: 0.35 } },
+      styles: { title: { fontWeight: 600, fontSize: '1rem' } },
+    },
     Paper: { defaultProps: { withBorder: true } },
   },
 });
 
-/** The library's dimmed text is too faint to read for long. */
+const TINTED = ['indigo', 'teal', 'orange', 'red'];
+
+function tints(of: (color: string) => string): Record<string, string> {
+  return Object.fromEntries(TINTED.map((color) => [`--mantine-color-${color}-light`, of(`--mantine-color-${color}`)]));
+}
+
+/** Beside the library's defaults, faint text is stronger and coloured backgrounds are softer. */
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
-  light: { '--mantine-color-dimmed': '#626b76', '--mantine-color-text': '#1d2330', '--tint': '#f7f8fa' },
-  dark: { '--mantine-color-dimmed': '#9da1a8', '--mantine-color-text': '#dcdde0', '--tint': '#1e1e1e' },
+  light: {
+    ...tints((color) => `var(${color}-0)`),
+    '--mantine-color-teal-light-color': '#066649',
+    '--mantine-color-orange-light-color': '#ad3a0c',
+    '--mantine-color-text': '#1d2330',
+    '--mantine-color-dimmed': '#626b76',
+    '--mantine-color-placeholder': '#747c87',
+    '--tint': '#f7f8fa',
+  },
+  dark: {
+    ...tints((color) => `color-mix(in srgb, var(${color}-6) 18%, transparent)`),
+    '--mantine-color-text': '#dcdde0',
+    '--mantine-color-dimmed': '#9da1a8',
+    '--mantine-color-placeholder': '#94989f',
+    '--tint': '#1e1e1e',
+  },
 });

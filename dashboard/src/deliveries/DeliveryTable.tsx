@@ -4,7 +4,7 @@ import { graphql, type Named } from '../api/graphql.ts';
 import { PageEnd, useList } from '../api/paging.ts';
 import { LIVE_MS } from '../api/reading.ts';
 import { withoutScheme } from '../text/format.ts';
-import { PagedTable } from '../ui/DataTable.tsx';
+import { PagedTable, type Column } from '../ui/DataTable.tsx';
 import { tenantColumn } from '../ui/links.tsx';
 import { HttpStatus, Status } from '../ui/Status.tsx';
 import { Time } from '../ui/Time.tsx';
@@ -35,6 +35,11 @@ const ListDeliveries = graphql(
   [PageEnd],
 );
 
+const webhookColumn: Column<{ webhook: { url: string } }> = {
+  title: 'Webhook',
+  cell: ({ webhook }) => withoutScheme(webhook.url),
+};
+
 interface Props {
   filter: Named<'DeliveryFilter'>;
   isLive?: boolean;
@@ -50,11 +55,11 @@ export function DeliveryTable({ filter, isLive = true, empty }: Props): ReactNod
       hrefOf={({ id }) => `/deliveries/${id}`}
       empty={empty}
       columns={[
-        { title: 'Event type', cell: ({ eventType }) => eventType },
-        { title: 'Status', width: 104, cell: ({ status }) => <Status of={status} /> },
+        filter.eventId ? webhookColumn : { title: 'Event type', cell: ({ eventType }) => eventType },
+        { title: 'Status', width: 116, cell: ({ status }) => <Status of={status} /> },
         { title: 'HTTP', width: 68, cell: ({ responseStatus }) => <HttpStatus code={responseStatus} /> },
         { title: 'Attempts', width: 80, from: 'md', cell: ({ attemptCount }) => attemptCount },
-        !filter.webhookId && { title: 'Webhook', from: 'md', cell: ({ webhook }) => withoutScheme(webhook.url) },
+        isMixed && { ...webhookColumn, from: 'md' },
         seesAllTenants && isMixed && { ...tenantColumn, width: 100, from: 'lg' },
         !filter.eventId && { title: 'Event id', width: 200, from: 'lg', cell: ({ eventId }) => <code>{eventId}</code> },
         { title: 'Queued', width: 144, from: 'sm', cell: ({ createdAt }) => <Time at={createdAt} /> },

@@ -44,11 +44,19 @@ function Entry({
       <Text size="xs" c="dimmed">
         {description}
       </Text>
-      <Stack gap={2} pl="sm">
-        {args?.map((arg) => (
-          <Entry key={arg.name} member={arg} onOpen={onOpen} />
-        ))}
-      </Stack>
+      {args && args.length > 0 && (
+        <details>
+          <Text component="summary" size="xs" ff="monospace" c="dimmed">
+            {args.map((arg) => arg.name).join(', ')}
+          </Text>
+          <Stack gap={4} pl="sm" mt={4}>
+            {' '}
+            {args.map((arg) => (
+              <Entry key={arg.name} member={arg} onOpen={onOpen} />
+            ))}{' '}
+          </Stack>
+        </details>
+      )}
     </div>
   );
 }

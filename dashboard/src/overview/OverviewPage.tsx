@@ -23,32 +23,31 @@ const Beginnings = graphql(`
   }
 `);
 
+const ALL_WELL = (
+  <Paper p="md">
+    <Text c="dimmed">No webhook is failing or disabled.</Text>
+  </Paper>
+);
+
 export function OverviewPage(): ReactNode {
   return (
-    <Page title="Overview" actions={<SpanChoice />}>
-      <Loaded query={useRead(Beginnings, {}, { everyMs: SLOW_MS })}>
-        {({ webhooks, events }) =>
-          !webhooks.nodes[0] || !events.nodes[0] ? (
+    <Loaded query={useRead(Beginnings, {}, { everyMs: SLOW_MS })}>
+      {({ webhooks, events }) =>
+        webhooks.nodes[0] && events.nodes[0] ? (
+          <Page title="Overview" actions={<SpanChoice />}>
+            <Stack gap="sm">
+              <Activity scope={{}} />
+            </Stack>
+            <Section title="Needs attention">
+              <WebhookTable filter={{ status: ['FAILING', 'DISABLED'] }} empty={ALL_WELL} />
+            </Section>
+          </Page>
+        ) : (
+          <Page title="Get started">
             <FirstSteps tenantId={webhooks.nodes[0]?.tenantId} />
-          ) : (
-            <>
-              <Stack gap="sm">
-                <Activity scope={{}} />
-              </Stack>
-              <Section title="Needs attention">
-                <WebhookTable
-                  filter={{ status: ['FAILING', 'DISABLED'] }}
-                  empty={
-                    <Paper p="md">
-                      <Text c="dimmed">No webhook is failing or disabled.</Text>
-                    </Paper>
-                  }
-                />
-              </Section>
-            </>
-          )
-        }
-      </Loaded>
-    </Page>
+          </Page>
+        )
+      }
+    </Loaded>
   );
 }

@@ -16,17 +16,16 @@ function textOf(definition: string): string {
     .join('');
 }
 
+/** Each line names its option, so the lines that are alike can be left out. */
 export function Diff({ before, after }: { before: string; after: string }): ReactNode {
+  const changes = diffLines(textOf(before), textOf(after)).filter(({ added, removed }) => added || removed);
   return (
     <Paper className="text-block" role="group" aria-label="Changes">
       <pre tabIndex={0}>
-        {diffLines(textOf(before), textOf(after)).map(({ added, removed, value }, index) => {
-          const [Tag, sign] = added
-            ? (['ins', '+'] as const)
-            : removed
-              ? (['del', '-'] as const)
-              : (['span', ' '] as const);
-          return <Tag key={index}>{value.replace(/^(?=.)/gm, `${sign} `)}</Tag>;
+        {changes.length === 0 && 'No differences'}
+        {changes.map(({ added, value }, index) => {
+          const Tag = added ? 'ins' : 'del';
+          return <Tag key={index}>{value.replace(/^(?=.)/gm, added ? '+ ' : '- ')}</Tag>;
         })}
       </pre>
     </Paper>

@@ -1,4 +1,4 @@
-import { Box, Grid, SegmentedControl } from '@mantine/core';
+import { Box, Button, Grid, Group, SegmentedControl, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { JsonArea } from '../ui/JsonArea.tsx';
 import { PolicyForm } from './form/PolicyForm.tsx';
@@ -10,9 +10,11 @@ interface Props {
   draft: DraftInput;
   policies: Policy[];
   onChange: (definition: string) => void;
+  /** Given while there are edits. */
+  onSave?: () => void;
 }
 
-export function Editor({ draft, policies, onChange }: Props): ReactNode {
+export function Editor({ draft, policies, onChange, onSave }: Props): ReactNode {
   const [view, setView] = useState('Form');
   const written = parsed(draft.definition);
   const isForm = view === 'Form' && isValues(written);
@@ -45,7 +47,17 @@ export function Editor({ draft, policies, onChange }: Props): ReactNode {
         )}
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 5 }}>
-        <Box pos="sticky" top={68} mt={{ md: 42 }}>
+        <Box pos="sticky" top={68}>
+          <Group h={32} mb="xs" gap="sm" justify="flex-end">
+            {onSave && (
+              <>
+                <Text c="dimmed" size="sm">
+                  Edited
+                </Text>
+                <Button onClick={onSave}>Save edits</Button>
+              </>
+            )}
+          </Group>
           <SchedulePlot draft={draft} />
         </Box>
       </Grid.Col>

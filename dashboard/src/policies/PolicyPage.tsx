@@ -105,7 +105,14 @@ function PolicyView({ policy, policies }: { policy?: Policy; policies: Policy[] 
       ))}
       <PageTabs
         of={{
-          Rules: <Editor draft={draft} policies={policies} onChange={(definition) => setEdit({ definition, over })} />,
+          Rules: (
+            <Editor
+              draft={draft}
+              policies={policies}
+              onChange={(definition) => setEdit({ definition, over })}
+              onSave={edit && (() => save(over))}
+            />
+          ),
           Simulate: <Simulation draft={draft} />,
           Backtest: <Backtest draft={draft} />,
           Versions: policy && <Versions policy={policy} />,

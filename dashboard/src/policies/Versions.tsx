@@ -56,7 +56,7 @@ type Version = ResultOf<typeof ListVersions>['page']['nodes'][number];
 
 function Changes({ policy, of: { version, definition } }: { policy: Policy; of: Version }): ReactNode {
   const { name, source, version: expectedVersion } = policy;
-  const before = useRead(ReadVersion, { name, version: Math.max(1, version - 1) });
+  const before = useRead(ReadVersion, { name, version: version - 1 });
   async function rollBack(consent: Consent): Promise<string> {
     const { rollbackPolicy } = await request(Rollback, { name, version, expectedVersion, ...consent });
     return `Saved as version ${rollbackPolicy.version}`;

@@ -4,7 +4,9 @@ const numbers = new Intl.NumberFormat();
 const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
 const minutes = new Intl.DateTimeFormat(undefined, DAY_AND_TIME);
 const seconds = new Intl.DateTimeFormat(undefined, { ...DAY_AND_TIME, second: '2-digit' });
-const years = new Intl.DateTimeFormat(undefined, { ...DAY_AND_TIME, year: 'numeric' });
+const days = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+/** Further off than this, the year matters and the time of day does not. */
+const NEAR_MS = 180 * 86_400_000;
 
 export const NONE = '–';
 
@@ -18,7 +20,7 @@ export function countOf(count: number, one: string, many = `${one}s`): string {
 
 export function formatTime(time: string, isToTheMinute = false): string {
   const date = new Date(time);
-  if (date.getFullYear() !== new Date().getFullYear()) return years.format(date);
+  if (Math.abs(date.getTime() - Date.now()) > NEAR_MS) return days.format(date);
   return (isToTheMinute ? minutes : seconds).format(date);
 }
 

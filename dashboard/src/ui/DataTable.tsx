@@ -1,4 +1,4 @@
-import { Button, Group, Paper, Table } from '@mantine/core';
+import { Box, Button, Group, Paper, Table } from '@mantine/core';
 import type { MouseEvent, ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { List } from '../api/paging.ts';
@@ -91,7 +91,13 @@ export function Pager({ list: { next, previous } }: { list: List<unknown> }): Re
 export function PagedTable<Row extends object>({ list, ...props }: Props<Row> & { list: List<Row> }): ReactNode {
   return (
     <>
-      <Loaded query={list.query}>{({ page }) => <DataTable rows={page.nodes} {...props} />}</Loaded>
+      <Loaded query={list.query}>
+        {({ page }) => (
+          <Box opacity={list.query.isPlaceholderData ? 0.5 : 1}>
+            <DataTable rows={page.nodes} {...props} />
+          </Box>
+        )}
+      </Loaded>
       <Pager list={list} />
     </>
   );

@@ -18,7 +18,7 @@ export function Page({ title, badge, about, parent, actions, children }: Props):
   return (
     <Stack gap="lg">
       <Group justify="space-between" align="flex-end">
-        <Stack gap={2} miw={0} flex="1 1 280px">
+        <Stack gap={2} miw={0} flex="1 1 auto">
           {parent && (
             <Anchor component={Link} href={parent.href} size="sm" fw={500} w="fit-content">
               {parent.title}
@@ -30,7 +30,7 @@ export function Page({ title, badge, about, parent, actions, children }: Props):
           </Group>
           {about && <Text c="dimmed">{about}</Text>}
         </Stack>
-        <Group gap="xs">{actions}</Group>
+        {actions && <Group gap={6}>{actions}</Group>}
       </Group>
       {children}
     </Stack>

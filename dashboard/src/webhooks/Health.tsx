@@ -26,7 +26,8 @@ function Failing({ webhook: { id, failingSince } }: { webhook: Webhook }): React
   const attempt = useRead(LastAttempt, { webhookId: id }, { everyMs: SLOW_MS }).data?.attempts.nodes[0];
   return (
     <Alert color="orange" title={`Failing since ${formatTime(failingSince!)}`}>
-      {attempt?.error} {attempt && <To href={hrefOfId(attempt.id)}>See the last attempt</To>}
+      <div>{attempt?.error}</div>
+      {attempt && <To href={hrefOfId(attempt.id)}>See the last attempt</To>}
     </Alert>
   );
 }
@@ -38,7 +39,7 @@ function Disabled({ webhook: { id, disabledAt, disabledBy, disabledReason } }: {
     <Alert color="red" title={`Disabled by ${DISABLERS[disabledBy!]} on ${formatTime(disabledAt!)}`}>
       <Group justify="space-between" gap="xs">
         <Text inherit component="div">
-          {disabledReason && <div>{disabledReason}</div>}
+          {disabledBy === 'POLICY' && <div>{disabledReason}</div>}
           {isLocked
             ? 'Only the operator can enable it.'
             : 'Once the receiver works, enable it, or use Recover to also send what it missed.'}

@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { createLink } from '../portal/support.ts';
+import { useService } from '../support/service.ts';
+import { eventually } from '../support/until.ts';
+import { handsOn, signIn, useBrowser } from './support.ts';
+
+/** Two products that frame whatever their query names. Only the first is allowed to. */
+const hosts: Server[] = [0, 1].map(() =>
+  createServer((request, response) => {
+    const sources = new URLSearchParams(request.url!.slice(2)).getAll('src');
+    const frames = sources.map((src) => `<iframe src="${src}" width="1000" height="300"></iframe>`);
+    response.writeHead(200, { 'content-type': 'text/html' }).end(frames.join(''));
+  }),
+);
+const origins = () => hosts.map((host) => `http://localhost:${(host.address() as AddressInfo).port}`);
+beforeAll(() => Promise.all(hosts.map((host) => once(host.listen(0, '127.0.0.1'), 'listening'))));
+afterAll(() => hosts.forEach((host) => host.close()));
+
+const service = useService(() => ({ embedOrigins: [origins()[0]] }));
+const tab = useBrowser(service, origins);
+
+const ENDED = 'This link no longer works';
+
+async function customer(description: string, options = {}) {
+  const hook = await service.hook(200, { description });
+  await service.api.publish(hook.tenantId);
+  return { hook, link: await createLink(service.api, hook.tenantId, options) };
+}
+
+test("a link shows one tenant, and neither uses nor disturbs an admin's sign-in", async () => {
+  const { page } = tab;
+  const { see, go, press, dialog, submit, block } = handsOn(page);
+  const [own, other] = [await customer('Ours'), await customer('Theirs')];
+  await signIn(page, '/', service.api.token);
+  await page.goto('/portal/webhooks');
+  await see(ENDED);
+
+  const keys = new Set<string>();
+  page.on('request', (request) => request.method() === 'POST' && keys.add(request.headers().authorization));
+  await page.goto(own.link.url);
+  await go('Webhooks');
+  await see('Ours');
+  expect(await page.locator('tbody tr').count()).toBe(1);
+  const menu = await page.getByRole('navigation').getByRole('link').allTextContents();
+  expect(menu).toEqual(['Overview', 'Webhooks', 'Deliveries', 'Events', 'Event types', 'Notices']);
+  await press('Add webhook');
+  await dialog.getByLabel('URL').fill(service.receiver.endpoint().url);
+  await submit('Add webhook');
+  expect(await block('Signing secret')).toMatch(/^whsec_/);
+
+  await page.goto(`/portal/webhooks/${other.hook.id}`);
+  await see('There is no such webhook');
+  await page.goto(`/portal/deliveries?tenantId=${other.hook.tenantId}`);
+  await see('Nothing matches');
+  await page.goto('/portal/keys');
+  await see('There is no such page');
+  expect([...keys]).toEqual([`Bearer ${own.link.token}`]);
+
+  await page.goto('/keys');
+  await page.getByRole('heading', { name: 'API keys' }).waitFor();
+});
+
+test('the token leaves the address bar, a second link replaces the first, and an admin key opens nothing', async () => {
+  const { page } = tab;
+  const { see, go } = handsOn(page);
+  const [first, second] = [await customer('First'), await customer('Second', { readOnly: true })];
+  await page.goto(first.link.url);
+  await see('Needs attention');
+  expect(page.url()).toBe(`${service.url}/portal`);
+
+  await page.goto(second.link.url);
+  await see('Read-only');
+  await go('Webhooks');
+  await page.getByText('Second').click();
+  await page.getByRole('tab', { name: 'Deliveries' }).waitFor();
+  expect(await page.getByRole('button', { name: /Edit|Send test|More actions/ }).count()).toBe(0);
+
+  await page.goto(`/portal#token=${service.api.token}`);
+  await see(ENDED);
+});
+
+test('an open portal closes when its link expires', async () => {
+  const { see, go } = handsOn(tab.page);
+  await tab.page.goto((await customer('Brief', { expiresIn: '10m' })).link.url);
+  await go('Deliveries');
+  await see('order.created');
+  await service.advance('10m');
+  await see(ENDED);
+});
+
+test('an allowed origin can frame portals, which stay apart; nobody can frame the dashboard', async () => {
+  const { page } = tab;
+  const [first, second] = [await customer('First'), await customer('Second')];
+  const frame = (origin: string, ...sources: string[]) =>
+    page.goto(`${origin}/?${new URLSearchParams(sources.map((src) => ['src', src]))}`);
+
+  await frame(origins()[0], first.link.url, second.link.url);
+  for (const [index, { hook }] of [first, second].entries()) {
+    const inside = page.locator('iframe').nth(index).contentFrame();
+    await inside.getByRole('link', { name: 'Webhooks' }).click();
+    await inside.locator('body').evaluate('location.reload()');
+    expect(await inside.locator('tbody a').getAttribute('href')).toBe(`/portal/webhooks/${hook.id}`);
+  }
+
+  const refusals: string[] = [];
+  page.on('console', (message) => message.text().includes('frame-ancestors') && refusals.push(message.text()));
+  await frame(origins()[1], first.link.url);
+  await eventually(() => expect(refusals).toHaveLength(1));
+  await frame(origins()[0], `${service.url}/`);
+  await eventually(() => expect(refusals).toHaveLength(2));
+});

@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from '@jest/globals';
+import { chromium, type Browser, type BrowserContext, type Page } from 'playwright-core';
+import type { TestService } from '../support/service.ts';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
+
+export function launch(): Promise<Browser> {
+  const folders = process.env.PATH!.split(delimiter);
+  const executablePath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!executablePath) throw new Error(`These tests need one of ${NAMES.join(', ')} on PATH.`);
+  return chromium.launch({ executablePath, args: QUIET });
+}
+
+export async function signIn(page: Page, url: string, token: string) {
+  await page.goto(url);
+  await page.getByLabel('API key').fill(token);
+  await page.getByLabel('Stay signed in').check();
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Sign out' }).waitFor();
+}
+
+/**
+ * A fresh browser profile for each test. The test fails on an uncaught error, an alert, a breach of the content
+ * security policy, or a request to anything but the service and `otherOrigins`.
+ */
+export function useBrowser(service: TestService, otherOrigins: () => string[] = () => []) {
+  const tab = {} as { page: Page; context: BrowserContext; faults: string[] };
+  let browser: Browser;
+  beforeAll(async () => void (browser = await launch()));
+  afterAll(() => browser?.close());
+
+  beforeEach(async () => {
+    const faults: string[] = [];
+    const context = await browser.newContext({
+      baseURL: service.url,
+      locale: 'en-US',
+      reducedMotion: 'reduce',
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    context.setDefaultTimeout(45_000);
+    const isOurs = (url: URL) => [service.url, ...otherOrigins()].includes(url.origin);
+    await context.route(
+      (url) => !isOurs(url),
+      (route) => (faults.push(`request to ${route.request().url()}`), route.abort()),
+    );
+    await context.exposeFunction('reportBreach', (text: string) => faults.push(`breach of ${text}`));
+    await context.addInitScript(
+      `addEventListener('securitypolicyviolation', (event) => reportBreach(event.violatedDirective + ' ' + event.sourceFile))`,
+    );
+    context.on('weberror', (error) => faults.push(String(error.error())));
+    context.on('dialog', (dialog) => {
+      if (dialog.type() !== 'beforeunload') faults.push(`alert: ${dialog.message()}`);
+      return dialog.accept();
+    });
+    Object.assign(tab, { context, faults, page: await context.newPage() });
+  });
+
+  afterEach(async () => {
+    await tab.context.close();
+    expect(tab.faults).toEqual([]);
+  });
+  return tab;
+}
+
+/** What a person does, by the words on the screen. */
+export function handsOn(page: Page) {
+  const dialog = page.getByRole('dialog');
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+  return {
+    dialog,
+    press,
+    see: (text: string | RegExp) => page.getByText(text).filter({ visible: true }).first().waitFor(),
+    go: (name: string) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click(),
+    block: (label: string) => page.getByRole('group', { name: label, exact: true }).locator('pre').textContent(),
+    async choose(name: string) {
+      await press('More actions');
+      await page.getByRole('menuitem', { name, exact: true }).click();
+    },
+    submit: (name: string) => dialog.getByRole('button', { name, exact: true }).click(),
+    /** Presses the button, and waits for the dialog to close. */
+    async finish(name: string) {
+      await dialog.getByRole('button', { name, exact: true }).click();
+      await dialog.waitFor({ state: 'detached' });
+    },
+  };
+}
+
+export function savePolicy({ api }: TestService, name: string, definition: object) {
+  return api.mutate('savePolicy', { name, definition: JSON.stringify(definition) }, 'version');
+}
