@@ -1,10 +1,12 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
+import { messageOf } from './errors.ts';
 
 const RETRY_MS = 250;
 
 /**
  * Runs `work` when kicked, never twice at once. Kicks that arrive during a run share the next one, which is how work
- * comes to be done in sets under load without waiting when idle. A run that throws is reported and repeated.
+ * comes to be done in sets under load without waiting when idle. A run that throws is repeated, and reported
+ * unless the run before it failed in the same way.
  */
 export class Pump {
   private running?: Promise<void>;
@@ -29,12 +31,15 @@ export class Pump {
 
   private async run(): Promise<void> {
     await setImmediate();
+    let fault: string | null = null;
     while (this.isKicked && !this.isStopped) {
       this.isKicked = false;
       try {
         await this.work();
+        fault = null;
       } catch (error) {
-        this.report(error);
+        if (fault !== messageOf(error)) this.report(error);
+        fault = messageOf(error);
         this.isKicked = true;
         await setTimeout(RETRY_MS);
       }

@@ -7,6 +7,8 @@ import type { Session } from './database.ts';
 
 const PING_EVERY_MS = 1000;
 const STALLED_AFTER_MS = 4000;
+/** A try that began during an outage may never be answered, and must not delay the next for long. */
+const CONNECT_WITHIN_MS = 2500;
 const PING = `select date_part('epoch', clock_timestamp()) * 1000 as ms,
   current_setting('transaction_read_only')::boolean as "isReadOnly"`;
 
@@ -113,7 +115,11 @@ export class Listener extends EventEmitter<Events> implements Pick<Session, 'que
   }
 
   private async connect(): Promise<void> {
-    const client = new pg.Client({ ...connectionOptions(this.url), query_timeout: STALLED_AFTER_MS });
+    const client = new pg.Client({
+      ...connectionOptions(this.url),
+      connectionTimeoutMillis: CONNECT_WITHIN_MS,
+      query_timeout: STALLED_AFTER_MS,
+    });
     client.on('error', (error) => this.drop(client, error));
     client.on('notification', ({ channel, payload = '' }) => this.handOn(channel, payload));
     try {

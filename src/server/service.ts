@@ -3,7 +3,6 @@ import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import { messageOf, SetupError } from '../base/errors.ts';
 import type { Config } from '../config/index.ts';
-import { isUnavailable } from '../db/faults.ts';
 import { openCore, Sender, type Core, type CoreOptions } from '../delivery/index.ts';
 import { Relay } from '../delivery/outbox/relay.ts';
 import { ownSource, remoteSource } from '../delivery/outbox/sources.ts';
@@ -14,7 +13,7 @@ import { serveHealth } from './health.ts';
 import { createHttpServer } from './http.ts';
 import { createLog } from './log.ts';
 import { serveMetrics } from './metrics.ts';
-import { openStorage } from './storage.ts';
+import { explainDatabaseFault, openStorage } from './storage.ts';
 
 /** `api` takes requests and sends nothing; `worker` sends, relays the outboxes and runs the jobs. */
 export type Role = 'all' | 'api' | 'worker';
@@ -81,15 +80,6 @@ export async function startService(config: Config, options: ServiceOptions = {})
     await stop();
     throw error;
   }
-}
-
-function explainDatabaseFault(error: unknown): never {
-  // Class 28 is a refused login, 3D an unknown database, and 42501 a missing right.
-  const isRefused = /^(28|3D|42501)/.test(String((error as { code?: string }).code));
-  if (!isRefused && !isUnavailable(error)) throw error;
-  throw new SetupError(
-    `The database cannot be used: ${messageOf(error)}. Check DATABASE_URL and the server that it names.`,
-  );
 }
 
 async function listen(app: FastifyInstance, { host, port }: Config): Promise<string> {

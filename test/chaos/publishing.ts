@@ -12,7 +12,7 @@ const BATCH = 'mutation ($inputs: [PublishInput!]!) { publishBatch(inputs: $inpu
 export async function createWebhooks({ nodes }: Cluster, streams: Stream[], origin: string, policy: object = {}) {
   const { api } = nodes[0].process;
   await api.mutate('savePolicy', { name: 'chaos', definition: JSON.stringify({ ...POLICY, ...policy }) }, 'version');
-  await api.mutate('assignPolicy', { name: 'chaos' }, '__typename');
+  await api.call('mutation { assignPolicy(name: "chaos", asDefault: true, confirmDeletion: true) { name } }');
   for (const stream of streams) {
     const input = { url: `${origin}/${stream.name}`, tenantId: stream.name, ...stream.settings };
     stream.webhookId = (await api.createWebhook(input)).id;

@@ -2,7 +2,7 @@ import { Pump } from '../../base/pump.ts';
 import { announce, type Hint } from '../../db/notifications.ts';
 import { acquireLanes, keepLanes, lastAttemptTimes, releaseLanes, sweep } from '../../db/queue/lanes.ts';
 import type { Core } from '../core.ts';
-import { loadTargets } from '../target.ts';
+import { loadTargets, type Target } from '../target.ts';
 import { Lane } from './lane.ts';
 import type { Lease } from './lease.ts';
 
@@ -161,6 +161,13 @@ export class Lanes {
     for (const hint of await sweep(this.core.hot)) this.hint(hint);
   }
 
+  /** A target may name a policy so new that this process has not read it yet. */
+  private async load(webhookIds: string[]): Promise<Target[]> {
+    const targets = await loadTargets(this.core.hot, webhookIds);
+    await this.core.policies.refresh();
+    return targets;
+  }
+
   private async reload(webhookIds: string[]): Promise<void> {
     const closed = new Map<string, Lane>();
     for (const id of webhookIds) {
@@ -169,7 +176,7 @@ export class Lanes {
       else this.wanted.add(id);
     }
     if (closed.size === 0) return;
-    for (const target of await loadTargets(this.core.hot, [...closed.keys()])) {
+    for (const target of await this.load([...closed.keys()])) {
       const { id, deletedAt } = target.webhook;
       if (deletedAt) continue;
       const lane = closed.get(id)!;
@@ -185,7 +192,7 @@ export class Lanes {
     if (!seat) return;
     const ids = webhookIds.filter((id) => !this.lanes.has(id));
     const acquired = await acquireLanes(core.hot, seat, ids);
-    const targets = acquired.length > 0 ? await loadTargets(core.hot, acquired) : [];
+    const targets = acquired.length > 0 ? await this.load(acquired) : [];
     const rated = targets.filter(({ webhook }) => webhook.ratePerSecond).map(({ webhook }) => webhook.id);
     const lastAttempts = await lastAttemptTimes(core.hot, rated);
     if (seat.workerId !== this.lease.workerId || this.isLeaving) return;

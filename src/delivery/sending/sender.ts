@@ -82,6 +82,7 @@ export class Sender {
       this.wake(lane);
     } catch (err) {
       this.core.log.error({ err, webhookId: lane.id }, 'Could not send, through a fault of ours; no attempt is spent');
+      this.core.meters.ownFaults.inc();
       lane.giveBack(work, true);
     } finally {
       this.requests--;
