@@ -1,8 +1,11 @@
 // Everything that reaches past the service's public interfaces to make a large history. It follows src/db/migrations.
 import { idBoundary } from '../dist/base/ids.js';
+import type { Session } from '../dist/db/database.js';
+import { coarsen, foldTally } from '../dist/db/stats.js';
+import { BY_MINUTE_FOR_MS } from '../dist/services/stats-upkeep.js';
 import { times } from './harness/load.ts';
 import { invoices } from './harness/payloads.ts';
-import type { Database } from './harness/postgres.ts';
+import { Database } from './harness/postgres.ts';
 
 export const DAY_MS = 86_400_000;
 /** All of it is within the 30 days for which the default policy keeps deliveries. */
@@ -60,12 +63,26 @@ const SEED = `
     'standard', case when is_ok then 'Delivered' when number < attempts then 'Retry in 5s' else 'Gave up' end
   from rows, generate_series(1, attempts) number, lateral (select number = attempts and not has_failed as is_ok) outcome`;
 
+/** Does what the service's job would have done as the history grew, so that no run begins by catching up. */
+async function foldStats({ url }: Database): Promise<void> {
+  const database = new Database(`${url}&options=-csearch_path%3Dhookwright`);
+  const session = database as unknown as Session;
+  try {
+    while (await foldTally(session, ROWS_AT_ONCE));
+    while (await coarsen(session, new Date(Date.now() - BY_MINUTE_FOR_MS), ROWS_AT_ONCE));
+    await database.query('vacuum attempt_tally, stat');
+  } finally {
+    await database.close();
+  }
+}
+
 /** Spreads finished deliveries evenly over the database's webhooks, and over the time between two ages. */
 async function seed(database: Database, count: number, oldestDays: number, newestDays: number): Promise<void> {
   const startMs = Date.now() - oldestDays * DAY_MS;
   const stepMs = ((oldestDays - newestDays) * DAY_MS) / count;
   for (let first = 0; first < count; first += ROWS_AT_ONCE) {
     await database.query(SEED, [first, Math.min(first + ROWS_AT_ONCE, count) - 1, startMs, stepMs, invoices()]);
+    await foldStats(database);
   }
 }
 

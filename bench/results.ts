@@ -28,17 +28,19 @@ export class Results {
   }
 
   verdicts(): Verdict[] {
-    return [...this.runs.keys()]
-      .filter(({ sender }) => sender === 'hookwright')
-      .flatMap((entry) => entry.scenario.targets.map((target) => this.judge(entry, target)));
+    return [...this.runs]
+      .filter(([entry, runs]) => entry.sender === 'hookwright' && (runs.length > 0 || this.hasFailed(entry)))
+      .flatMap(([entry]) => entry.scenario.targets.map((target) => this.judge(entry, target)));
+  }
+
+  private hasFailed(entry: Entry): boolean {
+    return this.failures.some((failure) => failure.entry === entry);
   }
 
   private judge(entry: Entry, target: Target): Verdict {
     const { figure, against, atLeast = -Infinity, atMost = Infinity, orUnder = -Infinity } = target;
     const value = this.medians(entry)[figure] ?? NaN;
-    if (Number.isNaN(value) || this.failures.some((failure) => failure.entry === entry)) {
-      return { target, value, result: 'failed' };
-    }
+    if (Number.isNaN(value) || this.hasFailed(entry)) return { target, value, result: 'failed' };
     const isWithin = (amount: number): boolean => (amount >= atLeast && amount <= atMost) || value < orUnder;
     if (atLeast === -Infinity && atMost === Infinity) return { target, value, result: '' };
     if (!against) return { target, value, result: isWithin(value) ? 'met' : 'missed' };

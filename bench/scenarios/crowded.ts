@@ -42,9 +42,9 @@ async function drainCrowded(trial: Trial): Promise<Figures> {
   await Promise.all(webhookIds.map((id) => subscribe(trial.lifetime, service.url, id, () => updates++)));
   const expiredBefore = await countExpired();
   const flow = await timeFlow(trial, service, { deliveries });
-  const removed = expiredBefore - (await countExpired());
+  const expiredLeft = await countExpired();
   await until('every update to reach its subscriber', () => updates >= deliveries);
-  return { perSecond: deliveries / flow.seconds, removed, updates, ...flow };
+  return { perSecond: deliveries / flow.seconds, removed: expiredBefore - expiredLeft, expiredLeft, updates, ...flow };
 }
 
 export const crowded: Scenario = {

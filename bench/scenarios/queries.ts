@@ -19,11 +19,13 @@ const HOUR_MS = 3_600_000;
 const AROUND = `query ($until: DateTime!) {
   events(filter: { until: $until }, first: 10) { nodes { id idempotencyKey } }
   deliveries(filter: { until: $until }, first: 1) { pageInfo { endCursor } }
+  stats(filter: { until: $until }) { delivered }
 }`;
 
 interface Around {
   events: { nodes: { id: string; idempotencyKey: string | null }[] };
   deliveries: { pageInfo: { endCursor: string } };
+  stats: { delivered: number };
 }
 
 async function takeSamples(service: Hookwright): Promise<Sample[]> {
@@ -33,8 +35,9 @@ async function takeSamples(service: Hookwright): Promise<Sample[]> {
   return Promise.all(
     times(count, async (index) => {
       const ageMs = ((index + 1) / count) * (HISTORY_DAYS - 1) * DAY_MS;
-      const { events, deliveries } = await service.graphql<Around>(AROUND, { until: ago(ageMs) });
-      const event = events.nodes.find(({ idempotencyKey }) => idempotencyKey)!;
+      const { events, deliveries, stats } = await service.graphql<Around>(AROUND, { until: ago(ageMs) });
+      const event = events.nodes.find(({ idempotencyKey }) => idempotencyKey);
+      if (!event || stats.delivered === 0) throw new Error('The service does not see the history; mend history.ts.');
       return {
         tenantId: webhooks[index]!.tenantId,
         webhookId: webhooks[index]!.id,
@@ -74,6 +77,7 @@ async function timeQueries(trial: Trial): Promise<Figures> {
       figures[nameOf(query)] = await p95MsOf(service, query, samples).catch((error: Error) => {
         trial.lifetime.signal.throwIfAborted();
         console.error(error.message);
+        process.exitCode = 1;
         return NaN;
       });
     }

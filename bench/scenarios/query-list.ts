@@ -86,8 +86,9 @@ export const QUERIES: Query[] = [
   ]),
 ];
 
+/** Short, and different for each query. */
 export function nameOf({ field, args }: Query): string {
-  return `${field}(${args.replace(/: \$\w+/g, '').replace(/^filter: {(.*)}$/, '$1')})`;
+  return `${field}(${args.replace(/(\w+): \$\1/g, '$1').replace(/^filter: {(.*)}$/, '$1')})`;
 }
 
 export function textOf({ field, args, selection }: Query, sample: Sample): string {
