@@ -68,8 +68,9 @@ async function foldStats({ url }: Database): Promise<void> {
   const database = new Database(`${url}&options=-csearch_path%3Dhookwright`);
   const session = database as unknown as Session;
   try {
-    while (await foldTally(session, ROWS_AT_ONCE));
-    while (await coarsen(session, new Date(Date.now() - BY_MINUTE_FOR_MS), ROWS_AT_ONCE));
+    // On these connections a count arrives as text.
+    while (Number(await foldTally(session, ROWS_AT_ONCE)) > 0);
+    while (Number(await coarsen(session, new Date(Date.now() - BY_MINUTE_FOR_MS), ROWS_AT_ONCE)) > 0);
     await database.query('vacuum attempt_tally, stat');
   } finally {
     await database.close();
