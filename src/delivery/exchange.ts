@@ -1,4 +1,5 @@
 import type { Outcome } from '../base/outcome.ts';
+import { maskEchoes } from '../transport/echo.ts';
 import type { Core } from './core.ts';
 import { headersOf, type Identity } from './message.ts';
 import type { Target } from './target.ts';
@@ -32,5 +33,5 @@ export async function exchange(
   signed['webhook-timestamp'] = String(timestamp);
   const headers = Object.assign(headersOf(identity), signed);
   const outcome = await transport.send({ destination, headers, body, timeoutMs, responseBodyChars });
-  return { outcome, loggedHeaders: Object.assign(signed, destination.maskedHeaders) };
+  return { outcome: maskEchoes(outcome, destination), loggedHeaders: Object.assign(signed, destination.maskedHeaders) };
 }
