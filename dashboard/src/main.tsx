@@ -9,7 +9,7 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
 import { queryClient } from './api/reading.ts';
-import { routerBase } from './api/session.ts';
+import { historyState, routerBase } from './api/session.ts';
 import { App } from './app/App.tsx';
 import { cssVariables, styleNonce, theme } from './app/theme.ts';
 
@@ -26,7 +26,10 @@ createRoot(document.getElementById('root')!).render(
     >
       <Notifications />
       <QueryClientProvider client={queryClient}>
-        <Router base={routerBase}>
+        <Router
+          base={routerBase}
+          aroundNav={(navigate, to, options) => navigate(to, { ...options, state: historyState })}
+        >
           <App />
         </Router>
       </QueryClientProvider>

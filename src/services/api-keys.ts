@@ -2,13 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { IsNull, MoreThan, Not } from 'typeorm';
 import { badInput } from '../base/errors.ts';
 import type { Page, PageRequest } from '../base/pages.ts';
-import { checkTenantId, checkText } from '../base/text.ts';
+import { checkText } from '../base/text.ts';
 import type { Session } from '../db/database.ts';
 import type { Core } from '../delivery/index.ts';
 import { ApiKey, type Scope } from '../entities/api-key.ts';
 import { audit } from './audit.ts';
 import { forgetKeys, hashOf } from './authentication.ts';
-import { found, visibleTo, type Call } from './call.ts';
+import { checkConfinable, found, visibleTo, type Call } from './call.ts';
 import { list } from './listing.ts';
 import { lockTenant } from './tenants.ts';
 
@@ -32,7 +32,7 @@ export interface KeyWithToken {
 
 function checkNewKey({ clock }: Core, input: NewKey): Required<NewKey> {
   const name = checkText('name', input.name.trim(), MAX_NAME_CHARS);
-  const tenantId = input.tenantId == null ? null : checkTenantId('tenantId', input.tenantId);
+  const tenantId = input.tenantId == null ? null : checkConfinable('tenantId', input.tenantId);
   const { scopes, expiresAt = null } = input;
   if (!name) throw badInput('name', 'is empty. Say what the key is for.');
   if (name === CONFIGURED_NAME) throw badInput('name', 'belongs to the key in the settings. Choose another.');

@@ -101,7 +101,11 @@ test('an allowed origin can frame portals, which stay apart; nobody can frame th
   for (const [index, { hook }] of [first, second].entries()) {
     const inside = page.locator('iframe').nth(index).contentFrame();
     await inside.getByRole('link', { name: 'Webhooks' }).click();
-    await inside.locator('body').evaluate('location.reload()');
+    await inside.getByRole('heading', { name: 'Webhooks' }).waitFor();
+    await Promise.all([
+      page.waitForEvent('framenavigated'),
+      inside.locator('body').evaluate('setTimeout(() => location.reload())'),
+    ]);
     expect(await inside.locator('tbody a').getAttribute('href')).toBe(`/portal/webhooks/${hook.id}`);
   }
 
@@ -111,4 +115,35 @@ test('an allowed origin can frame portals, which stay apart; nobody can frame th
   await eventually(() => expect(refusals).toHaveLength(1));
   await frame(origins()[0], `${service.url}/`);
   await eventually(() => expect(refusals).toHaveLength(2));
+});
+
+test('an admin adds a tenant, publishes to it, asks why nothing came, makes its link and erases it', async () => {
+  const { page } = tab;
+  const { dialog, press, see, choose, block, submit, finish } = handsOn(page);
+  await signIn(page, '/tenants', service.api.token);
+  await press('Add tenant');
+  await dialog.getByRole('textbox', { name: 'Id' }).fill('leaving');
+  await finish('Save');
+  const hook = await service.hook(200, { tenantId: 'leaving', subscribedEvents: ['invoice.*'] });
+
+  await page.goto('/events?tenantId=leaving');
+  await press('Publish event');
+  await finish('Publish');
+  await page.getByRole('combobox', { name: 'Webhook' }).click();
+  await page.getByRole('option', { name: hook.url }).click();
+  await see('Not subscribed');
+
+  await page.getByRole('link', { name: 'leaving' }).click();
+  await press('Portal link');
+  await submit('Make link');
+  const url = (await block('Portal link'))!;
+  await finish('Done');
+  const portal = await tab.context.newPage();
+  await portal.goto(url);
+  await handsOn(portal).see('Needs attention');
+
+  await choose('Erase');
+  await dialog.getByLabel('Type leaving to confirm').fill('leaving');
+  await finish('Erase tenant');
+  await handsOn(portal).see(ENDED);
 });

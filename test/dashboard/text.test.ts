@@ -28,7 +28,7 @@ test.each([
   '-1',
   '@file',
   '{\r\n\t"a":"\u007f\u009b\u202e1"}\n',
-])('a shell hands curl exactly the request, with the body %j', async (body) => {
+])('a shell hands curl exactly the request, case %#', async (body) => {
   const url = `https://example.com/a'b?c=$(echo run)&d[1]=;`;
   const value = `'; echo run; '`;
   const headers = [

@@ -64,6 +64,13 @@ test('a link has no more than its maker in scope, tenant or time', async () => {
   expect(await createLink(confined, tenantId, { expiresIn: '7d' })).toMatchObject({ expiresAt });
 });
 
+test("neither a link nor a key can be confined to the operator's tenant", async () => {
+  const tenantId = '_operator';
+  const refusal = refused('BAD_USER_INPUT', 'tenantId');
+  await expect(createLink(service.api, tenantId)).rejects.toMatchObject(refusal);
+  await expect(service.api.withKey({ scopes: ['WEBHOOKS_READ'], tenantId })).rejects.toMatchObject(refusal);
+});
+
 test.each(['0s', '8d'])('a life of %s is refused', async (expiresIn) => {
   await expect(createLink(service.api, 'acme', { expiresIn })).rejects.toMatchObject(
     refused('BAD_USER_INPUT', 'expiresIn'),

@@ -14,25 +14,26 @@ export function serverUrl(path: string): string {
 
 const linkToken = (): string | null => new URLSearchParams(location.hash.slice(1)).get('token');
 
-/** Takes the token out of the address bar, where it could be copied by mistake, and keeps it for this tab alone. */
+const isFramed = window.parent !== window;
+
+/**
+ * Takes the token out of the URL, where it could be copied by mistake, and keeps it for a reload. A frame keeps it in
+ * its history: browsers may deny it storage, and the frames of one page would share theirs.
+ */
 function openPortal(): string | null {
   // A new link in the same tab or frame changes only the fragment, and nothing of the last tenant may stay.
   addEventListener('hashchange', () => linkToken() && location.reload());
   const given = linkToken();
-  if (given) history.replaceState(null, '', location.pathname + location.search);
-  // Frames of one tab share their storage, so each goes by its name.
-  window.name ||= `portal-${Math.random()}`;
-  const item = `${PORTAL_ITEM}.${window.name}`;
-  try {
-    if (given) sessionStorage.setItem(item, given);
-    return sessionStorage.getItem(item);
-  } catch {
-    // A browser may deny storage to a frame from another site.
-    return given;
-  }
+  if (given) history.replaceState(isFramed ? given : null, '', location.pathname + location.search);
+  if (isFramed) return history.state;
+  if (given) sessionStorage.setItem(PORTAL_ITEM, given);
+  return sessionStorage.getItem(PORTAL_ITEM);
 }
 
 export const token = isPortal ? openPortal() : (sessionStorage.getItem(ADMIN_ITEM) ?? localStorage.getItem(ADMIN_ITEM));
+
+/** What each new entry of the history must carry. */
+export const historyState = isFramed ? token : null;
 
 /** Reloads, so that nothing read with one key is left in memory for the next. */
 export function signIn(key: string | null, isRemembered = false): void {
