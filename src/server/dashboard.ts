@@ -69,7 +69,6 @@ export async function serveDashboard(
     immutable: true,
     maxAge: '1y',
     preCompressed: true,
-    suppressWarning: true,
   });
   // Only the portal may be framed, and it never uses a sign-in that the browser has kept.
   for (const path of ['/portal', '/portal/*']) {
