@@ -2,8 +2,8 @@
 export interface Job {
   name: string;
   everyMs: number;
-  /** Returns how much it did. */
-  runOnce(): Promise<number>;
+  /** Returns how much it did. `signal` says that the process is stopping, and has waited long enough. */
+  runOnce(signal?: AbortSignal): Promise<number>;
 }
 
 /** The part of the configuration that jobs read. */

@@ -9,6 +9,7 @@ import type { Job } from './job.ts';
 
 const MAX_TICK_MS = 250;
 const WATCH_EVERY_MS = 1000;
+const STOP_GRACE_MS = 2000;
 const REPEAT_ERROR_AFTER_MS = 30_000;
 
 export interface SchedulerOptions {
@@ -54,7 +55,8 @@ async function schedule(store: Store, jobs: Job[], log: Logger): Promise<Schedul
     defaultLockLifetime: tickMs,
   });
   agenda.on('error', report);
-  for (const job of jobs) define(agenda, job, log.child({ job: job.name }));
+  const overdue = new AbortController();
+  for (const job of jobs) define(agenda, job, overdue.signal, log.child({ job: job.name }));
 
   const mend = (): Promise<void> => mendJobs(agenda, store, locks, jobs);
   await store.prepare();
@@ -69,7 +71,9 @@ async function schedule(store: Store, jobs: Job[], log: Logger): Promise<Schedul
 
   async function stop(): Promise<void> {
     clearInterval(watchdog);
+    const grace = setTimeout(() => overdue.abort(), STOP_GRACE_MS);
     await Promise.all([mending, locks.close()]);
+    clearTimeout(grace);
     await sleep(tickMs / 2);
     await agenda.stop();
     await store.close();
@@ -78,11 +82,11 @@ async function schedule(store: Store, jobs: Job[], log: Logger): Promise<Schedul
   return { stop: () => (stopped ??= stop()) };
 }
 
-function define(agenda: Agenda, job: Job, log: Logger): void {
+function define(agenda: Agenda, job: Job, signal: AbortSignal, log: Logger): void {
   const report = reporter(log, 'A job failed; it will run again');
   agenda.define(job.name, async () => {
     try {
-      const count = await job.runOnce();
+      const count = await job.runOnce(signal);
       if (count > 0) log.debug({ count }, 'A job did some work');
     } catch (error) {
       report(error);

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { createTransport } from 'nodemailer';
 import { messageOf } from '../base/errors.ts';
 import type { Mail } from '../entities/notice.ts';
@@ -16,8 +17,8 @@ export interface MailSettings {
 }
 
 export interface Mailer {
-  /** Never rejects. A mail that is worth trying again is still WAITING. */
-  send(address: string, facts: Facts): Promise<Pick<Mail, 'status' | 'error'>>;
+  /** Never rejects. A mail that is worth trying again is still WAITING, as is one that `signal` cuts short. */
+  send(address: string, facts: Facts, signal?: AbortSignal): Promise<Pick<Mail, 'status' | 'error'>>;
 }
 
 /** A refused login or sender is a fault in the settings: the mail will go once that is mended. */
@@ -31,19 +32,29 @@ export function openMailer({ smtpUrl, mailFrom, publicUrl }: MailSettings, withi
   if (!smtpUrl) return null;
   const transport = createTransport(smtpUrl);
   return {
-    async send(address, facts) {
+    async send(address, facts, signal) {
+      // Under Node 20, AbortSignal.any can lose a timeout to the garbage collector.
+      const cut = new AbortController();
+      const deadline = setTimeout(() => cut.abort('Timeout: the mail server took too long.'), withinMs);
+      const listening = signal && addAbortListener(signal, () => cut.abort('The service was stopping.'));
       try {
         await transport.sendMail({
           ...writeLetter(facts, publicUrl),
           from: mailFrom,
           to: { name: '', address },
           headers: { 'Auto-Submitted': 'auto-generated' },
-          signal: AbortSignal.timeout(withinMs),
+          signal: cut.signal,
         });
         return { status: 'SENT', error: null };
       } catch (error) {
-        const text = messageOf(error).slice(0, MAX_ERROR_CHARS).replaceAll('\0', '').toWellFormed();
+        const text = messageOf(cut.signal.reason ?? error)
+          .slice(0, MAX_ERROR_CHARS)
+          .replaceAll('\0', '')
+          .toWellFormed();
         return { status: isRefusedForGood(error) ? 'REFUSED' : 'WAITING', error: text };
+      } finally {
+        clearTimeout(deadline);
+        listening?.[Symbol.dispose]();
       }
     },
   };

@@ -5,7 +5,8 @@ import { OPERATOR_TENANT } from '../../src/entities/tenant.ts';
 import { sendMail } from '../../src/jobs/send-mail.ts';
 import { Allowance } from '../../src/mail/allowance.ts';
 import { openMailer } from '../../src/mail/mailer.ts';
-import { useService } from '../support/service.ts';
+import { createDatabase, query } from '../support/database.ts';
+import { startTestService, useService } from '../support/service.ts';
 import { until } from '../support/until.ts';
 import { gate, saveTenant } from '../tenants/support.ts';
 import { BRITTLE, noticesOf, settle, startMailServer } from './support.ts';
@@ -163,6 +164,20 @@ test('a server that hangs past the deadline, or is down, leaves the mail waiting
   expect(await send(200)).toEqual({ status: 'WAITING', error: expect.stringMatching(/abort|timeout/i) });
   await server.close();
   expect(await send()).toEqual({ status: 'WAITING', error: expect.stringContaining('ECONNREFUSED') });
+});
+
+test('stopping cuts short a mail that hangs, and leaves it to the next process', async () => {
+  const database = await createDatabase();
+  const stopping = await startTestService({ ...settings(), databaseUrl: database.url, policies: { brittle: BRITTLE } });
+  const asked = gate();
+  smtp.answer = () => (asked.open(), gate().opened);
+  const hook = await stopping.hook(500, { policy: 'brittle', notifyEmails: ['hung@example.com'] });
+  await stopping.api.publish(hook.tenantId);
+  await asked.opened;
+  await stopping.stop();
+  const mails = await query(database.url, 'select status, error, claimed_until from hookwright.mail');
+  await database.drop();
+  expect(mails).toEqual([{ status: 'WAITING', error: 'The service was stopping.', claimed_until: null }]);
 });
 
 test('a mail is given up after three days', async () => {

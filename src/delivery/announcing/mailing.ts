@@ -45,8 +45,9 @@ async function tryMail(
   mailer: Mailer,
   mail: Mail,
   notice: AddressedNotice,
+  signal?: AbortSignal,
 ): Promise<boolean> {
-  const { status, error } = await mailer.send(mail.address, notice);
+  const { status, error } = await mailer.send(mail.address, notice, signal);
   const isFinished = status !== 'WAITING';
   const delayMs = Math.min(FIRST_RETRY_MS * 2 ** (mail.attemptCount - 1), LONGEST_RETRY_MS);
   await settleMail(db, {
@@ -61,7 +62,12 @@ async function tryMail(
 }
 
 /** Sends the mails that are due, and starts no more after `budgetMs`. Returns how many it finished with. */
-export async function sendDueMails(core: Core, mailer: Mailer | null, budgetMs: number): Promise<number> {
+export async function sendDueMails(
+  core: Core,
+  mailer: Mailer | null,
+  budgetMs: number,
+  signal?: AbortSignal,
+): Promise<number> {
   const { db, clock } = core;
   const endsAt = performance.now() + budgetMs;
   await expireMails(db, clock.now() - GIVE_UP_AFTER_MS, new Date(clock.now()));
@@ -72,7 +78,9 @@ export async function sendDueMails(core: Core, mailer: Mailer | null, budgetMs: 
     const noticeIds = mails.map(({ noticeId }) => noticeId);
     const notices = byId(await readNotices(db, noticeIds));
     const live = mails.filter(({ noticeId }) => notices.has(noticeId));
-    const results = await Promise.all(live.map((mail) => tryMail(core, mailer, mail, notices.get(mail.noticeId)!)));
+    const results = await Promise.all(
+      live.map((mail) => tryMail(core, mailer, mail, notices.get(mail.noticeId)!, signal)),
+    );
     // A server that took none is probably down, and is not called again until the next run.
     if (!results.includes(true)) break;
     total += results.filter(Boolean).length;
