@@ -5,21 +5,19 @@ const LONGEST_PAUSE_MS = 50;
 
 const WRITERS = `
   select virtualtransaction as id from pg_locks
-  where relation = 'event'::regclass and mode = 'RowExclusiveLock' and granted
+  where relation = any($1::regclass[]) and mode = 'RowExclusiveLock'
     and database = (select oid from pg_database where datname = current_database())`;
 
-async function writersOf(session: Session): Promise<string[]> {
-  return (await session.query<{ id: string }>(WRITERS)).map(({ id }) => id);
-}
-
-/** Waits for the transactions that are writing events right now, and for no others. False if one outlasts `mostMs`. */
-export async function outwaitEventWriters(session: Session, mostMs: number): Promise<boolean> {
+/** Waits for the transactions that are writing to `tables` right now, and for no others. False if one outlasts `mostMs`. */
+export async function outwaitEventWriters(session: Session, mostMs: number, tables = ['event']): Promise<boolean> {
   const endsAt = performance.now() + mostMs;
-  let writers = await writersOf(session);
+  const findWriters = async (): Promise<string[]> =>
+    (await session.query<{ id: string }>(WRITERS, [tables])).map(({ id }) => id);
+  let writers = await findWriters();
   for (let pauseMs = 2; writers.length > 0; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
     if (performance.now() > endsAt) return false;
     await sleep(pauseMs);
-    const current = await writersOf(session);
+    const current = await findWriters();
     writers = writers.filter((id) => current.includes(id));
   }
   return true;
@@ -34,4 +32,10 @@ export async function lastPosition(session: Session): Promise<number> {
     'select position from event where position > 0 order by position desc limit 1',
   );
   return row?.position ?? 0;
+}
+
+/** The highest id among the tenant's events, if it has any. */
+export async function lastEventId(session: Session, tenantId: string): Promise<string | undefined> {
+  const sql = 'select id from event where tenant_id = any(array[$1]) order by tenant_id desc, id desc limit 1';
+  return (await session.query<{ id: string }>(sql, [tenantId]))[0]?.id;
 }

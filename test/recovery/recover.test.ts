@@ -1,18 +1,11 @@
 import { describe, expect, test } from '@jest/globals';
+import { idBoundary } from '../../src/base/ids.ts';
 import { advanceRecoveries } from '../../src/delivery/recovery/run.ts';
+import { eventOf } from '../outbox/support.ts';
+import { retainAfter } from '../policies/service-support.ts';
 import { useService } from '../support/service.ts';
-import { eventually } from '../support/until.ts';
-import {
-  disable,
-  drained,
-  ended,
-  eventIdsAt,
-  policies,
-  preview,
-  recover,
-  recoveryOf,
-  removeDeliveries,
-} from './support.ts';
+import { eventually, until } from '../support/until.ts';
+import { disable, drained, ended, eventIdsAt, policies, preview, recover, recoveryOf } from './support.ts';
 
 const service = useService({ policies });
 
@@ -81,12 +74,59 @@ describe('what is sent', () => {
   });
 
   test('of the deliveries that retention removed, only the failed one is made again', async () => {
-    const hook = await service.hook(200, { policy: 'mixed' });
-    const [delivered] = await publishInto(hook, 200, 1);
+    const hook = await service.hook(200, { policy: 'brief' });
+    await publishInto(hook, 200, 1);
     const [failed] = await publishInto(hook, 400, 1);
-    for (const id of [delivered, failed]) await removeDeliveries(service, id);
+    await retainAfter(service, '11m');
+    expect(await service.api.deliveries({ webhookId: hook.id }, 'id')).toEqual([]);
     expect((await preview(service.api, hook.id)).total).toBe(1);
     expect((await recoverAll(hook)).arrived).toEqual([failed]);
+  });
+
+  test('retention that runs all through a recovery makes it neither skip nor repeat an event', async () => {
+    const hook = await service.hook(200, { policy: 'brief' });
+    await publishInto(hook, 200, 3);
+    const failed = await publishInto(hook, 400, 4);
+    mend(hook);
+    const { id } = await recover(service.api, hook.id, { ratePerSecond: 0.001 });
+    await until(async () => {
+      await Promise.all([retainAfter(service, '11m'), advanceRecoveries(service.core, 2000)]);
+      return (await recoveryOf(service.api, id)).status === 'DONE';
+    });
+    await drained(service, hook.id);
+    expect(eventIdsAt(hook).sort()).toEqual(failed);
+    await retainAfter(service, '11m');
+    expect(await service.api.deliveries({ webhookId: hook.id }, 'id')).toEqual([]);
+    expect((await recoverAll(hook)).arrived).toEqual([]);
+  });
+
+  test('an event that skipped the webhook and commits long after the enabling is sent', async () => {
+    const { core } = service;
+    // The first event caches the route, so the late one takes no lock that enabling would wait for.
+    const hook = await skipping(1);
+    const event = { tenantId: hook.tenantId, type: 'late', payload: '{}', idempotencyKey: null, orderingKey: null };
+    const [{ id }, lateId] = await core.hot.transaction(async (session) => {
+      const [[late]] = await core.publisher.store(session, [[event]]);
+      const recovery = await recover(service.api, hook.id);
+      await advanceRecoveries(core, 2000);
+      return [recovery, late.event.id];
+    });
+    await ended(service, id);
+    await drained(service, hook.id);
+    expect(eventIdsAt(hook).sort()).toEqual([...hook.missed, lateId]);
+  });
+
+  test('an event from an outbox whose clock is ahead is sent', async () => {
+    const { core } = service;
+    const hook = await skipping(0);
+    const id = `${idBoundary('evt', core.clock.now() + 300_000)}ahead`;
+    await core.db.query(`insert into outbox (id, tenant_id, type, payload) values ($1, $2, 'a', '{}')`, [
+      id,
+      hook.tenantId,
+    ]);
+    await until(() => eventOf(service.api, id));
+    expect((await preview(service.api, hook.id)).total).toBe(1);
+    expect((await recoverAll(hook)).arrived).toEqual([id]);
   });
 
   test('only events in the range, of subscribed types and accepted by the filter count', async () => {

@@ -46,16 +46,6 @@ export function eventIdsAt({ requests }: Endpoint) {
   return requests.map(({ headers }) => headers['webhook-id']);
 }
 
-/** Does to the event's deliveries what retention does while the event stays. */
-export function removeDeliveries({ core }: TestService, eventId: string) {
-  return core.db.query(
-    `with gone as (delete from delivery where event_id = $1 returning *)
-     insert into removed_delivery (event_id, webhook_id, was_delivered)
-     select event_id, webhook_id, delivered_at is not null from gone`,
-    [eventId],
-  );
-}
-
 const hourly = { use: 'table', delays: ['1h', '1h'] };
 
 /** Under `mixed` a 400 fails at once and a 500 waits an hour. A disabled webhook holds those, and skips new events. */
@@ -67,5 +57,7 @@ export const policies = {
     probe: null,
     resendWithin: '1m',
   },
+  /** Retention takes its deliveries long before their events, which the tenant's policy keeps. */
+  brief: { extends: 'mixed', retention: { use: 'window', keep: '10m' } },
   probing: { backoff: hourly, probe: { afterFailures: 1, every: '10m' } },
 };

@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
+import { retainAfter } from '../policies/service-support.ts';
 import { useService } from '../support/service.ts';
 import { eventually } from '../support/until.ts';
-import { disable, drained, policies, recover, removeDeliveries } from './support.ts';
+import { disable, drained, policies, recover } from './support.ts';
 
 const service = useService({ policies });
 
@@ -27,16 +28,16 @@ async function hookWithEvent(answer, input = {}) {
 const at = expect.any(String);
 
 test('delivered, also once retention has removed the delivery', async () => {
-  const { hook, eventId } = await hookWithEvent(200);
+  const { hook, eventId } = await hookWithEvent(200, { policy: 'brief' });
   await expectAnswer(hook, eventId, { reason: 'DELIVERED', at, delivery: { eventId }, isInferred: false });
-  await removeDeliveries(service, eventId);
+  await retainAfter(service, '11m');
   await expectAnswer(hook, eventId, { reason: 'DELIVERED', at: null, delivery: null });
 });
 
 test('failed, with the cause, and then removed', async () => {
-  const { hook, eventId } = await hookWithEvent(400);
+  const { hook, eventId } = await hookWithEvent(400, { policy: 'brief' });
   await expectAnswer(hook, eventId, { reason: 'FAILED', at, message: expect.stringContaining('400') });
-  await removeDeliveries(service, eventId);
+  await retainAfter(service, '11m');
   await expectAnswer(hook, eventId, { reason: 'REMOVED' });
 });
 

@@ -14,10 +14,10 @@ export interface Preview {
 }
 
 /** Postgres counts. Only this process can run a filter, so that is tried on a sample, which is often all there is. */
-export async function previewRecovery({ db, clock }: Core, webhook: Webhook, range: Range): Promise<Preview> {
+export async function previewRecovery({ db }: Core, webhook: Webhook, range: Range): Promise<Preview> {
   const { count, sampleIds } = await countMissed(db, webhook, {
     afterId: startOf(range),
-    endId: endOf(range, clock.now()),
+    endId: endOf(range),
     owedFromId: owedFrom(range, webhook),
     sampleSize: webhook.filter ? SAMPLE_EVENTS : 0,
   });

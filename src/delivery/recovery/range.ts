@@ -16,8 +16,8 @@ export function startOf({ since }: Range): string {
   return idBoundary('evt', since.getTime());
 }
 
-export function endOf({ until }: Range, nowMs: number): string {
-  return idBoundary('evt', Math.min(until?.getTime() ?? Infinity, nowMs + 1));
+export function endOf({ until }: Range, latestMs = Infinity): string {
+  return idBoundary('evt', Math.min(until?.getTime() ?? Infinity, latestMs + 1));
 }
 
 /** The webhook is owed an earlier event only if that was once queued for it. */

@@ -1,5 +1,6 @@
 import { IsNull } from 'typeorm';
-import { outwaitEventWriters } from '../../db/event-horizon.ts';
+import { timeOfId } from '../../base/ids.ts';
+import { lastEventId, outwaitEventWriters } from '../../db/event-horizon.ts';
 import { Recovery } from '../../entities/recovery.ts';
 import { Webhook } from '../../entities/webhook.ts';
 import type { Core } from '../core.ts';
@@ -18,15 +19,21 @@ function obstacleTo({ status, stage, lifts }: Recovery, webhook: Webhook): strin
   return 'The webhook was disabled';
 }
 
-/** A commit that began before the webhook was enabled may have skipped it, so the range ends after those. */
-async function fixEnd({ db, clock }: Core, recovery: Recovery): Promise<void> {
-  await outwaitEventWriters(db, WAIT_FOR_PUBLISHERS_MS);
-  await db.orm.update(Recovery, { id: recovery.id, endId: IsNull() }, { endId: endOf(recovery, clock.now()) });
+/**
+ * A commit that began before the webhook was enabled may have skipped it, so the range ends after those. False while
+ * one is still open. The range also takes in events from an outbox whose clock is ahead of ours.
+ */
+async function fixEnd({ db, hot, clock }: Core, recovery: Recovery): Promise<boolean> {
+  if (!(await outwaitEventWriters(db, WAIT_FOR_PUBLISHERS_MS))) return false;
+  const lastId = await lastEventId(hot, recovery.tenantId);
+  const endId = endOf(recovery, Math.max(clock.now(), lastId ? timeOfId(lastId).getTime() : 0));
+  await db.orm.update(Recovery, { id: recovery.id, endId: IsNull() }, { endId });
+  return true;
 }
 
 /** Does one portion in a commit of its own, and brings `known` up to date. Returns whether more can be done at once. */
 async function advance(core: Core, known: Recovery): Promise<boolean> {
-  if (known.stage === 'QUEUEING' && known.endId === null) await fixEnd(core, known);
+  if (known.stage === 'QUEUEING' && known.endId === null && !(await fixEnd(core, known))) return false;
   const { recovery, hasMore } = await core.hot.transaction(async (session) => {
     const lock = { mode: 'for_no_key_update' } as const;
     const webhook = await session.orm.findOne(Webhook, { where: { id: known.webhookId }, lock });
