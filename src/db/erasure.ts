@@ -1,8 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { OPERATOR_TENANT } from '../entities/tenant.ts';
 import type { Session } from './database.ts';
-
-const POLL_MS = 10;
+import { outwaitEventWriters } from './event-horizon.ts';
 
 // In the statements of this file, $1 is the tenant and $2 the most rows to take.
 const WEBHOOKS = 'select id from webhook where tenant_id = $1';
@@ -57,6 +55,7 @@ export const ERASING_STEPS = [
   deleteSome('batch', OF_WEBHOOKS),
   deleteSome('delivery', OF_TENANT),
   DELETE_EVENTS,
+  deleteSome('event_alias', OF_TENANT),
   deleteSome('refused_event', OF_TENANT),
   deleteSome('stat', OF_TENANT),
   deleteSome('audit_entry', OF_TENANT),
@@ -125,18 +124,6 @@ export async function forgetErased(session: Session, tenantIds: string[]): Promi
  * Publishing takes no lock on a tenant, so this is how to know that none still goes by an earlier view of it.
  * False if that takes longer than `forMs`.
  */
-export async function outwaitWriters(session: Session, forMs: number): Promise<boolean> {
-  const endsAt = performance.now() + forMs;
-  for (let writers: string[] | null = null; performance.now() < endsAt; await sleep(POLL_MS)) {
-    const rows: { id: string }[] = await session.query(
-      `select virtualtransaction as id from pg_locks
-       where database = (select oid from pg_database where datname = current_database())
-         and relation in ('event'::regclass, 'delivery'::regclass) and mode = 'RowExclusiveLock'
-         and ($1::text[] is null or virtualtransaction = any($1))`,
-      [writers],
-    );
-    if (rows.length === 0) return true;
-    writers = rows.map(({ id }) => id);
-  }
-  return false;
+export function outwaitWriters(session: Session, forMs: number): Promise<boolean> {
+  return outwaitEventWriters(session, forMs, ['event', 'delivery']);
 }

@@ -28,6 +28,27 @@ export async function raiseNotices({ ids }: Pick<Core, 'ids'>, session: Session,
   await session.query(`insert into notice (${notices.names}) select * from ${notices.as('n')}`, notices.values(rows));
 }
 
+/** A notice for the operator about something that may go on happening. */
+interface Alert extends Pick<Notice, 'kind' | 'message' | 'isQuiet'> {
+  /** How the message begins whenever it is about the same thing. */
+  subject: string;
+  everyMs: number;
+}
+
+/** Raises the notice, unless the operator has lately had one on its subject. Returns whether it did. */
+export async function alertOperator(
+  core: Pick<Core, 'ids' | 'clock'>,
+  session: Session,
+  { subject, everyMs, ...notice }: Alert,
+): Promise<boolean> {
+  const recent = await session.query(
+    'select from notice where tenant_id is null and id >= $1 and starts_with(message, $2) limit 1',
+    [idBoundary('ntc', core.clock.now() - everyMs), subject],
+  );
+  if (recent.length === 0) await raiseNotices(core, session, [{ ...notice, tenantId: null, webhookId: null }]);
+  return recent.length === 0;
+}
+
 /** Tells the operator of policy modules that threw or answered nonsense, each at most once an hour. */
 export async function reportFaults(
   core: Pick<Core, 'ids' | 'clock' | 'log'>,
@@ -36,15 +57,8 @@ export async function reportFaults(
 ): Promise<void> {
   const bySubject = new Map(faults.map((fault) => [`The ${fault.slot} module "${fault.module}" failed`, fault]));
   for (const [subject, fault] of bySubject) {
-    const recent = await session.query(
-      `select from notice where tenant_id is null and id >= $1 and kind = 'MODULE_FAULT' and starts_with(message, $2) limit 1`,
-      [idBoundary('ntc', core.clock.now() - REPORT_FAULT_EVERY_MS), subject],
-    );
-    if (recent.length > 0) continue;
-    core.log.error({ fault }, subject);
     const message = `${subject}, and a safe default decided instead: ${fault.message}`;
-    await raiseNotices(core, session, [
-      { tenantId: null, webhookId: null, kind: 'MODULE_FAULT', message, isQuiet: true },
-    ]);
+    const alert = { kind: 'MODULE_FAULT', subject, message, isQuiet: true, everyMs: REPORT_FAULT_EVERY_MS } as const;
+    if (await alertOperator(core, session, alert)) core.log.error({ fault }, subject);
   }
 }

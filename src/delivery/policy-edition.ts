@@ -93,12 +93,13 @@ export class Edition {
     return this.catalog.get(name) ?? this.retired.get(name);
   }
 
-  /** A name of which nothing is known gets the config's default, with nothing deleted. */
+  /** A name of which nothing is known gets the config's default, with nothing deleted, skipped or halted at once. */
   named(name: string): Policy {
     return (
       this.find(name) ?? {
         ...this.fallback,
         retention: () => ({ keepMs: null }),
+        whileDisabled: { ...this.fallback.whileDisabled, waiting: 'hold', newEvents: 'hold' },
         problems: [`"${name}" is assigned but unknown, so "${this.fallback.name}" decides and nothing is deleted`],
       }
     );

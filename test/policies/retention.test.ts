@@ -94,6 +94,49 @@ test('nothing of a payload is left in any table, even when it was echoed or batc
   expect([await tablesWith('needle'), await tablesWith(eventId)]).toEqual([[], []]);
 });
 
+test("the id of an outbox row's duplicate goes with the event", async () => {
+  const hook = await hookUnder('hour');
+  const commit = async () => (await sql(`select hookwright.publish('a', '{}', $1, 'k') as id`, hook.tenantId))[0].id;
+  await commit();
+  const aliasId = await commit();
+  await until(async () => (await tablesWith(aliasId)).join() === 'event_alias');
+  await settled(service.api, hook.id, 'DELIVERED');
+  await retainAfter(service, '61m');
+  expect(await tablesWith(aliasId)).toEqual([]);
+});
+
+test('a refused outbox row goes seven days after a warning, however late that comes', async () => {
+  for (const payload of ['1', '"unwanted"']) await sql(`select hookwright.publish('a', $1, 'refusing', 'k')`, payload);
+  await until(async () => (await sql('select from refused_event')).length > 0);
+  const state = async () => [
+    await tablesWith('"unwanted"'),
+    (await sql(`select from notice where kind = 'OUTBOX_REFUSED' and message like '%will be deleted%'`)).length,
+  ];
+  for (const [time, expected] of [
+    ['22d', [['refused_event'], 0]],
+    ['20d', [['refused_event'], 1]],
+    ['6d 23h', [['refused_event'], 1]],
+    ['2h', [[], 1]],
+  ]) {
+    await retainAfter(service, time);
+    expect(await state()).toEqual(expected);
+  }
+});
+
+test('a disabled webhook whose policy is not known here holds its events, whatever the default does', async () => {
+  const strict = await startTestService({ defaultPolicy: 'strict' }, { role: 'api' });
+  try {
+    const hook = await strict.hook();
+    await strict.core.db.query(`update webhook set policy_name = 'brand-new' where id = $1`, [hook.id]);
+    await strict.api.publish(hook.tenantId);
+    await strict.api.mutate('disable', { webhookId: hook.id });
+    await strict.api.publish(hook.tenantId);
+    expect(await strict.api.deliveries({ webhookId: hook.id }, 'status')).toEqual(Array(2).fill({ status: 'PENDING' }));
+  } finally {
+    await strict.stop();
+  }
+});
+
 test('an event stays for its longest delivery, with a trace of those removed', async () => {
   const { api } = service;
   const hook = await hookUnder('hour');

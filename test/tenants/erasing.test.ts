@@ -3,6 +3,7 @@ import { OPERATOR_TENANT } from '../../src/entities/tenant.ts';
 import { eraseTenants } from '../../src/jobs/erase-tenants.ts';
 import { eraseMarked } from '../../src/services/tenant-erasure.ts';
 import { BRITTLE, startMailServer } from '../notices/support.ts';
+import { refusedOf } from '../outbox/support.ts';
 import { useService } from '../support/service.ts';
 import { eventually, until } from '../support/until.ts';
 import { auditLog, findTenant, gate, saveTenant } from './support.ts';
@@ -46,11 +47,15 @@ async function populate(tenantId: string, backlog: number) {
   await api.mutate('disable', { webhookId: held.id });
   const payload = JSON.stringify({ of: tenantId });
   const eventId = await key.publish(null, { payload, idempotencyKey: 'first' });
+  for (const text of [payload, payload, '"refused"']) {
+    await core.db.query(`select hookwright.publish('bulk', $1, $2, $2)`, [text, tenantId]);
+  }
   await api.publishMany(tenantId, Array(backlog).fill({ type: 'bulk', payload }));
   await core.db.query('insert into removed_delivery (event_id, webhook_id, was_delivered) values ($1, $2, true)', [
     eventId,
     held.id,
   ]);
+  await until(async () => (await refusedOf(api, tenantId)).length);
   await Promise.all([batched.received(1), until(() => smtp.mailsTo(`${tenantId}@example.com`).length)]);
   return { key, held, marks: [tenantId, eventId, batched.id, failing.id, held.id] };
 }
@@ -73,6 +78,8 @@ test('erasing leaves nothing of a tenant but the record of it, and leaves its ne
       'attempt',
       'batch',
       'removed_delivery',
+      'event_alias',
+      'refused_event',
       'notice',
       'mail',
       'audit_entry',

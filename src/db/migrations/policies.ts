@@ -60,7 +60,7 @@ export const policies = migration(
     return null;
   end $$;
 
-  create trigger wake_sweep after insert or update of policy_name, deleted_at on webhook
+  create trigger wake_sweep after insert or update of policy_name on webhook
     for each row execute function wake_webhook_sweep();
   create trigger wake_sweep after insert or update of policy_name on tenant
     for each row execute function wake_tenant_sweep();

@@ -25,9 +25,15 @@ export async function findKept(session: Session, rows: { id: string }[]): Promis
   return new Set((await session.query<{ id: string }>(FIND_KEPT, ids.values(rows))).map(({ id }) => id));
 }
 
+/** The lock makes whoever deletes the event wait, and so find the alias afterwards. */
 export async function insertAliases(session: Session, rows: Alias[]): Promise<void> {
   if (rows.length === 0) return;
-  await session.query(`insert into event_alias select * from ${aliases.as('a')}`, aliases.values(rows));
+  await session.query(
+    `insert into event_alias (id, event_id, tenant_id)
+     select a.id, a.event_id, e.tenant_id
+     from ${aliases.as('a')}, lateral (select tenant_id from event where id = a.event_id for key share) e`,
+    aliases.values(rows),
+  );
 }
 
 export async function findAliases(session: Session, wanted: readonly string[]): Promise<Alias[]> {

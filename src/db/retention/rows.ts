@@ -1,29 +1,27 @@
 import type { Session } from '../database.ts';
 
 const DELETE_EVENTS = `
-  with gone as (
-    delete from event where id = any($1) and (select true from delivery where event_id = event.id limit 1) is null
-    returning id
-  ), traces as (
-    delete from removed_delivery where event_id = any(array(select id from gone))
-  )
-  select id from gone`;
+  delete from event where id = any($1) and (select true from delivery where event_id = event.id limit 1) is null
+  returning id`;
+
+/** Deletes what is kept beside the events. Gives a row if one of them has a delivery after all. */
+const CLEAR_UP = `
+  with traces as (delete from removed_delivery where event_id = any($1)),
+    aliases as (delete from event_alias where event_id = any($1))
+  select event_id from delivery where event_id = any($1) order by event_id limit 1`;
 
 /**
  * Deletes those of the events that have no delivery, and returns their ids.
  *
- * A replay or recovery locks the event while it adds a delivery. The delete waits for that lock, but only a later
- * statement can see the delivery. Undoing this rare case costs far less than locking every event first.
+ * Whoever adds a delivery or an alias locks the event meanwhile. The delete waits for that lock, but only a later
+ * statement can see the new row. Undoing this rare case costs far less than locking every event first.
  */
 export async function deleteEvents(session: Session, ids: string[]): Promise<Set<string>> {
   if (ids.length === 0) return new Set();
   await session.query('savepoint events');
   for (;;) {
     const deletedIds = (await session.query<{ id: string }>(DELETE_EVENTS, [ids])).map(({ id }) => id);
-    const added = await session.query(
-      'select event_id from delivery where event_id = any($1) order by event_id limit 1',
-      [deletedIds],
-    );
+    const added = await session.query(CLEAR_UP, [deletedIds]);
     if (added.length === 0) return new Set(deletedIds);
     await session.query('rollback to events');
   }
@@ -47,9 +45,10 @@ const OLD = {
   notice: 'id < $1 and is_dispatched order by id',
   audit_entry: 'id < $1 order by id',
   api_key: 'expires_at < $1 order by expires_at',
+  refused_event: 'discard_at < $1 order by discard_at',
 };
 
-/** `before` is an id, or for keys a time. Returns how many were deleted. */
+/** `before` is an id, or for keys and refused events a time. Returns how many were deleted. */
 export async function deleteOld(
   session: Session,
   table: keyof typeof OLD,
@@ -61,4 +60,15 @@ export async function deleteOld(
     [before, limit],
   );
   return deleted.length;
+}
+
+/** Sets when the events that were refused before `before` will be deleted. Returns how many had no such time yet. */
+export async function scheduleDiscarding(session: Session, before: Date, at: Date, limit: number): Promise<number> {
+  const scheduled = await session.query(
+    `update refused_event set discard_at = $2 where id = any(array(
+       select id from refused_event where discard_at is null and refused_at < $1 order by refused_at limit $3))
+     returning 1`,
+    [before, at, limit],
+  );
+  return scheduled.length;
 }

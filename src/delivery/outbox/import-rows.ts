@@ -1,11 +1,10 @@
 import { Refusal } from '../../base/errors.ts';
-import { idBoundary } from '../../base/ids.ts';
 import type { Session } from '../../db/database.ts';
 import { findKept, insertAliases, type Alias } from '../../db/outbox/imports.ts';
 import { keepRefused, type RefusedRow } from '../../db/outbox/refused.ts';
 import type { OutboxRow } from '../../db/outbox/rows.ts';
 import type { Core } from '../core.ts';
-import { raiseNotices } from '../notices.ts';
+import { alertOperator } from '../notices.ts';
 import { checkEvent, type NewEvent } from '../publishing/check-event.ts';
 
 const NOTICE_EVERY_MS = 3_600_000;
@@ -49,19 +48,18 @@ export async function importRows(
 
 /** A bad schema may refuse thousands of rows a second, so the operator hears of it once an hour. */
 async function refuse(core: Core, session: Session, rows: RefusedRow[]): Promise<void> {
-  const nowMs = core.clock.now();
-  await keepRefused(session, rows, new Date(nowMs));
+  await keepRefused(session, rows, new Date(core.clock.now()));
   await session.query(`select pg_advisory_xact_lock(hashtext('hookwright.refused'))`);
-  const recent = await session.query(
-    `select from notice where tenant_id is null and id >= $1 and kind = 'OUTBOX_REFUSED' limit 1`,
-    [idBoundary('ntc', nowMs - NOTICE_EVERY_MS)],
-  );
-  if (recent.length > 0) return;
-  const { id, type, reason } = rows[0]!;
+  const subject = 'The outbox row';
+  // The reason may quote the tenant's data, and a notice of the operator's would outlast its erasure.
   const message =
-    `The outbox row ${id} (${type}) was refused, and has not been sent. ${reason} ` +
-    'It is kept under refusedEvents, where it can be queued again, as are any others. This is said once an hour.';
-  await raiseNotices(core, session, [
-    { tenantId: null, webhookId: null, kind: 'OUTBOX_REFUSED', message, isQuiet: false },
-  ]);
+    `${subject} ${rows[0]!.id} (${rows[0]!.type}) was refused, and has not been sent. It is kept with the reason ` +
+    'under refusedEvents, where it can be queued again, as are any others. This is said once an hour.';
+  await alertOperator(core, session, {
+    kind: 'OUTBOX_REFUSED',
+    subject,
+    message,
+    isQuiet: false,
+    everyMs: NOTICE_EVERY_MS,
+  });
 }

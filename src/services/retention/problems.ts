@@ -1,12 +1,11 @@
-import { idBoundary } from '../../base/ids.ts';
 import { findUses } from '../../db/policies.ts';
 import type { Core } from '../../delivery/index.ts';
-import { raiseNotices } from '../../delivery/notices.ts';
+import { alertOperator } from '../../delivery/notices.ts';
 import { DAY_MS } from './sweep.ts';
 
 /** Tells the operator of each policy that is saved or assigned and does not work as written. */
 export async function reportProblems(core: Core): Promise<void> {
-  const { db, log, clock, policies } = core;
+  const { db, log, policies } = core;
   const { edition } = policies;
   const names = [...edition.catalog.all(), ...(await findUses(db))].map(({ name }) => name);
   for (const name of new Set([...names, edition.defaultName])) {
@@ -14,12 +13,6 @@ export async function reportProblems(core: Core): Promise<void> {
     if (problems.length === 0) continue;
     log.error({ policy: name, problems }, 'A policy does not work as written');
     const message = `The policy "${name}" does not work as written: ${problems[0]}`;
-    const since = idBoundary('ntc', clock.now() - DAY_MS);
-    const told = await db.query('select from notice where tenant_id is null and id >= $1 and message = $2', [
-      since,
-      message,
-    ]);
-    if (told.length > 0) continue;
-    await raiseNotices(core, db, [{ tenantId: null, webhookId: null, kind: 'MODULE_FAULT', message, isQuiet: true }]);
+    await alertOperator(core, db, { kind: 'MODULE_FAULT', subject: message, message, isQuiet: true, everyMs: DAY_MS });
   }
 }

@@ -7,6 +7,7 @@ import { reportFaults } from '../../delivery/notices.ts';
 import { Batch, ROWS_AT_ONCE } from './batch.ts';
 import { LOG_STEPS } from './log.ts';
 import { reportProblems } from './problems.ts';
+import { warnOfDiscarding } from './refused.ts';
 import { DAY_MS } from './sweep.ts';
 
 const NOTICE_KEEP_MS = 90 * DAY_MS;
@@ -81,9 +82,11 @@ export class Retention {
       await deleteOld(hot, 'notice', idBoundary('ntc', nowMs - NOTICE_KEEP_MS), ROWS_AT_ONCE),
       await deleteOld(hot, 'audit_entry', idBoundary('aud', nowMs - AUDIT_KEEP_MS), ROWS_AT_ONCE),
       await deleteOld(hot, 'api_key', new Date(nowMs - EXPIRED_KEY_KEEP_MS), ROWS_AT_ONCE),
+      await deleteOld(hot, 'refused_event', new Date(nowMs), ROWS_AT_ONCE),
     ];
+    const warned = await warnOfDiscarding(this.core, nowMs);
     this.afterBatchId = (await deleteEmptyBatches(hot, this.afterBatchId, ROWS_AT_ONCE)) ?? '';
-    if (!counts.includes(ROWS_AT_ONCE)) this.tidyAtMs = nowMs + TIDY_EVERY_MS;
+    if (![...counts, warned].includes(ROWS_AT_ONCE)) this.tidyAtMs = nowMs + TIDY_EVERY_MS;
     return counts.reduce((sum, count) => sum + count);
   }
 }
