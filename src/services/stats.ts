@@ -1,7 +1,9 @@
 import { badInput } from '../base/errors.ts';
 import { timeOfId } from '../base/ids.ts';
+import type { Session } from '../db/database.ts';
 import { headsOfQueues, LATENCY_BOUNDS_MS, readCounts, type Counts, type Scope } from '../db/stats.ts';
-import { isVisibleTo, type Call } from './call.ts';
+import { OPERATOR_TENANT } from '../entities/tenant.ts';
+import { hasScope, isVisibleTo, type Call } from './call.ts';
 import type { TimeRange } from './conditions.ts';
 import { BY_MINUTE_FOR_MS, KEPT_MS } from './stats-upkeep.ts';
 import { findWebhook } from './webhooks.ts';
@@ -56,6 +58,20 @@ async function scopeOf(call: Call, filter: Scope): Promise<Scope | null> {
   return webhook && webhook.tenantId === (tenantId ?? webhook.tenantId) ? { webhookId: webhook.id } : null;
 }
 
+/** The rows of a scope, and those of the operator's tenant if the scope covers it and the caller may not see it. */
+async function readWithHidden<Row>(
+  { core, caller }: Call,
+  scope: Scope | null,
+  read: (session: Session, scope: Scope) => Promise<Row[]>,
+): Promise<[all: Row[], hidden: Row[]]> {
+  if (!scope) return [[], []];
+  if (scope.tenantId || scope.webhookId || hasScope(caller, 'ADMIN')) return [await read(core.db, scope), []];
+  return core.db.transaction(async (session) => {
+    await session.query('set transaction isolation level repeatable read');
+    return [await read(session, scope), await read(session, { tenantId: OPERATOR_TENANT })];
+  });
+}
+
 export async function readStats(call: Call, filter: Scope & TimeRange): Promise<Stats> {
   const nowMs = call.core.clock.now();
   const askedUntilMs = filter.until?.getTime() ?? nowMs + 1;
@@ -71,9 +87,10 @@ export async function readStats(call: Call, filter: Scope & TimeRange): Promise<
   const steps = Array.from({ length: Math.ceil((untilMs - startMs) / stepMs) }, (): Counts[] => []);
 
   const scope = await scopeOf(call, filter);
-  const rows = scope
-    ? await readCounts(call.core.db, scope, new Date(startMs), new Date(startMs + steps.length * stepMs))
-    : [];
+  const [all, hidden] = await readWithHidden(call, scope, (session, part) =>
+    readCounts(session, part, new Date(startMs), new Date(startMs + steps.length * stepMs)),
+  );
+  const rows = [...all, ...hidden.map(({ at, counts }) => ({ at, counts: counts.map((count) => -count) as Counts }))];
   for (const { at, counts } of rows) steps[Math.floor((at.getTime() - startMs) / stepMs)]!.push(counts);
   return {
     ...figuresOf(rows.map(({ counts }) => counts)),
@@ -88,6 +105,8 @@ export function earliestDue(heads: { id: string; nextAttemptAt: Date | null }[])
   return times.reduce<Date | null>((first, time) => (first && first < time ? first : time), null);
 }
 
-export async function oldestDueAt({ core }: Call, { scope }: Stats): Promise<Date | null> {
-  return scope && earliestDue(await headsOfQueues(core.db, scope));
+export async function oldestDueAt(call: Call, { scope }: Stats): Promise<Date | null> {
+  const [all, hidden] = await readWithHidden(call, scope, headsOfQueues);
+  const hiddenIds = new Set(hidden.map(({ id }) => id));
+  return earliestDue(all.filter(({ id }) => !hiddenIds.has(id)));
 }
