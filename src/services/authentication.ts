@@ -70,7 +70,8 @@ export async function authenticate(core: Core, authorization: unknown): Promise<
   if (!caller) throw new Refusal('UNAUTHENTICATED', 'This key is not known. Check that all of it was copied.');
   const refusal = refusalOf(core, caller);
   if (refusal) throw refusal;
-  if (caller.tenantId !== null && !rateOf(core).allows(caller.id)) {
+  // Links draw on their maker's rate in their tenant, or a key could raise its own by making them.
+  if (caller.tenantId !== null && !rateOf(core).allows(`${caller.makerId ?? caller.id} ${caller.tenantId}`)) {
     const most = core.limits.tenantKeyRequestsPerSecond;
     throw new Refusal('LIMIT_EXCEEDED', `This key may make ${most} requests a second. Slow down, or use publishBatch.`);
   }
