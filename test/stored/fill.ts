@@ -1,0 +1,175 @@
+import { expect } from '@jest/globals';
+import { deleteTenant } from '../../src/db/erasure.ts';
+import { installSql } from '../../src/db/outbox/install.ts';
+import { haltStranded, Sender } from '../../src/delivery/index.ts';
+import { Relay } from '../../src/delivery/outbox/relay.ts';
+import { ownSource, remoteSource } from '../../src/delivery/outbox/sources.ts';
+import { advanceRecoveries } from '../../src/delivery/recovery/run.ts';
+import { dispatchNotices } from '../../src/jobs/dispatch-notices.ts';
+import { sendMail } from '../../src/jobs/send-mail.ts';
+import { Retention } from '../../src/services/retention/retention.ts';
+import { updateStats } from '../../src/services/stats-upkeep.ts';
+import { addStrictType, mutate, writeToOutbox } from '../access/world.ts';
+import { startMailServer } from '../notices/support.ts';
+import { createLink } from '../portal/support.ts';
+import { ended, recover } from '../recovery/support.ts';
+import { createDatabase, query } from '../support/database.ts';
+import type { TestService } from '../support/service.ts';
+import { until } from '../support/until.ts';
+import { saveTenant } from '../tenants/support.ts';
+import { queryOf } from './readings.ts';
+import { Scene } from './scene.ts';
+
+/* The service runs no job by itself here, so what a job would soon remove stays for as long as it is not called. */
+
+const PATIENT = {
+  backoff: { use: 'table', delays: ['1h', '1h'] },
+  responses: { use: 'status-rules', terminal: ['400'], disable: [410] },
+  notify: { use: 'thresholds', afterAttempts: 1, recovered: true },
+};
+
+async function configure({ api }: TestService) {
+  const save = (name: string, definition: object) =>
+    mutate(api, 'savePolicy', { name, definition: JSON.stringify(definition) });
+  await save('patient', PATIENT);
+  await save('patient', { ...PATIENT, timeout: '20s' });
+  await mutate(api, 'rollbackPolicy', { name: 'patient', version: 1 });
+  await save('brief', { extends: 'patient', retention: { use: 'window', keep: '1m' }, selectable: true });
+  await save('dropped', {});
+  await mutate(api, 'deletePolicy', { name: 'dropped' });
+  await mutate(api, 'assignPolicy', { name: 'patient', asDefault: true });
+  await saveTenant(api, 'acme', { name: 'Acme & Söhne', allowNetworks: ['127.0.0.0/8'], maxConcurrency: 50 });
+  await saveTenant(api, 'globex', { contacts: ['sent@example.com', 'refused@example.com', 'waiting@example.com'] });
+  await mutate(api, 'assignPolicy', { name: 'patient', tenantId: 'globex' });
+  await addStrictType(api);
+  await mutate(api, 'saveEventType', { input: { name: 'typed', description: 'Has a schema', example: '{"a": 1}' } });
+
+  const key = await api.withKey({ scopes: ['WEBHOOKS_WRITE', 'EVENTS_PUBLISH'], tenantId: 'acme' });
+  const revoked = await api.withKey({ scopes: ['WEBHOOKS_READ'], expiresAt: '2100-01-01T00:00:00Z' });
+  await mutate(api, 'revokeApiKey', { id: revoked.keyId });
+  return [key.token, revoked.token, (await createLink(key, 'acme', { expiresIn: '7d' })).token as string];
+}
+
+/** Everything that takes a request. Returns the queries for what no list shows. */
+async function send(service: TestService, scene: Scene, advance: (ms: number) => void) {
+  const { api, core } = service;
+  const pruned = await scene.hook('pruned', 200, { policy: 'brief' });
+  const [removedId] = Object.keys(await pruned.publish(1));
+  await pruned.reach('DELIVERED');
+  pruned.endpoint.answer = 500;
+  await pruned.owe(1);
+  await pruned.reach('DELIVERED', 'ATTEMPTING');
+  advance(300_000);
+  await new Retention(core).run(10_000);
+
+  const retried = await scene.hook('retried', 400, { tenantId: 'globex', filter: 'event.type != "other"' });
+  await retried.publish(1, { idempotencyKey: 'once' });
+  const [failed] = await retried.reach('FAILED');
+  retried.endpoint.answer = (_, response) => void response.writeHead(201, { 'x-trace': 'abc' }).end('Thänks');
+  await api.mutate('retry', { deliveryId: failed.id });
+  await retried.reach('DELIVERED');
+
+  const ordered = await scene.hook('ordered', 500, { ordered: true, format: 'RAW', maxConcurrency: 3 });
+  await ordered.rotate({});
+  await ordered.owe(2, { orderingKey: 'order-1' });
+  await ordered.reach('ATTEMPTING', 'PENDING');
+
+  const batched = await scene.hook('batched', 503, { format: 'BATCH', batchSize: 10, ratePerSecond: 50.5 });
+  await batched.rotate({ signatureScheme: 'ED25519' });
+  await batched.owe(2);
+  await batched.reach('ATTEMPTING', 'ATTEMPTING');
+
+  const gone = await scene.hook('gone', 410, { notifyEmails: ['waiting-too@example.com'] });
+  await gone.publish(1);
+  await until(async () => (await api.webhook(gone.id)).status === 'DISABLED');
+  const [last] = await api.deliveries({ webhookId: gone.id }, 'id status');
+  if (last.status !== 'FAILED') await api.mutate('cancelDelivery', { deliveryId: last.id });
+  await gone.owe(1);
+
+  await updateStats(core, 10_000);
+  await mailNotices(service);
+
+  const dropping = await scene.hook('dropping', (_, response) => void response.destroy());
+  await dropping.owe(1);
+  await dropping.reach('ATTEMPTING');
+  const refusing = await scene.hook('refusing', 400);
+  await refusing.publish(1);
+  await refusing.reach('FAILED');
+  return [queryOf('whyNot', `webhookId: "${pruned.id}", eventId: "${removedId}"`).replace(' message', '')];
+}
+
+async function mailNotices({ core }: TestService) {
+  const smtp = await startMailServer();
+  smtp.answer = (address) => (address.startsWith('waiting') ? 451 : address.startsWith('refused') ? 550 : undefined);
+  const settings = { smtpUrl: smtp.url, mailFrom: 'webhooks@example.com' };
+  await dispatchNotices(core, settings).runOnce();
+  await until(async () => {
+    await sendMail(core, settings).runOnce();
+    return (await core.db.query('select from mail where attempt_count = 0')).length === 0;
+  }).finally(smtp.close);
+}
+
+/** Deliveries that are ready, halted or set aside, and recoveries in each state. */
+async function queue(service: TestService, scene: Scene) {
+  const { api, core } = service;
+  const ready = await scene.hook('ready', 200);
+  await ended(service, (await recover(api, ready.id)).id);
+  await api.mutate('cancelRecovery', { id: (await recover(api, ready.id)).id });
+  await ready.owe(1);
+
+  const recovering = await scene.hook('recovering', 200);
+  await api.mutate('disable', { webhookId: recovering.id });
+  await recovering.owe(3);
+  await recover(api, recovering.id, { ratePerSecond: 0.01, backfill: true });
+  await advanceRecoveries(core, 10_000);
+
+  const held = await scene.hook('held', 200, { signatureScheme: 'ED25519' });
+  await api.mutate('disable', { webhookId: held.id });
+  await held.owe(1);
+
+  const deleted = await scene.hook('deleted', 200);
+  await deleted.publish(1);
+  await api.mutate('deleteWebhook', { id: deleted.id });
+  await haltStranded(core, 10_000);
+
+  for (const id of ['erasing', 'erased']) {
+    await saveTenant(api, id);
+    await api.mutate('eraseTenant', { id });
+  }
+  await deleteTenant(core.db, 'erased');
+}
+
+/** Rows that were relayed, refused, duplicates or are still waiting. Returns the query for the duplicate. */
+async function relay({ core }: TestService, scene: Scene) {
+  const { owed } = (await scene.hook('relayed', 200)).receiving;
+  const firstId = await writeToOutbox(core, 'relayed', '[1]', 'acme', 'twice');
+  const aliasId = await writeToOutbox(core, 'relayed', '[1]', 'acme', 'twice');
+  await writeToOutbox(core, 'typed', '"no object"', 'acme', 'refused', 'order-2');
+  const own = new Relay(core, ownSource(core));
+  await until(async () => (await core.db.query('select from outbox')).length === 0).finally(() => own.stop());
+  Object.assign(owed, { [firstId]: '[1]', [await writeToOutbox(core, 'relayed', '[2]', 'acme')]: '[2]' });
+
+  // A receipt stays when the other database fails to delete a row that has been imported.
+  const shop = await createDatabase();
+  await query(shop.url, installSql({ appRoles: [] }));
+  await query(shop.url, 'create table pin (seq bigint references hookwright.outbox)');
+  const [{ id }] = await query(shop.url, `select hookwright.publish('relayed', '[3]', 'acme') as id`);
+  await query(shop.url, 'insert into pin select seq from hookwright.outbox');
+  const remote = remoteSource(core, shop.url);
+  await expect(remote.relay()).rejects.toThrow('foreign key');
+  await remote.close!();
+  await shop.drop();
+  owed[id] = '[3]';
+  return queryOf('event', `id: "${aliasId}"`);
+}
+
+/** Puts something in every table, and a delivery in every state. */
+export async function fill(service: TestService, advance: (ms: number) => void) {
+  const scene = new Scene(service);
+  const tokens = await configure(service);
+  const sender = Sender.start(service.core);
+  const queries = await send(service, scene, advance).finally(() => sender.stop());
+  await queue(service, scene);
+  queries.push(await relay(service, scene));
+  return { tokens, queries, receivers: scene.receivers };
+}

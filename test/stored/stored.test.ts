@@ -1,0 +1,132 @@
+import { createPublicKey, verify } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import { gzipSync } from 'node:zlib';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { Webhook } from 'standardwebhooks';
+import { BackupReader } from '../../src/db/backup/read.ts';
+import { restoreBackup } from '../../src/db/backup/restore.ts';
+import { Database } from '../../src/db/database.ts';
+import { migrations } from '../../src/db/migrations/index.ts';
+import { releaseScheduled } from '../../src/delivery/index.ts';
+import { advanceRecoveries } from '../../src/delivery/recovery/run.ts';
+import { createLog } from '../../src/server/log.ts';
+import { startMailServer } from '../notices/support.ts';
+import { Api } from '../support/api.ts';
+import { createDatabase } from '../support/database.ts';
+import type { Endpoint, Received } from '../support/receiver.ts';
+import { startTestService, type TestService } from '../support/service.ts';
+import { eventually, until } from '../support/until.ts';
+import { FOLDER, pathsOf, type Expectations, type Receiving } from './fixture.ts';
+import { read } from './readings.ts';
+
+const HOUR_MS = 3_600_000;
+const versions = readdirSync(FOLDER).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
+const openBackup = (version: string) =>
+  BackupReader.open(Readable.from([gzipSync(readFileSync(pathsOf(version).backup))]));
+
+test("there is a fixture of this version's schema; if not, run `npm run fixture`", async () => {
+  const backup = await openBackup(JSON.parse(readFileSync('package.json', 'utf8')).version);
+  await backup.skipRest();
+  expect(backup.header.migrations.toSorted()).toEqual(migrations.map((Step) => new Step().name).sort());
+});
+
+function expectSigned({ headers, body }: Received, { secrets, publicKey }: Receiving) {
+  const [id, timestamp] = [headers['webhook-id']!, Number(headers['webhook-timestamp'])];
+  const signatures = headers['webhook-signature']!.split(' ');
+  expect(signatures).toHaveLength(secrets.length);
+  for (const secret of secrets.filter((one) => one.startsWith('whsec_'))) {
+    expect(signatures).toContain(new Webhook(secret).sign(id, new Date(timestamp * 1000), body));
+  }
+  if (!publicKey) return;
+  const x = Buffer.from(publicKey.slice('whpk_'.length), 'base64').toString('base64url');
+  const key = createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } });
+  const signature = Buffer.from(signatures.find((one) => one.startsWith('v1a,'))!.slice('v1a,'.length), 'base64');
+  expect(verify(null, Buffer.from(`${id}.${timestamp}.${body}`), key, signature)).toBe(true);
+}
+
+function eventIdsIn({ headers, body }: Received): string[] {
+  const isBatch = headers['webhook-id']!.startsWith('bat_');
+  return isBatch ? JSON.parse(body).map((one: { event_id: string }) => one.event_id) : [headers['webhook-id']!];
+}
+
+describe.each(versions)('the data of version %s', (version) => {
+  const saved: Expectations = JSON.parse(readFileSync(pathsOf(version).expectations, 'utf8'));
+  const { adminKey, masterKey, receivers } = saved;
+  let database: Awaited<ReturnType<typeof createDatabase>>;
+  let rows: Record<string, number>;
+  let service: TestService | undefined;
+  let offsetMs: number;
+
+  /** At the time at which the fixture was made, so that nothing in it has expired however old it is. */
+  async function start(role: 'api' | 'all', mail = {}) {
+    await service?.stop();
+    offsetMs = Date.parse(saved.madeAt) - Date.now();
+    const config = { databaseUrl: database.url, adminKey, masterKey, ...mail };
+    service = await startTestService(config, { role, clockOffsetMs: () => offsetMs });
+    return { ...service, api: new Api(service.url, adminKey) };
+  }
+
+  beforeAll(async () => {
+    database = await createDatabase();
+    const db = await Database.open(database.url, createLog('silent'));
+    ({ rows } = await restoreBackup(db, await openBackup(version)).finally(() => db.close()));
+  });
+
+  afterAll(async () => {
+    await service?.stop();
+    await database.drop();
+  });
+
+  test('has something in every table', () => {
+    expect(rows.delivery).toBeGreaterThan(0);
+    expect(Object.keys(rows).filter((table) => rows[table] === 0)).toEqual([]);
+  });
+
+  test('reads as it did then', async () => {
+    const { api } = await start('api');
+    for (const reading of saved.readings) expect({ ...reading, answer: await read(api, reading) }).toEqual(reading);
+  });
+
+  test('sends every delivery, outbox row and mail that was waiting, with its secrets, and nothing else', async () => {
+    const smtp = await startMailServer();
+    try {
+      // A restored database is paused, so nothing can leave before every webhook points at this test's receiver.
+      const { api, core, receiver } = await start('all', { smtpUrl: smtp.url, mailFrom: 'webhooks@example.com' });
+      const endpoints = new Map<string, Endpoint>(receivers.map(({ webhookId }) => [webhookId, receiver.endpoint()]));
+      for (const { id, url } of await core.db.query<{ id: string; url: string }>('select id, url from webhook')) {
+        // In SQL, since the API would ask for the credentials again, and it is the stored ones that are to be tried.
+        const moved = endpoints.get(id)!.url.replace('//', `//${/\/\/([^/]*@)?/.exec(url)![1] ?? ''}`);
+        await core.db.query('update webhook set url = $2 where id = $1', [id, moved]);
+      }
+      await api.call('mutation { resumeSending { isPaused } }');
+      for (const { webhookId, owed } of receivers) {
+        if (Object.keys(owed).length > 0) await api.mutate('enable', { webhookId });
+      }
+      await until(async () => {
+        const running = await api.call('{ recoveries(filter: { status: [RUNNING] }) { nodes { id } } }');
+        offsetMs += running.nodes.length > 0 ? HOUR_MS / 10 : 2 * HOUR_MS;
+        await advanceRecoveries(core, 2000);
+        return running.nodes.length === 0;
+      });
+      await releaseScheduled(core, 10_000);
+      await until(async () => (await core.db.query('select from outbox union all select from due')).length === 0);
+
+      for (const receiving of receivers) {
+        const { webhookId, owed, isOrdered } = receiving;
+        const { requests } = endpoints.get(webhookId)!;
+        const inOrder = (ids: string[]) => (isOrdered ? ids : ids.toSorted());
+        expect([webhookId, inOrder(requests.flatMap(eventIdsIn))]).toEqual([webhookId, inOrder(Object.keys(owed))]);
+        for (const request of requests) {
+          expectSigned(request, receiving);
+          expect(request.headers).toMatchObject(receiving.headers);
+          for (const eventId of eventIdsIn(request)) expect(request.body).toContain(owed[eventId]);
+        }
+      }
+      expect(saved.mailsOwed).not.toEqual([]);
+      await eventually(() => expect(saved.mailsOwed.filter((to) => smtp.mailsTo(to).length === 0)).toEqual([]));
+    } finally {
+      await smtp.close();
+    }
+  });
+});
