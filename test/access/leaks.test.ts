@@ -1,12 +1,9 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
-import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { SMTPServer } from 'smtp-server';
-import { writeBackup } from '../../src/db/backup/write.ts';
 import { createLink } from '../portal/support.ts';
 import { Api } from '../support/api.ts';
 import { ADMIN_KEY } from '../support/keys.ts';
@@ -15,7 +12,7 @@ import { startTestService, type TestService } from '../support/service.ts';
 import { until } from '../support/until.ts';
 import { documentOf, OPERATIONS } from './documents.ts';
 import { argsOf, RULES } from './rules.ts';
-import { addStrictType, CONFIG, dump, makeWorld, mutate, writeToOutbox } from './world.ts';
+import { addStrictType, backUp, CONFIG, dump, makeWorld, mutate, writeToOutbox } from './world.ts';
 
 const bytesOf = (name: string) => createHash('sha256').update(name).digest();
 const word = (name: string) => `x${bytesOf(name).toString('base64url').slice(0, 23)}`;
@@ -167,15 +164,13 @@ beforeAll(async () => {
   await ask('deliveries', {}, new Api(service.url, secrets.portalToken!));
 
   const tables = await dump(core);
-  const backup = new PassThrough();
-  const [bytes] = await Promise.all([buffer(backup), writeBackup(core.db, backup)]);
   Object.assign(places, {
     exports: (await Promise.all(['events', 'deliveries', 'attempts'].map((log) => get(`/export/${log}`)))).join(),
     metrics: await get('/metrics'),
     audit: tables.audit_entry!.join(),
     notices: tables.notice!.join(),
     tables: JSON.stringify([tables, await dump(core, ['agenda_jobs', 'worker', 'lane'])]),
-    backup: String(gunzipSync(bytes)),
+    backup: (await backUp(service)).text,
     log: service.logLines.join(),
   });
 }, 120_000);

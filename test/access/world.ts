@@ -1,4 +1,9 @@
+import { PassThrough } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
 import { listTables, quoted } from '../../src/db/backup/catalog.ts';
+import { writeBackup } from '../../src/db/backup/write.ts';
+import { Database } from '../../src/db/database.ts';
 import type { Core } from '../../src/delivery/index.ts';
 import type { Api } from '../support/api.ts';
 import { recover } from '../recovery/support.ts';
@@ -76,4 +81,12 @@ export async function dump({ db }: Core, tables?: string[]): Promise<Record<stri
   );
   const found = await db.query<{ name: string; rows: string[] }>(selects.join(' union all '));
   return Object.fromEntries(found.map(({ name, rows }) => [name, rows]));
+}
+
+/** On a connection of its own, as the command does: COPY leaves the timer of a query timeout running. */
+export async function backUp({ databaseUrl, core }: TestService) {
+  const db = await Database.open(databaseUrl, core.log);
+  const output = new PassThrough();
+  const [bytes, { rows }] = await Promise.all([buffer(output), writeBackup(db, output)]).finally(() => db.close());
+  return { text: String(gunzipSync(bytes)), rows };
 }

@@ -1,10 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { PassThrough } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
-import { gunzipSync } from 'node:zlib';
 import { expect, test } from '@jest/globals';
 import { parseDuration } from '../../src/base/duration.ts';
-import { writeBackup } from '../../src/db/backup/write.ts';
+import { backUp } from '../access/world.ts';
 import { ADMIN_KEY, MASTER_KEY } from '../support/keys.ts';
 import { useService } from '../support/service.ts';
 import { fill } from './fill.ts';
@@ -49,11 +46,10 @@ test('makes the fixture of this version', async () => {
   const mailsOwed = mails.map(({ address }) => address);
   const saved: Expectations = { madeAt, adminKey: ADMIN_KEY, masterKey: MASTER_KEY, readings, receivers, mailsOwed };
 
-  const output = new PassThrough();
-  const [backup, { rows }] = await Promise.all([buffer(output), writeBackup(core.db, output)]);
+  const { text, rows } = await backUp(service);
   expect(Object.keys(rows).filter((table) => rows[table] === 0)).toEqual([]);
   const paths = pathsOf(JSON.parse(await readFile('package.json', 'utf8')).version);
   await mkdir(FOLDER, { recursive: true });
-  await writeFile(paths.backup, gunzipSync(backup));
+  await writeFile(paths.backup, text);
   await writeFile(paths.expectations, `${JSON.stringify(saved, null, 2)}\n`);
 }, 120_000);
