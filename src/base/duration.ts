@@ -55,3 +55,8 @@ export function formatDuration(ms: number): string {
   }
   return terms.join(' ') || '0s';
 }
+
+/** For people: from a minute up, it leaves the milliseconds out. */
+export function formatRoughly(ms: number): string {
+  return formatDuration(ms < MINUTE_MS ? ms : Math.round(ms / SECOND_MS) * SECOND_MS);
+}

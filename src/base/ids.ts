@@ -37,8 +37,12 @@ export class Ids {
   }
 }
 
+export function msOfId(id: string): number {
+  return parseInt(id.slice(TIME_START, TIME_START + TIME_DIGITS), RADIX);
+}
+
 export function timeOfId(id: string): Date {
-  return new Date(parseInt(id.slice(TIME_START, TIME_START + TIME_DIGITS), RADIX));
+  return new Date(msOfId(id));
 }
 
 /** Sorts after every id made before `timeMs`, and before every other. */

@@ -6,30 +6,38 @@ const POSTGRES_EPOCH_MS = Date.UTC(2000, 0, 1);
 
 interface Codec {
   oid: number;
-  size(value: never): number;
+  /** No less than the bytes that the value takes. */
+  room(value: never): number;
   /** Returns the offset after the value. */
   write(buffer: Buffer, value: never, offset: number): number;
 }
 
+/** Up to this length, a call into Node's encoder costs more than the characters do. */
+const SHORT_CHARS = 40;
+
+function writeText(buffer: Buffer, text: string, offset: number): number {
+  let index = 0;
+  if (text.length <= SHORT_CHARS) {
+    for (let code; (code = text.charCodeAt(index)) < 128; index++) buffer[offset + index] = code;
+  }
+  return offset + (index === text.length ? index : buffer.write(text, offset));
+}
+
+function writeInt64(buffer: Buffer, value: number, offset: number): number {
+  const high = Math.floor(value / 2 ** 32);
+  return buffer.writeUInt32BE(value - high * 2 ** 32, buffer.writeInt32BE(high, offset));
+}
+
 const codecs = {
-  text: {
-    oid: TEXT,
-    size: (value: string) => Buffer.byteLength(value),
-    write: (buffer, value: string, offset) => offset + buffer.write(value, offset),
-  },
-  integer: { oid: INT4, size: () => 4, write: (buffer, value: number, offset) => buffer.writeInt32BE(value, offset) },
-  bigint: {
-    oid: INT8,
-    size: () => 8,
-    write: (buffer, value: number, offset) => buffer.writeBigInt64BE(BigInt(value), offset),
-  },
-  boolean: { oid: BOOL, size: () => 1, write: (buffer, value: boolean, offset) => buffer.writeInt8(+value, offset) },
+  text: { oid: TEXT, room: (text: string) => (text.length < 256 ? 3 * text.length : Buffer.byteLength(text)), write: writeText },
+  integer: { oid: INT4, room: () => 4, write: (buffer, value: number, offset) => buffer.writeInt32BE(value, offset) },
+  bigint: { oid: INT8, room: () => 8, write: writeInt64 },
+  boolean: { oid: BOOL, room: () => 1, write: (buffer, value: boolean, offset) => buffer.writeInt8(+value, offset) },
   /** Given in milliseconds since the epoch. */
   timestamptz: {
     oid: TIMESTAMPTZ,
-    size: () => 8,
-    write: (buffer, ms: number, offset) =>
-      buffer.writeBigInt64BE(BigInt(Math.round(ms - POSTGRES_EPOCH_MS)) * 1000n, offset),
+    room: () => 8,
+    write: (buffer, ms: number, offset) => writeInt64(buffer, Math.round(ms - POSTGRES_EPOCH_MS) * 1000, offset),
   },
 } satisfies Record<string, Codec>;
 
@@ -39,7 +47,7 @@ type ColumnType = keyof typeof codecs;
 function binaryArray(codec: Codec, values: unknown[]): Buffer {
   const header = [1, 1, codec.oid, values.length, 1]; // dimensions, may hold nulls, type, length, first index
   let size = 4 * (header.length + values.length);
-  for (const value of values) if (value != null) size += codec.size(value as never);
+  for (const value of values) if (value != null) size += codec.room(value as never);
 
   const buffer = Buffer.allocUnsafe(size);
   let offset = header.reduce((at, word) => buffer.writeInt32BE(word, at), 0);
@@ -49,7 +57,7 @@ function binaryArray(codec: Codec, values: unknown[]): Buffer {
     buffer.writeInt32BE(value == null ? -1 : end - start, offset);
     offset = end;
   }
-  return buffer;
+  return buffer.subarray(0, offset);
 }
 
 /**

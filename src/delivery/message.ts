@@ -1,4 +1,4 @@
-import { attemptId, timeOfId } from '../base/ids.ts';
+import { attemptId, msOfId } from '../base/ids.ts';
 import type { BodyFormat } from '../entities/webhook.ts';
 import type { Message } from '../transport/index.ts';
 
@@ -37,8 +37,17 @@ export function headersOf({ id, attemptId, deliveryId, eventType }: Identity): R
   return headers;
 }
 
+/** Events that are sent one after another are often of one millisecond, and formatting a date is slow. */
+let latest = { timeMs: NaN, text: '' };
+
+function timestampOf(eventId: string): string {
+  const timeMs = msOfId(eventId);
+  if (timeMs !== latest.timeMs) latest = { timeMs, text: new Date(timeMs).toISOString() };
+  return latest.text;
+}
+
 function envelopeOf({ eventId, eventType, payload }: Content): string {
-  const timestamp = timeOfId(eventId).toISOString();
+  const timestamp = timestampOf(eventId);
   return `{"event_id":"${eventId}","type":${JSON.stringify(eventType)},"timestamp":"${timestamp}","data":${payload}}`;
 }
 

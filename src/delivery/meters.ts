@@ -1,4 +1,5 @@
-import { Counter, Histogram, Registry } from 'prom-client';
+import { Counter, Registry } from 'prom-client';
+import { groupBy } from '../base/collections.ts';
 import type { Outcome } from '../base/outcome.ts';
 
 /** What this process has done since it started. No label holds an id or anything else that a user chose. */
@@ -6,21 +7,15 @@ export class Meters {
   readonly registry = new Registry();
 
   readonly refusals = this.counter('refusals_total', 'Calls answered with an error, by its code.', ['code']);
-  readonly ownFaults = this.counter(
-    'own_faults_total',
-    'Requests that could not leave, through no fault of the receiver.',
-  );
+  readonly ownFaults = this.counter('own_faults_total', 'Requests that could not leave, through no fault of the receiver.');
   private readonly requests = this.counter('requests_total', 'Requests sent to receivers, by outcome.', ['outcome']);
-  private readonly latency = new Histogram({
-    name: 'hookwright_request_duration_seconds',
-    help: 'How long receivers took.',
-    buckets: [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30],
-    registers: [this.registry],
-  });
+  private readonly seconds = this.counter('request_seconds_total', 'The time that receivers took over those requests.');
 
-  countRequest({ errorCode, latencyMs }: Outcome): void {
-    this.requests.inc({ outcome: errorCode ?? 'SUCCESS' });
-    this.latency.observe(latencyMs / 1000);
+  countRequests(outcomes: Outcome[]): void {
+    for (const [outcome, { length }] of groupBy(outcomes, ({ errorCode }) => errorCode ?? 'SUCCESS')) {
+      this.requests.inc({ outcome }, length);
+    }
+    this.seconds.inc(outcomes.reduce((sum, { latencyMs }) => sum + latencyMs, 0) / 1000);
   }
 
   private counter(name: string, help: string, labelNames: string[] = []): Counter {

@@ -1,4 +1,4 @@
-import { formatDuration } from '../base/duration.ts';
+import { formatRoughly } from '../base/duration.ts';
 import type { Health, Incident } from '../base/health.ts';
 import type { Outcome } from '../base/outcome.ts';
 import type { AttemptFacts, Fault, SlotDecisions } from './contract.ts';
@@ -159,7 +159,7 @@ function nextStep(
   }
   const waitMs = Math.max(backoff.delayMs, response.retryAfterMs ?? 0);
   if (waitMs > backoff.delayMs) reasons.push('lengthened by Retry-After');
-  const reason = withReasons(`Retry in ${formatDuration(waitMs)} after ${failure}`, ...reasons);
+  const reason = withReasons(`Retry in ${formatRoughly(waitMs)} after ${failure}`, ...reasons);
   return { status: 'ATTEMPTING', retryAtMs: facts.nowMs + waitMs, reason };
 }
 

@@ -13,6 +13,8 @@ const STATUS_BY_CODE: Record<string, number> = {
   UNAVAILABLE: 503,
 };
 
+const QUOTED_INPUT = /got invalid value .*?((?: at "[^"]*")?; (?=[A-Z"]))/s;
+
 interface Explanation {
   code: ErrorCode | 'INTERNAL_SERVER_ERROR';
   message: string;
@@ -40,11 +42,12 @@ export function statusOf(code: string): number {
   return STATUS_BY_CODE[code] ?? 400;
 }
 
-/** Errors that GraphQL itself raises about the operation pass unchanged. */
+/** Errors that GraphQL itself raises about the operation keep their code. */
 export function formatError(formatted: GraphQLFormattedError, error: unknown, core: Core): GraphQLFormattedError {
   let cause = error;
   while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
-  if (cause instanceof GraphQLError) return formatted;
+  // GraphQL quotes a whole input in which one field is wrong, and that may hold a secret or a megabyte.
+  if (cause instanceof GraphQLError) return { ...formatted, message: formatted.message.replace(QUOTED_INPUT, 'is invalid$1') };
   const { code, message } = explain(cause, core);
   return { ...formatted, message, extensions: { code } };
 }

@@ -118,6 +118,7 @@ async function misuse(tenantId: string, webhookId: string) {
     await ask('createWebhook', { input: { url, secret: `${secrets.signingSecret}\n!` } }),
     await ask('createWebhook', { input: { url, headers: [{ name: 'x-key', value: `${secrets.header}\nmore` }] } }),
     await ask('createWebhook', { input: { url, headers: [{ name: `x-key: ${secrets.header}`, value: '' }] } }),
+    await ask('createWebhook', { input: { url, secret: secrets.signingSecret, misspelt: true } }),
     await ask('updateWebhook', { id: webhookId, input: { url: url.replace('http', 'https') } }),
     await ask('publish', { input: { type: 'a', payload: `{${PAYLOAD}` } }),
     await ask('publish', { input: { type: 'typed', payload: `"${PAYLOAD}"` } }),

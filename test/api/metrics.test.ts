@@ -18,7 +18,6 @@ test('metrics count requests and refusals, describe the queue, and name no tenan
       expect.arrayContaining([
         'hookwright_requests_total{outcome="SUCCESS"} 2',
         'hookwright_requests_total{outcome="HTTP_STATUS"} 1',
-        'hookwright_request_duration_seconds_count 3',
         'hookwright_refusals_total{code="BAD_USER_INPUT"} 1',
         'hookwright_unfinished_deliveries 1',
         'hookwright_unwell_webhooks{status="FAILING"} 1',

@@ -21,6 +21,8 @@ const { values: options } = parseArgs({
     rate: { type: 'string', default: '1000' },
     seed: { type: 'string', default: '1' },
     mongo: { type: 'boolean', default: false },
+    /** Prints the times to resume without judging them. */
+    untimed: { type: 'boolean', default: false },
     only: { type: 'string' },
     /** A file for the processes' logs. */
     log: { type: 'string' },
@@ -74,7 +76,7 @@ await stage((mostSeconds + 300) * 1000, async (defer) => {
       complain: (problem) => void problems.push(`Fault ${index + 1} (${name}): ${problem}`),
       measure(measure, ms) {
         entry.worstMs[measure] = Math.round(ms);
-        if (ms > TARGETS_MS[measure]) scene.complain(`${measure} took ${Math.round(ms)} ms`);
+        if (ms > TARGETS_MS[measure] && !options.untimed) scene.complain(`${measure} took ${Math.round(ms)} ms`);
       },
       async expectResumed(measure) {
         const fromMs = performance.now();

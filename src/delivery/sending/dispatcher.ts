@@ -5,8 +5,8 @@ import type { Lane, Work } from './lane.ts';
  * A small cap on all requests would starve slow receivers, and none would let a burst swamp this process. So it is
  * only the requests of the last few milliseconds that are kept few.
  */
-const YOUNG_MS = 20;
-const MOST_YOUNG = 512;
+const YOUNG_MS = 5;
+const MOST_YOUNG = 128;
 /** A large request counts as several against the limits, which so bound memory too. */
 const BYTES_PER_UNIT = 32_768;
 

@@ -37,7 +37,6 @@ export class Recorder {
 
   add(result: Result): void {
     const { lane, rows, outcome } = result;
-    this.core.meters.countRequest(outcome);
     this.results.push(result);
     this.rows += rows.length;
     const isAwaited = outcome.errorCode !== null || rows[0]!.key !== null || !lane.isWell;
@@ -71,6 +70,7 @@ export class Recorder {
       throw error;
     }
     this.isInDoubt = false;
+    this.core.meters.countRequests(results.map(({ outcome }) => outcome));
 
     for (const { lane, rows } of behind) lane.buffer.releaseParked(rows);
     for (const { lane, rows, outcome } of results) {

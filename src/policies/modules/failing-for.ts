@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { formatDuration } from '../../base/duration.ts';
+import { formatRoughly } from '../../base/duration.ts';
 import { defineModule } from '../contract.ts';
 import { duration } from '../options.ts';
 
@@ -19,7 +19,7 @@ export const failingFor = defineModule({
     const ageMs = Math.max(nowMs - incident.sinceMs, 0);
     return {
       shouldDisable: ageMs >= after && incident.deliveries >= minDeliveries,
-      reason: `every attempt has failed for ${formatDuration(ageMs)}`,
+      reason: `every attempt has failed for ${formatRoughly(ageMs)}`,
     };
   },
 });

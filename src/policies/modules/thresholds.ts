@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { formatDuration } from '../../base/duration.ts';
+import { formatRoughly } from '../../base/duration.ts';
 import { defineModule, type NotifyFacts } from '../contract.ts';
 import { duration } from '../options.ts';
 
@@ -28,7 +28,7 @@ export const thresholds = defineModule({
     const ageMs = Math.max(facts.nowMs - incident.sinceMs, 0);
     if (facts.deliveryStatus === 'DELIVERED') {
       if (!recovered || !incident.isAnnounced) return QUIET;
-      return { shouldNotify: true, reason: `a delivery succeeded after ${formatDuration(ageMs)} of failures` };
+      return { shouldNotify: true, reason: `a delivery succeeded after ${formatRoughly(ageMs)} of failures` };
     }
 
     const quietMs = noticedMs === null ? Infinity : Math.max(facts.nowMs - noticedMs, 0);
@@ -38,6 +38,6 @@ export const thresholds = defineModule({
       return { shouldNotify: true, reason: `a delivery failed${how} at attempt ${facts.attemptNumber}` };
     }
     if (ageMs < afterFailingFor) return QUIET;
-    return { shouldNotify: true, reason: `every attempt has failed for ${formatDuration(ageMs)}` };
+    return { shouldNotify: true, reason: `every attempt has failed for ${formatRoughly(ageMs)}` };
   },
 });
