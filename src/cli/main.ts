@@ -21,9 +21,6 @@ import { asCommandError, EXIT } from './shared/errors.ts';
 import { note } from './shared/output.ts';
 import { tailCommand } from './tail.ts';
 
-// Under any other value, graphql runs slow checks that are meant for its developers.
-process.env.NODE_ENV ??= 'production';
-
 const GROUPS = {
   'Getting started:': [serveCommand, demoCommand, initCommand],
   'With a running service:': [

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Option } from 'commander';
 import type { Role } from '../server/service.ts';
 import { command } from './shared/command.ts';
@@ -10,7 +11,15 @@ interface Flags {
   role: Role;
 }
 
+function tuneRuntime(): void {
+  // Under any other value, graphql runs slow checks that are meant for its developers.
+  process.env.NODE_ENV ??= 'production';
+  // On a large machine, V8 would let the heap grow to four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=80');
+}
+
 async function serve({ dev = false, paused, role }: Flags): Promise<void> {
+  tuneRuntime();
   const stop = interruption();
   const [config, { runService }] = await Promise.all([loadSettings({ dev }), import('./serving/run.ts')]);
   await runService({ ...config, paused: paused ?? config.paused }, role, dev, stop);

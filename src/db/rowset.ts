@@ -29,7 +29,11 @@ function writeInt64(buffer: Buffer, value: number, offset: number): number {
 }
 
 const codecs = {
-  text: { oid: TEXT, room: (text: string) => (text.length < 256 ? 3 * text.length : Buffer.byteLength(text)), write: writeText },
+  text: {
+    oid: TEXT,
+    room: (text: string) => (text.length < 256 ? 3 * text.length : Buffer.byteLength(text)),
+    write: writeText,
+  },
   integer: { oid: INT4, room: () => 4, write: (buffer, value: number, offset) => buffer.writeInt32BE(value, offset) },
   bigint: { oid: INT8, room: () => 8, write: writeInt64 },
   boolean: { oid: BOOL, room: () => 1, write: (buffer, value: boolean, offset) => buffer.writeInt8(+value, offset) },

@@ -7,7 +7,10 @@ export class Meters {
   readonly registry = new Registry();
 
   readonly refusals = this.counter('refusals_total', 'Calls answered with an error, by its code.', ['code']);
-  readonly ownFaults = this.counter('own_faults_total', 'Requests that could not leave, through no fault of the receiver.');
+  readonly ownFaults = this.counter(
+    'own_faults_total',
+    'Requests that could not leave, through no fault of the receiver.',
+  );
   private readonly requests = this.counter('requests_total', 'Requests sent to receivers, by outcome.', ['outcome']);
   private readonly seconds = this.counter('request_seconds_total', 'The time that receivers took over those requests.');
 

@@ -47,7 +47,8 @@ export function formatError(formatted: GraphQLFormattedError, error: unknown, co
   let cause = error;
   while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
   // GraphQL quotes a whole input in which one field is wrong, and that may hold a secret or a megabyte.
-  if (cause instanceof GraphQLError) return { ...formatted, message: formatted.message.replace(QUOTED_INPUT, 'is invalid$1') };
+  if (cause instanceof GraphQLError)
+    return { ...formatted, message: formatted.message.replace(QUOTED_INPUT, 'is invalid$1') };
   const { code, message } = explain(cause, core);
   return { ...formatted, message, extensions: { code } };
 }

@@ -25,7 +25,10 @@ export interface Rules {
 
 function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
+  if (levels === 0) return true;
+  if (Array.isArray(value)) return value.some((child) => isDeeperThan(child, levels - 1));
+  for (const key in value) if (isDeeperThan(value[key as keyof object], levels - 1)) return true;
+  return false;
 }
 
 /** Returns the parsed payload, to look at. What is stored and sent is always the text. */

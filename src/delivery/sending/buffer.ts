@@ -87,7 +87,8 @@ export class LaneBuffer {
   }
 
   /** Adds to `leftOut` what the reads must skip. Each cursor is cleared, so a hint that comes meanwhile leaves its mark. */
-  startReads(leftOut: number[]): Read[] {
+  startReads(leftOut: number[], share: number): Read[] {
+    this.size = Math.max(this.leastSize, Math.min(this.size, share));
     const reads = this.cursors
       .filter((cursor) => cursor.hasMore)
       .map((cursor) => ({ cursor, after: cursor.after, upTo: cursor.upTo, size: this.size }));

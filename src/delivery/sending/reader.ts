@@ -7,7 +7,8 @@ import type { Lane } from './lane.ts';
 import type { Recorder } from './recorder.ts';
 
 const RANGES_AT_ONCE = 256;
-const ROWS_AT_ONCE = 2048;
+/** Rows that wait long in memory fall out of the processor's cache and survive collections, and so cost more to send. */
+const ROWS_AT_ONCE = 1024;
 
 /** Fills the lanes that are running low, many in one statement, in the order in which they asked. */
 export class Reader {
@@ -35,6 +36,7 @@ export class Reader {
   private async read(): Promise<void> {
     const reads: (Read & { lane: Lane; webhookId: string })[] = [];
     const leftOut: number[] = [];
+    const share = Math.floor(ROWS_AT_ONCE / this.hungry.size);
     let size = 0;
     for (const lane of this.hungry) {
       if (reads.length >= RANGES_AT_ONCE || size >= ROWS_AT_ONCE) {
@@ -42,7 +44,7 @@ export class Reader {
         break;
       }
       this.hungry.delete(lane);
-      for (const read of lane.buffer.isHungry ? lane.buffer.startReads(leftOut) : []) {
+      for (const read of lane.buffer.isHungry ? lane.buffer.startReads(leftOut, share) : []) {
         reads.push({ ...read, lane, webhookId: lane.id });
         size += read.size;
       }
