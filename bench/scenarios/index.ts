@@ -1,6 +1,7 @@
 import { crowded } from './crowded.ts';
 import { drains } from './drains.ts';
 import { failures } from './failures.ts';
+import { features } from './features.ts';
 import { latency } from './latency.ts';
 import { memory } from './memory.ts';
 import { publishing } from './publishing.ts';
@@ -15,4 +16,5 @@ export const SCENARIOS: Scenario[] = [
   ...queries,
   crowded,
   ...memory,
+  ...features,
 ];

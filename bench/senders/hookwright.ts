@@ -5,8 +5,8 @@ import { BENCH_DIR, Program } from '../harness/program.ts';
 import { nowMs, until } from '../harness/time.ts';
 import type { NewEvent, NewWebhook, Sender, Surroundings } from './sender.ts';
 
-const MAIN = join(BENCH_DIR, '../dist/cli/main.js');
-const ADMIN_KEY = randomBytes(24).toString('hex');
+export const MAIN = join(BENCH_DIR, '../dist/cli/main.js');
+export const ADMIN_KEY = randomBytes(24).toString('hex');
 const MASTER_KEY = randomBytes(32).toString('base64');
 export const AUTHORIZATION = { authorization: `Bearer ${ADMIN_KEY}` };
 
