@@ -6,7 +6,12 @@ export interface SubscribeOptions extends CallOptions {
   onReady?(): void;
 }
 
+const NORMAL_CLOSE_CODE = 1000;
 const FORBIDDEN_CLOSE_CODE = 4403;
+/** Proxies close a socket that stays silent. */
+const PING_EVERY_MS = 20_000;
+/** graphql-ws waits without end for a handshake, and for the answer to a ping. */
+const LOST_AFTER_MS = 3 * PING_EVERY_MS;
 
 function explain(error: unknown, url: string): HookwrightError {
   if (error instanceof HookwrightError) return error;
@@ -36,11 +41,22 @@ export async function* subscribe<Data>(
     connectionParams: { authorization: http.authorization },
     webSocketImpl,
     retryAttempts: 0,
-    // Proxies close a socket that stays silent.
-    keepAlive: 20_000,
+    keepAlive: PING_EVERY_MS,
   });
   const updates = client.iterate<Data>({ query, variables: { ...variables } });
-  const end = (): void => void updates.return?.();
+  // Unlike `return`, this also ends the wait for a socket that is still opening.
+  const end = (cause: unknown): void => void updates.throw?.(cause);
+  let silence: ReturnType<typeof setTimeout> | undefined;
+  const awaitMessage = (): void => {
+    clearTimeout(silence);
+    silence = setTimeout(() => end(new Error(`Nothing came for ${LOST_AFTER_MS} ms`)), LOST_AFTER_MS);
+  };
+  awaitMessage();
+  const stopListening = client.on('message', awaitMessage);
+  client.on('closed', (event) => {
+    // After this one code graphql-ws would connect again, whatever `retryAttempts` says.
+    if ((event as { code: number }).code === NORMAL_CLOSE_CODE) end(event);
+  });
   signal?.addEventListener('abort', end);
   // Operations on one socket start in order, so the answer to a second one shows that the first is in place.
   if (onReady) client.subscribe({ query: '{ me { id } }' }, { next: () => onReady(), error() {}, complete() {} });
@@ -50,9 +66,12 @@ export async function* subscribe<Data>(
       yield data as Data;
     }
   } catch (error) {
-    throw explain(error, http.url);
+    if (!signal?.aborted) throw explain(error, http.url);
   } finally {
     signal?.removeEventListener('abort', end);
-    await Promise.allSettled([client.dispose()]);
+    stopListening();
+    clearTimeout(silence);
+    // Not awaited, since it waits for a handshake that may never end.
+    void Promise.allSettled([client.dispose()]);
   }
 }

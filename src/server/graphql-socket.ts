@@ -1,7 +1,7 @@
 import websocket from '@fastify/websocket';
 import type { FastifyInstance } from 'fastify';
 import { GraphQLError, validate, type ExecutionArgs, type GraphQLFormattedError } from 'graphql';
-import type { Context, SubscribePayload } from 'graphql-ws';
+import { handleProtocols, type Context, type SubscribePayload } from 'graphql-ws';
 import { makeHandler } from 'graphql-ws/use/@fastify/websocket';
 import { messageOf, Refusal } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
@@ -10,6 +10,9 @@ import { authenticate } from '../services/authentication.ts';
 import type { Call } from '../services/call.ts';
 import { formatError } from './errors.ts';
 import type { OperationLimits } from './operation-limits.ts';
+
+/** A stop waits this long for a subscriber that does not answer the close, such as a laptop that has gone to sleep. */
+const CLOSE_WITHIN_MS = 2000;
 
 function authorizationOf({ connectionParams }: Context): unknown {
   return connectionParams?.authorization ?? connectionParams?.Authorization;
@@ -53,7 +56,9 @@ export async function serveSubscriptions(app: FastifyInstance, core: Core, limit
     onError: (_socket, _id, _payload, errors) => format(errors),
   });
 
-  await app.register(websocket, { options: { maxPayload: requestBytes } });
+  // graphql-ws sets `handleProtocols` too, but only after the first socket has been given whichever it named first.
+  const options = { maxPayload: requestBytes, closeTimeout: CLOSE_WITHIN_MS, handleProtocols };
+  await app.register(websocket, { options });
   app.route({
     method: 'GET',
     url: '/graphql',
