@@ -29,3 +29,8 @@ export class SetupError extends Error {}
 export function messageOf(error: unknown): string {
   return (error as Partial<Error> | null | undefined)?.message || String(error);
 }
+
+/** The SQLSTATE or system error code. TypeORM copies it onto the errors that it wraps. */
+export function codeOf(error: unknown): string {
+  return String((error as { code?: unknown } | null | undefined)?.code ?? 'UNKNOWN');
+}

@@ -1,16 +1,5 @@
-export const ATTEMPT_ERRORS = [
-  'HTTP_STATUS',
-  'REDIRECT',
-  'TIMEOUT',
-  'DNS',
-  'CONNECTION',
-  'TLS',
-  'PROTOCOL',
-  'BLOCKED_ADDRESS',
-  'HALTED',
-] as const;
-
-export type AttemptError = (typeof ATTEMPT_ERRORS)[number];
+export type AttemptError =
+  'HTTP_STATUS' | 'REDIRECT' | 'TIMEOUT' | 'DNS' | 'CONNECTION' | 'TLS' | 'PROTOCOL' | 'BLOCKED_ADDRESS' | 'HALTED';
 
 /** What came of one request. A receiver's failure is an outcome, never an exception. */
 export interface Outcome {

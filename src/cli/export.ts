@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
-import { Argument, InvalidArgumentError, Option } from 'commander';
-import { command, durationMs, listOf, wholeNumber, withConnection, type ApiFlags } from './shared/command.ts';
+import { Argument, Option } from 'commander';
+import { command, listOf, timeOrAge, wholeNumber, withConnection, type ApiFlags } from './shared/command.ts';
 import { connect } from './shared/connect.ts';
 import { CommandError, EXIT, usageError } from './shared/errors.ts';
 import { megabytes, note, safe } from './shared/output.ts';
@@ -15,25 +15,16 @@ interface Flags extends ApiFlags, ForceFlag {
   output: string;
 }
 
-/** A length of time counts back from now. The service checks any other time. */
-function time(text: string): string {
-  const given = text.trim();
-  if (/^\d{4}-\d\d-\d\d$/.test(given)) return `${given}T00:00:00Z`;
-  if (/^\d{4}-/.test(given)) return given;
-  try {
-    return new Date(Date.now() - durationMs(given.replace(/ ago$/, ''))).toISOString();
-  } catch {
-    throw new InvalidArgumentError('Give a time such as 2027-01-31T09:30:00Z, a date, or an age such as 24h.');
-  }
-}
-
 const everywhere = (name: string): Record<Log, string> => ({ deliveries: name, events: name, attempts: name });
 
 /** Each filter's option, and its parameter in the logs that have it. */
 const FILTERS: [Option, Partial<Record<Log, string>>][] = [
   [new Option('--tenant <id>', 'only those of this tenant'), everywhere('tenantId')],
-  [new Option('--since <time>', 'from this time, UTC date or age, such as 24h').argParser(time), everywhere('since')],
-  [new Option('--until <time>', 'before this time, UTC date or age').argParser(time), everywhere('until')],
+  [
+    new Option('--since <time>', 'from this time, UTC date or age, such as 24h').argParser(timeOrAge),
+    everywhere('since'),
+  ],
+  [new Option('--until <time>', 'before this time, UTC date or age').argParser(timeOrAge), everywhere('until')],
   [new Option('--webhook <id>', 'only those to this webhook'), { deliveries: 'webhookId', attempts: 'webhookId' }],
   [new Option('--type <type>', 'only this type of event'), { deliveries: 'eventType', events: 'type' }],
   [new Option('--status <statuses>', 'only deliveries with one of these').argParser(listOf), { deliveries: 'status' }],

@@ -1,3 +1,3 @@
-export { loadConfig, type LoadOptions } from './load.ts';
-export { CONFIG_FILE, resolveConfig, type Environment } from './resolve.ts';
+export { loadConfig } from './load.ts';
+export { resolveConfig, type Environment } from './resolve.ts';
 export type { Config } from './schema.ts';

@@ -1,9 +1,4 @@
-import { messageOf } from '../base/errors.ts';
-
-/** The SQLSTATE or system error code. TypeORM copies it onto the errors that it wraps. */
-function codeOf(error: unknown): string {
-  return String((error as { code?: unknown } | null)?.code ?? '');
-}
+import { codeOf, messageOf } from '../base/errors.ts';
 
 export function isDeadlock(error: unknown): boolean {
   return codeOf(error) === '40P01';

@@ -24,6 +24,7 @@ export interface CoreOptions extends PolicyOptions, TargetOptions {
   limits: Limits;
   log: Logger;
   proxyUrl?: string;
+  publicUrl?: string;
   /** Pauses sending, in all processes, until an operator resumes it. */
   paused?: boolean;
   random?: Random;
@@ -44,6 +45,8 @@ export interface Core {
   log: Logger;
   meters: Meters;
   limits: Limits;
+  /** Where people reach the service. Unless that is configured, the server puts its own address here as it listens. */
+  publicUrl?: string;
   policies: PolicyBook;
   schemas: SchemaBook;
   targets: Targets;
@@ -72,7 +75,7 @@ async function prepareDatabase({ databaseUrl, log, paused }: CoreOptions, vault:
 
 /** Migrates the database, checks the master key, and connects. */
 export async function openCore(options: CoreOptions): Promise<Core> {
-  const { databaseUrl, log, limits, random = Math.random } = options;
+  const { databaseUrl, log, limits, publicUrl, random = Math.random } = options;
   const vault = new Vault(options.masterKey);
   await prepareDatabase(options, vault);
 
@@ -114,6 +117,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
       log,
       meters: new Meters(),
       limits,
+      publicUrl,
       policies,
       schemas,
       targets,

@@ -8,6 +8,6 @@ export type { Published } from './publishing/publisher.ts';
 export { releaseScheduled } from './release.ts';
 export { sendTest } from './send-test.ts';
 export { Sender } from './sending/sender.ts';
-export { loadTargets, type Target } from './target.ts';
+export type { Target } from './target.ts';
 export { waitingFor, type WaitingFor } from './waiting.ts';
 export { deleteWebhook, disableWebhook, enableWebhook } from './webhook-state.ts';

@@ -3,14 +3,14 @@ import { Attempt } from './attempt.ts';
 import { AuditEntry } from './audit-entry.ts';
 import { Delivery } from './delivery.ts';
 import { Event } from './event.ts';
+import { EventType } from './event-type.ts';
 import { Notice } from './notice.ts';
+import { PolicyVersion } from './policy-version.ts';
+import { Recovery } from './recovery.ts';
+import { RefusedEvent } from './refused-event.ts';
 import { Setting } from './setting.ts';
 import { Tenant } from './tenant.ts';
 import { Webhook } from './webhook.ts';
-import { PolicyVersion } from './policy-version.ts';
-import { Recovery } from './recovery.ts';
-import { EventType } from './event-type.ts';
-import { RefusedEvent } from './refused-event.ts';
 
 export const entities = [
   ApiKey,
@@ -18,12 +18,12 @@ export const entities = [
   AuditEntry,
   Delivery,
   Event,
+  EventType,
   Notice,
+  PolicyVersion,
+  Recovery,
+  RefusedEvent,
   Setting,
   Tenant,
   Webhook,
-  PolicyVersion,
-  Recovery,
-  EventType,
-  RefusedEvent,
 ];

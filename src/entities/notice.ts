@@ -1,8 +1,7 @@
 import { Column, Entity } from 'typeorm';
 import { Identified } from './identified.ts';
 
-export const NOTICE_KINDS = ['FAILING', 'DISABLED', 'RECOVERED', 'HALTED', 'MODULE_FAULT', 'OUTBOX_REFUSED'] as const;
-export type NoticeKind = (typeof NOTICE_KINDS)[number];
+export type NoticeKind = 'FAILING' | 'DISABLED' | 'RECOVERED' | 'HALTED' | 'MODULE_FAULT' | 'OUTBOX_REFUSED';
 
 export type MailStatus = 'WAITING' | 'SENT' | 'REFUSED' | 'CAPPED' | 'EXPIRED';
 

@@ -2,14 +2,11 @@ import { Column, Entity } from 'typeorm';
 import type { Health } from '../base/health.ts';
 import { Identified } from './identified.ts';
 
-export const WEBHOOK_STATUSES = ['ACTIVE', 'FAILING', 'DISABLED', 'DELETED'] as const;
-export type WebhookStatus = (typeof WEBHOOK_STATUSES)[number];
+export type WebhookStatus = 'ACTIVE' | 'FAILING' | 'DISABLED' | 'DELETED';
 
-export const DISABLERS = ['POLICY', 'TENANT', 'OPERATOR'] as const;
-export type DisabledBy = (typeof DISABLERS)[number];
+export type DisabledBy = 'POLICY' | 'TENANT' | 'OPERATOR';
 
-export const BODY_FORMATS = ['ENVELOPE', 'RAW', 'BATCH'] as const;
-export type BodyFormat = (typeof BODY_FORMATS)[number];
+export type BodyFormat = 'ENVELOPE' | 'RAW' | 'BATCH';
 
 /** Everything secret about a webhook. Stored sealed, with the webhook's id as the context. */
 export interface Credentials {

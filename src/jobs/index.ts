@@ -1,15 +1,14 @@
 import type { Core } from '../delivery/index.ts';
+import { applyRetention } from './apply-retention.ts';
+import { dispatchNotices } from './dispatch-notices.ts';
+import { eraseTenants } from './erase-tenants.ts';
+import { foldStats } from './fold-stats.ts';
 import { haltDeliveries } from './halt-deliveries.ts';
 import type { Job, JobSettings } from './job.ts';
 import { releaseAttempts } from './release-attempts.ts';
-import { applyRetention } from './apply-retention.ts';
-import { dispatchNotices } from './dispatch-notices.ts';
-import { sendMail } from './send-mail.ts';
-import { eraseTenants } from './erase-tenants.ts';
 import { runRecoveries } from './run-recoveries.ts';
-import { foldStats } from './fold-stats.ts';
+import { sendMail } from './send-mail.ts';
 
-export type { Job } from './job.ts';
 export { startScheduler } from './scheduler.ts';
 
 const JOBS: ((core: Core, settings: JobSettings) => Job)[] = [

@@ -4,7 +4,7 @@ import { connectionOf, LogFilter } from './paging.ts';
 import { JSONText } from './scalars.ts';
 
 @ObjectType('AuditEntry', { description: 'An administrative change, a test request or a revealed secret.' })
-export class AuditEntryType {
+class AuditEntryType {
   @Has(() => ID, 'Starts with `aud_`.') id!: string;
   @Has(() => String, 'The name of the mutation, such as `rotateSecret`.') action!: string;
   @MayHave(() => ID, 'The id or name of what it was done to.') subjectId?: string;

@@ -3,7 +3,7 @@ import type { MailStatus, NoticeKind } from '../entities/notice.ts';
 import { enumOf, Has, MayHave } from './fields.ts';
 import { connectionOf, LogFilter } from './paging.ts';
 
-export const NoticeKindEnum = enumOf<NoticeKind>('NoticeKind', 'What a notice is about.', {
+const NoticeKindEnum = enumOf<NoticeKind>('NoticeKind', 'What a notice is about.', {
   FAILING: 'A webhook has failed enough for its policy to say so.',
   DISABLED: 'A policy disabled a webhook.',
   RECOVERED: 'A success closed an incident that had been announced.',

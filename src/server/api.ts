@@ -2,8 +2,8 @@ import cors from '@fastify/cors';
 import type { FastifyInstance } from 'fastify';
 import type { Config } from '../config/index.ts';
 import type { Core } from '../delivery/index.ts';
-import { serveExport } from './export.ts';
 import { serveDashboard } from './dashboard.ts';
+import { serveExport } from './export.ts';
 import { serveGraphQL } from './graphql-http.ts';
 import { serveSubscriptions } from './graphql-socket.ts';
 import { OperationLimits } from './operation-limits.ts';
@@ -15,5 +15,5 @@ export async function serveApi(app: FastifyInstance, core: Core, config: Config)
   await serveSubscriptions(app, core, limits);
   await serveGraphQL(app, core, limits);
   await serveExport(app, core);
-  await serveDashboard(app, core, config);
+  await serveDashboard(app, config.embedOrigins);
 }

@@ -3,9 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import files from '@fastify/static';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import type { Config } from '../config/index.ts';
-import type { Core } from '../delivery/index.ts';
-import { portalHomeOf } from '../services/portal.ts';
+import { codeOf } from '../base/errors.ts';
 
 /** The same place whether this file runs from src or from dist. */
 const BUILT_FOLDER = join(import.meta.dirname, '../../dist/dashboard');
@@ -29,7 +27,7 @@ async function readPage(folder: string): Promise<string | null> {
   try {
     return await readFile(join(folder, 'index.html'), 'utf8');
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return null;
+    if (codeOf(error) === 'ENOENT') return null;
     throw error;
   }
 }
@@ -37,12 +35,9 @@ async function readPage(folder: string): Promise<string | null> {
 /** Serves the dashboard at `/` and the portal at `/portal`. Both are one app, which reads its page from the URL. */
 export async function serveDashboard(
   app: FastifyInstance,
-  core: Core,
-  config: Pick<Config, 'publicUrl' | 'embedOrigins'>,
+  embedOrigins: string[],
   folder = BUILT_FOLDER,
 ): Promise<void> {
-  portalHomeOf(core).url = () => config.publicUrl ?? app.listeningOrigin;
-
   async function sendPage(request: FastifyRequest, reply: FastifyReply, frameOrigins: string[]): Promise<string> {
     const nonce = randomBytes(16).toString('base64');
     reply.headers({
@@ -72,7 +67,7 @@ export async function serveDashboard(
   });
   // Only the portal may be framed, and it never uses a sign-in that the browser has kept.
   for (const path of ['/portal', '/portal/*']) {
-    app.get(path, (request, reply) => sendPage(request, reply, config.embedOrigins));
+    app.get(path, (request, reply) => sendPage(request, reply, embedOrigins));
   }
   for (const path of ['/', '/webhooks/:id', '/deliveries/:id']) {
     app.get(path, (request, reply) => sendPage(request, reply, []));

@@ -55,6 +55,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
     serveMetrics(app, core);
     if (role !== 'worker') await serveApi(app, core, config);
     const url = await listen(app, config);
+    core.publicUrl ??= url;
 
     if (role !== 'api') {
       const sender = Sender.start(core);

@@ -1,5 +1,5 @@
 import { pino } from 'pino';
-import { messageOf, SetupError } from '../base/errors.ts';
+import { codeOf, messageOf, SetupError } from '../base/errors.ts';
 import type { Config } from '../config/index.ts';
 import { Database } from '../db/database.ts';
 import { startEmbeddedPostgres } from '../db/embedded/index.ts';
@@ -34,7 +34,7 @@ async function fingerprintAt(url: string): Promise<string | null> {
 /** Words a database that is away, or refuses us, for the operator. Any other error passes unchanged. */
 export function explainDatabaseFault(error: unknown): never {
   // Class 28 is a refused login, 3D an unknown database, and 42501 a missing right.
-  const isRefused = /^(28|3D|42501)/.test(String((error as { code?: string }).code));
+  const isRefused = /^(28|3D|42501)/.test(codeOf(error));
   if (!isRefused && !isUnavailable(error)) throw error;
   throw new SetupError(
     `The database cannot be used: ${messageOf(error)}. Check DATABASE_URL and the server that it names.`,

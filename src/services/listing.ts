@@ -1,5 +1,5 @@
 import type { ObjectLiteral } from 'typeorm';
-import { badInput } from '../base/errors.ts';
+import { badInput, codeOf } from '../base/errors.ts';
 import { MAX_PAGE_SIZE, type Page, type PageRequest } from '../base/pages.ts';
 import { batched } from './batching.ts';
 import { keepVisible, type Call } from './call.ts';
@@ -118,7 +118,7 @@ async function read({ core }: Call, sql: string, where: Conditions, { after }: P
     return await core.db.query<RawRow>(sql, where.values);
   } catch (error) {
     // Class 22 is a value that does not fit its column, and only a cursor's values come unchecked.
-    throw after && (error as { code?: string }).code?.startsWith('22') ? badInput('after', BAD_CURSOR) : error;
+    throw after && codeOf(error).startsWith('22') ? badInput('after', BAD_CURSOR) : error;
   }
 }
 

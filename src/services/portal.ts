@@ -31,9 +31,6 @@ export interface PortalLink {
   expiresAt: Date;
 }
 
-/** Where people reach this service. The server fills it in, since only it knows. */
-export const portalHomeOf = perCore(() => ({ url: (): string => '' }));
-
 const rateOf = perCore(({ clock }) => new RateLimit(clock, LINKS_PER_MINUTE, 60_000));
 
 /** The key behind a link. It has no more than the caller has: in tenant, in scope and in time. */
@@ -88,7 +85,7 @@ export async function createPortalLink(call: Call, request: PortalLinkRequest): 
     const { apiKey, token } = await issueKey(core, session, key, caller.id);
     await audit(call, session, 'createPortalLink', apiKey, { scopes: key.scopes, expiresAt: key.expiresAt });
     // Browsers send a fragment to no server, so the token stays out of logs and Referer headers.
-    const url = `${portalHomeOf(core).url()}/portal#token=${token}`;
+    const url = `${core.publicUrl}/portal#token=${token}`;
     return { id: apiKey.id, url, token, expiresAt: key.expiresAt };
   });
 }

@@ -33,7 +33,7 @@ export function maskedHeaders(call: Call, webhook: Webhook): Record<string, stri
   return Object.fromEntries(Object.keys(credentialsOf(call, webhook).headers).map((name) => [name, MASK]));
 }
 
-export function schemeOf(secret: string): SignatureScheme {
+function schemeOf(secret: string): SignatureScheme {
   return publicKeyOf(secret) ? 'ED25519' : 'HMAC';
 }
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../base/errors.ts';
+import { codeOf, messageOf } from '../base/errors.ts';
 import type { AttemptError } from '../base/outcome.ts';
 
 /** A request failed through our own fault, so it must not spend an attempt or count against the webhook. */
@@ -34,10 +34,6 @@ const TLS_ADVICE: Record<string, string> = {
   ECONNRESET:
     'The receiver closed the connection during the TLS handshake; check that the port serves TLS 1.2 or newer',
 };
-
-export function codeOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException).code ?? 'UNKNOWN';
-}
 
 /** Whether the other side closed the connection. */
 export function isClosed(error: unknown): boolean {

@@ -5,5 +5,4 @@ export { checkHeader, MASK } from './headers.ts';
 export { checkSecret, generateSecret, publicKeyOf, type SignatureScheme } from './secrets.ts';
 export { createSigning, defineSigner, type Message, type SignerModule, type Signing } from './signing.ts';
 export { Transport, type TransportOptions } from './transport.ts';
-export type { OutgoingRequest } from './exchange.ts';
 export { parseWebhookUrl } from './url.ts';

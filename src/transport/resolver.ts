@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { codeOf } from './faults.ts';
+import { codeOf } from '../base/errors.ts';
 import { isLocalhost, LOCALHOST_ADDRESSES } from './url.ts';
 
 /** Gives a name's addresses, in the order to try them. */

@@ -7,7 +7,7 @@ import type { TestService } from '../support/service.ts';
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
 
-export function launch(): Promise<Browser> {
+function launch(): Promise<Browser> {
   const folders = process.env.PATH!.split(delimiter);
   const executablePath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!executablePath) throw new Error(`These tests need one of ${NAMES.join(', ')} on PATH.`);

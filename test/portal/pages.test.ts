@@ -3,7 +3,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { fastify, type FastifyInstance } from 'fastify';
-import type { Core } from '../../src/delivery/index.ts';
 import { serveDashboard } from '../../src/server/dashboard.ts';
 
 let folder: string;
@@ -12,7 +11,7 @@ let app: FastifyInstance;
 beforeEach(async () => {
   folder = await mkdtemp(join(tmpdir(), 'hookwright-pages-'));
   app = fastify();
-  await serveDashboard(app, {} as Core, { embedOrigins: ['https://app.example.com'] }, folder);
+  await serveDashboard(app, ['https://app.example.com'], folder);
 });
 afterEach(() => rm(folder, { recursive: true }));
 

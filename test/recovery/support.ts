@@ -4,7 +4,7 @@ import type { Endpoint } from '../support/receiver.ts';
 import type { TestService } from '../support/service.ts';
 import { until } from '../support/until.ts';
 
-export const RECOVERY = 'id status total queued cancelReason finishedAt';
+const RECOVERY = 'id status total queued cancelReason finishedAt';
 const EVER = '2000-01-01T00:00:00Z';
 
 export function recover(api: Api, webhookId: string, input: object = {}) {

@@ -1,6 +1,6 @@
 import type { Api } from '../support/api.ts';
 
-export const TENANT = 'id name contacts allowNetworks maxConcurrency policyName policy { name } erasingSince';
+const TENANT = 'id name contacts allowNetworks maxConcurrency policyName policy { name } erasingSince';
 
 export function saveTenant(api: Api, id: string, input: object = {}) {
   const query = `mutation ($id: ID!, $input: TenantInput!) { saveTenant(id: $id, input: $input) { ${TENANT} } }`;

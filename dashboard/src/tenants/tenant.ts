@@ -1,7 +1,7 @@
 import { graphql, type ResultOf } from '../api/graphql.ts';
 import { PageEnd } from '../api/paging.ts';
 
-export const TenantFields = graphql(`
+const TenantFields = graphql(`
   fragment Tenant on Tenant {
     id
     name

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { formatDuration } from '../../base/duration.ts';
 import type { Simulation } from '../../policies/index.ts';
 import type { ReplayResult } from '../../services/simulations.ts';
-import { apiCommand, durationMs, wholeNumber, type ApiFlags } from '../shared/command.ts';
+import { apiCommand, durationMs, timeOrAge, wholeNumber, type ApiFlags } from '../shared/command.ts';
 import { asCommandError, CommandError, EXIT, usageError } from '../shared/errors.ts';
 import { show } from '../shared/output.ts';
 import { loadSettings } from '../shared/settings.ts';
@@ -24,13 +24,6 @@ interface SimulateFlags extends ApiFlags {
 type Subject = { name: string; definition?: undefined } | { name?: undefined; definition: string };
 
 const FILE = /^-$|[/\\]|\.jsonc?$/i;
-
-/** A date is in UTC, and a duration counts back from now. The service checks any other time. */
-function timeOrAge(text: string): string {
-  const clean = text.trim();
-  if (/^\d{4}-\d\d-\d\d$/.test(clean)) return `${clean}T00:00:00Z`;
-  return /^\d{4}-/.test(clean) ? clean : new Date(Date.now() - durationMs(clean)).toISOString();
-}
 
 function simulateThere(subject: Subject, flags: SimulateFlags): Promise<Simulation> {
   const [eventEvery, duration] = [flags.every, flags.for].map((ms) => (ms === undefined ? ms : formatDuration(ms)));

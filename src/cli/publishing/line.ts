@@ -14,7 +14,7 @@ const IGNORED_FIELDS = ['id', 'createdAt'];
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],:]/g;
 
 /** Each member of a valid JSON object, with its value as it is written. */
-export function* membersOf(json: string): Generator<[name: string, text: string]> {
+function* membersOf(json: string): Generator<[name: string, text: string]> {
   let depth = 0;
   let name = '';
   let valueStart = -1;

@@ -55,6 +55,18 @@ export function durationMs(text: string): number {
   }
 }
 
+/** A date is in UTC, and an age counts back from now. The service checks any other time. */
+export function timeOrAge(text: string): string {
+  const given = text.trim();
+  if (/^\d{4}-\d\d-\d\d$/.test(given)) return `${given}T00:00:00Z`;
+  if (/^\d{4}-/.test(given)) return given;
+  try {
+    return new Date(Date.now() - parseDuration(given.replace(/ ago$/, ''))).toISOString();
+  } catch {
+    throw new InvalidArgumentError('Give a time such as 2027-01-31T09:30:00Z, a date, or an age such as 24h.');
+  }
+}
+
 /** For an option that may be repeated, or hold several values with commas between. */
 export function listOf(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(/[\s,]+/).filter(Boolean)];

@@ -398,14 +398,44 @@ export interface Mutation {
   cancelDelivery: Delivery;
   /** Sends the event of any delivery again, as a new delivery. Needs WEBHOOKS_WRITE. */
   replay: Delivery;
+  /** Adds an event type to the catalogue, or changes it. Needs ADMIN. */
+  saveEventType: EventType;
+  /** Takes a type out of the catalogue. Its events and subscriptions stay. Needs ADMIN. */
+  deleteEventType: EventType;
   /** Answers once the event and its deliveries are durably committed. Needs EVENTS_PUBLISH. */
   publish: PublishResult;
   /** Up to 1,000 events, all or none. Results keep their order. Needs EVENTS_PUBLISH. */
   publishBatch: PublishResult[];
+  /** Puts it back in the outbox. If it is refused again, it is listed again. Needs ADMIN. */
+  requeueRefusedEvent: RefusedEvent;
+  /** Does `requeueRefusedEvent` for all that match, oldest first, and counts them. Needs ADMIN. */
+  requeueRefusedEvents: number;
+  /** Deletes it for good. Needs ADMIN. */
+  discardRefusedEvent: RefusedEvent;
+  /** Does `discardRefusedEvent` for all that match, and counts them. Needs ADMIN. */
+  discardRefusedEvents: number;
+  /** Creates the policy or its next version. Those that extend it change with it. Needs ADMIN. */
+  savePolicy: Policy;
+  /** Saves what an earlier version wrote as the next one, even after deletion. Needs ADMIN. */
+  rollbackPolicy: Policy;
+  /** Deletes a saved policy; CONFLICT while it is assigned or extended. Its versions stay. Needs ADMIN. */
+  deletePolicy: Policy;
+  /** Sets a tenant's policy or the default, and returns the policy then in force there. Needs ADMIN. */
+  assignPolicy: Policy;
+  /** Makes a link to the portal of one tenant. It can do no more than your key, and ends when your key does. Needs WEBHOOKS_READ. */
+  createPortalLink: PortalLink;
+  /** Enables the webhook and sends, at a set pace, everything that it has not received: failed, waiting or never queued. Needs WEBHOOKS_WRITE. */
+  recover: Recovery;
+  /** Queues nothing more. Deliveries that were waiting go on as after `enable`, without the pace. Needs WEBHOOKS_WRITE. */
+  cancelRecovery: Recovery;
   /** Stops all sending, in every process. Publishing goes on. Needs ADMIN. */
   pauseSending: Settings;
   /** Ends a pause, and sends what has waited. Needs ADMIN. */
   resumeSending: Settings;
+  /** Makes a tenant or changes its settings. `assignPolicy` sets its policy. Needs ADMIN. */
+  saveTenant: Tenant;
+  /** Stops a tenant's keys and webhooks at once, and then removes it with all its data. This cannot be undone. Needs ADMIN. */
+  eraseTenant: Tenant;
   /** Makes a webhook. It receives what is published from now on. Needs WEBHOOKS_WRITE. */
   createWebhook: WebhookWithSecret;
   /** A mask given back keeps the stored value. Moving the URL to another origin needs its credentials and headers given again. Needs WEBHOOKS_WRITE. */
@@ -422,36 +452,6 @@ export interface Mutation {
   revealSecret: WebhookWithSecret;
   /** One signed request by the real sending path, also to a disabled webhook. Not retried, listed or counted; rate-limited. Needs WEBHOOKS_WRITE. */
   sendTest: TestResult;
-  /** Creates the policy or its next version. Those that extend it change with it. Needs ADMIN. */
-  savePolicy: Policy;
-  /** Saves what an earlier version wrote as the next one, even after deletion. Needs ADMIN. */
-  rollbackPolicy: Policy;
-  /** Deletes a saved policy; CONFLICT while it is assigned or extended. Its versions stay. Needs ADMIN. */
-  deletePolicy: Policy;
-  /** Sets a tenant's policy or the default, and returns the policy then in force there. Needs ADMIN. */
-  assignPolicy: Policy;
-  /** Makes a tenant or changes its settings. `assignPolicy` sets its policy. Needs ADMIN. */
-  saveTenant: Tenant;
-  /** Stops a tenant's keys and webhooks at once, and then removes it with all its data. This cannot be undone. Needs ADMIN. */
-  eraseTenant: Tenant;
-  /** Adds an event type to the catalogue, or changes it. Needs ADMIN. */
-  saveEventType: EventType;
-  /** Takes a type out of the catalogue. Its events and subscriptions stay. Needs ADMIN. */
-  deleteEventType: EventType;
-  /** Puts it back in the outbox. If it is refused again, it is listed again. Needs ADMIN. */
-  requeueRefusedEvent: RefusedEvent;
-  /** Does `requeueRefusedEvent` for all that match, oldest first, and counts them. Needs ADMIN. */
-  requeueRefusedEvents: number;
-  /** Deletes it for good. Needs ADMIN. */
-  discardRefusedEvent: RefusedEvent;
-  /** Does `discardRefusedEvent` for all that match, and counts them. Needs ADMIN. */
-  discardRefusedEvents: number;
-  /** Enables the webhook and sends, at a set pace, everything that it has not received: failed, waiting or never queued. Needs WEBHOOKS_WRITE. */
-  recover: Recovery;
-  /** Queues nothing more. Deliveries that were waiting go on as after `enable`, without the pace. Needs WEBHOOKS_WRITE. */
-  cancelRecovery: Recovery;
-  /** Makes a link to the portal of one tenant. It can do no more than your key, and ends when your key does. Needs WEBHOOKS_READ. */
-  createPortalLink: PortalLink;
 }
 
 /** Something that people should hear of. */
@@ -670,14 +670,30 @@ export interface Query {
   attempts: AttemptConnection;
   /** Administrative changes, test requests and revealed secrets, newest first. Needs ADMIN. */
   auditLog: AuditEntryConnection;
+  /** Why the webhook has not received the event. Null if either is unknown. Needs WEBHOOKS_READ. */
+  whyNot: WhyNot | null;
+  /** Events, oldest first, never skipping one that commits late. Even an empty page has an `endCursor` to poll with. Needs WEBHOOKS_READ. */
+  eventFeed: EventConnection;
   /** One delivery. Needs WEBHOOKS_READ. */
   delivery: Delivery | null;
   /** Deliveries, newest first. Needs WEBHOOKS_READ. */
   deliveries: DeliveryConnection;
+  /** The catalogue, by name. A type need not be in it to be published. Needs WEBHOOKS_READ. */
+  eventTypes: EventType[];
+  /** One entry of the catalogue. Needs WEBHOOKS_READ. */
+  eventType: EventType | null;
+  /** Tries a payload filter on an event. Nothing is stored or sent. Needs WEBHOOKS_READ. */
+  testFilter: FilterVerdict;
   /** One event, by its id or by one that `hookwright.publish` returned for it. Needs WEBHOOKS_READ. */
   event: Event | null;
   /** Events, newest first. Needs WEBHOOKS_READ. */
   events: EventConnection;
+  /** Notices, newest first. Only ADMIN sees those with no tenant. Needs WEBHOOKS_READ. */
+  notices: NoticeConnection;
+  /** Rows of an outbox that could not be published, newest first. Needs ADMIN. */
+  refusedEvents: RefusedEventConnection;
+  /** One refused event. Needs ADMIN. */
+  refusedEvent: RefusedEvent | null;
   /** One policy, at its newest version. Needs ADMIN. */
   policy: Policy | null;
   /** Every policy for an admin; for other keys, those that are selectable. Needs WEBHOOKS_READ. */
@@ -692,44 +708,28 @@ export interface Query {
   policyModules: PolicyModule[];
   /** The JSON Schema of a definition. A slot shows only `use`; its module describes the rest. Needs ADMIN. */
   policySchema: string;
-  /** The settings that can be changed while the service runs. Needs ADMIN. */
-  settings: Settings;
-  /** One webhook, even a deleted one. Needs WEBHOOKS_READ. */
-  webhook: Webhook | null;
-  /** Webhooks, newest first. Needs WEBHOOKS_READ. */
-  webhooks: WebhookConnection;
-  /** Plays a scripted receiver against a policy or a draft. Nothing is sent. Needs ADMIN. */
-  simulatePolicy: Simulation;
-  /** Puts recorded attempts to a policy or a draft. Nothing is sent. Needs ADMIN. */
-  replayPolicy: PolicyReplay;
-  /** One tenant. Null before its first use, and once it has been erased. Needs ADMIN. */
-  tenant: Tenant | null;
-  /** Tenants, newest first. Needs ADMIN. */
-  tenants: TenantConnection;
-  /** Notices, newest first. Only ADMIN sees those with no tenant. Needs WEBHOOKS_READ. */
-  notices: NoticeConnection;
-  /** The catalogue, by name. A type need not be in it to be published. Needs WEBHOOKS_READ. */
-  eventTypes: EventType[];
-  /** One entry of the catalogue. Needs WEBHOOKS_READ. */
-  eventType: EventType | null;
-  /** Tries a payload filter on an event. Nothing is stored or sent. Needs WEBHOOKS_READ. */
-  testFilter: FilterVerdict;
-  /** Rows of an outbox that could not be published, newest first. Needs ADMIN. */
-  refusedEvents: RefusedEventConnection;
-  /** One refused event. Needs ADMIN. */
-  refusedEvent: RefusedEvent | null;
   /** How many events `recover` would send. Needs WEBHOOKS_READ. */
   recoveryPreview: RecoveryPreview;
   /** One recovery. Needs WEBHOOKS_READ. */
   recovery: Recovery | null;
   /** Recoveries, newest first. Each webhook's last 100 are kept. Needs WEBHOOKS_READ. */
   recoveries: RecoveryConnection;
-  /** Why the webhook has not received the event. Null if either is unknown. Needs WEBHOOKS_READ. */
-  whyNot: WhyNot | null;
-  /** Events, oldest first, never skipping one that commits late. Even an empty page has an `endCursor` to poll with. Needs WEBHOOKS_READ. */
-  eventFeed: EventConnection;
+  /** The settings that can be changed while the service runs. Needs ADMIN. */
+  settings: Settings;
+  /** Plays a scripted receiver against a policy or a draft. Nothing is sent. Needs ADMIN. */
+  simulatePolicy: Simulation;
+  /** Puts recorded attempts to a policy or a draft. Nothing is sent. Needs ADMIN. */
+  replayPolicy: PolicyReplay;
   /** Attempts, failures and latency over time. Needs WEBHOOKS_READ. */
   stats: Stats;
+  /** One tenant. Null before its first use, and once it has been erased. Needs ADMIN. */
+  tenant: Tenant | null;
+  /** Tenants, newest first. Needs ADMIN. */
+  tenants: TenantConnection;
+  /** One webhook, even a deleted one. Needs WEBHOOKS_READ. */
+  webhook: Webhook | null;
+  /** Webhooks, newest first. Needs WEBHOOKS_READ. */
+  webhooks: WebhookConnection;
 }
 
 /** Which events to recover, and how fast. */
@@ -1075,10 +1075,10 @@ export interface StatsStep {
 export interface Subscription {
   /** Each new delivery, and each change to one. It ends with UPDATES_MISSED if it may have missed one. Needs WEBHOOKS_READ. */
   deliveryUpdated: Delivery;
-  /** Each change to a webhook. It ends with UPDATES_MISSED if it may have missed one. Needs WEBHOOKS_READ. */
-  webhookUpdated: Webhook;
   /** Each new recovery, and its progress. It ends with UPDATES_MISSED if it may have missed one. Needs WEBHOOKS_READ. */
   recoveryUpdated: Recovery;
+  /** Each change to a webhook. It ends with UPDATES_MISSED if it may have missed one. Needs WEBHOOKS_READ. */
+  webhookUpdated: Webhook;
 }
 
 /** One of your customers, with webhooks, events and keys of its own. */

@@ -1,7 +1,1 @@
-export {
-  findEmbeddedPostgres,
-  hasEmbeddedPostgres,
-  startEmbeddedPostgres,
-  type EmbeddedOptions,
-  type EmbeddedPostgres,
-} from './server.ts';
+export { findEmbeddedPostgres, hasEmbeddedPostgres, startEmbeddedPostgres } from './server.ts';
