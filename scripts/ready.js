@@ -14,7 +14,8 @@ const SERVER = {
   stamp: 'dist/.built',
   folders: ['src'],
   files: ['tsconfig.json'],
-  args: ['node_modules/typescript/bin/tsc'],
+  // Checking the types is the job of `npm run typecheck`, and would slow every first start.
+  args: ['node_modules/typescript/bin/tsc', '--noCheck'],
 };
 const DASHBOARD = {
   purpose: 'Building the dashboard',

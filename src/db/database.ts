@@ -54,7 +54,7 @@ export class Database implements Session {
     async function onConnect(client: pg.Client): Promise<void> {
       // A query that meets a broken connection fails by itself. Unheard, the error would also end the process.
       clients.add(client.on('error', () => {}).on('end', () => clients.delete(client)));
-      await client.query(SESSION_SETTINGS + settings);
+      await client.query(`${SESSION_SETTINGS} set statement_timeout = ${timeoutMs}; ${settings}`);
     }
     const source = new DataSource({
       type: 'postgres',
@@ -70,7 +70,8 @@ export class Database implements Session {
       extra: {
         ...connectionOptions(url),
         idleTimeoutMillis: 60_000,
-        query_timeout: timeoutMs,
+        // The server cancels a slow statement. This is for a server that has gone silent.
+        query_timeout: timeoutMs && timeoutMs + 1000,
         onConnect,
       },
     });

@@ -17,22 +17,22 @@ interface Pong {
   isReadOnly: boolean;
 }
 
-/** Changes to rows, each with the id of the row where there are many. */
-interface Changes {
-  /** Anything that a user can see of a webhook. */
-  webhook: [id: string];
-  /** Where or how a webhook is sent to, or its queue, such that what a sender holds in memory is out of date. */
-  target: [id: string];
-  tenant: [id: string];
-  key: [id: string];
-  policy: [name: string];
-  eventType: [name: string];
-  recovery: [id: string];
-  setting: [];
-  workers: [];
-}
+/** Kinds of change to rows. Each comes with the id or name of the row, where there are many. */
+const CHANGES = [
+  // Anything that a user can see of a webhook.
+  'webhook',
+  // Where or how a webhook is sent to, or its queue, such that what a sender holds in memory is out of date.
+  'target',
+  'tenant',
+  'key',
+  'policy',
+  'eventType',
+  'recovery',
+  'setting',
+  'workers',
+] as const;
 
-interface Events extends Changes {
+interface Events extends Record<(typeof CHANGES)[number], [id: string]> {
   /** For `parseDeliveryChanges`. */
   deliveries: [text: string];
   /** For `parseHints`. */
@@ -76,7 +76,9 @@ export class Listener extends EventEmitter<Events> implements Pick<Session, 'que
     await this.checking;
     const client = this.client;
     this.client = undefined;
+    const timer = setTimeout(() => client?.connection.stream.destroy(), STALLED_AFTER_MS);
     await client?.end();
+    clearTimeout(timer);
   }
 
   /** An answer proves that every notification committed before the query has been handed on. */
@@ -149,8 +151,9 @@ export class Listener extends EventEmitter<Events> implements Pick<Session, 'que
     if (channel === 'hookwright_delivery') this.emit('deliveries', payload);
     else if (channel === 'hookwright_ready') this.emit('ready', payload);
     else {
-      const space = payload.indexOf(' ');
-      this.emit(payload.slice(0, space) as keyof Changes, payload.slice(space + 1));
+      // Any role in the database may notify, with any text.
+      const kind = CHANGES.find((name) => payload.startsWith(`${name} `));
+      if (kind) this.emit(kind, payload.slice(kind.length + 1));
     }
   }
 }

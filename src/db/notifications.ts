@@ -37,7 +37,7 @@ export function parseDeliveryChanges(text: string): DeliveryChange[] {
 export function parseHints(text: string): Hint[] {
   return text.split('\n').map((line) => {
     const [webhookId, seq] = line.split(',');
-    return { webhookId: webhookId!, seq: Number(seq) };
+    return { webhookId: webhookId!, seq: Number(seq) || 0 };
   });
 }
 

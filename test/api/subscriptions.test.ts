@@ -75,3 +75,18 @@ test('a subscriber is told when it may have missed updates, and can subscribe ag
   await eventually(() => expect(again.updates).toMatchObject([{ event: { id } }]));
   await Promise.all([watch.close(), again.close()]);
 });
+
+test('notifications that are not ours change nothing', async () => {
+  const hook = await service.hook();
+  const watch = await service.api.subscribe(DELIVERIES, { filter: { webhookId: hook.id, status: ['DELIVERED'] } });
+  await service.api.publish(hook.tenantId);
+  await until(() => watch.updates.length === 1);
+  for (const channel of ['hookwright_change', 'hookwright_delivery', 'hookwright_ready']) {
+    for (const text of ['error x', 'lost x', '', `${hook.id},soon`]) {
+      await query(service.databaseUrl, 'select pg_notify($1, $2)', [channel, text]);
+    }
+  }
+  await service.api.publish(hook.tenantId);
+  await eventually(() => expect(watch.updates).toHaveLength(2));
+  await watch.close();
+});

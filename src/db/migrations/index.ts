@@ -1,13 +1,13 @@
 import { accounts } from './accounts.ts';
-import { log } from './log.ts';
-import { notices } from './notices.ts';
-import { queue } from './queue.ts';
-import { policies } from './policies.ts';
-import { mail } from './mail.ts';
-import { outbox } from './outbox.ts';
 import { eventTypes } from './event-types.ts';
-import { recoveries } from './recoveries.ts';
+import { log } from './log.ts';
+import { mail } from './mail.ts';
+import { notices } from './notices.ts';
+import { outbox } from './outbox.ts';
+import { policies } from './policies.ts';
 import { portal } from './portal.ts';
+import { queue } from './queue.ts';
+import { recoveries } from './recoveries.ts';
 import { stats } from './stats.ts';
 
 export const migrations = [
