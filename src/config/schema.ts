@@ -44,7 +44,7 @@ export const configSchema = z.strictObject({
   adminKey: adminKey.optional(),
   masterKey: masterKey.optional(),
   allowNetworks: list(network).default([]),
-  proxyUrl: httpUrl.optional(),
+  proxyUrl: url(['http']).optional(),
   // The URL of a replica set lists several hosts, which only the driver can check.
   mongoUrl: url(['mongodb', 'mongodb+srv'], () => true).optional(),
   smtpUrl: url(['smtp', 'smtps']).optional(),

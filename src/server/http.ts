@@ -5,6 +5,7 @@ import { explain, statusOf } from './errors.ts';
 import { CALL } from './keys.ts';
 
 const REQUEST_TIMEOUT_MS = 60_000;
+const CLOSE_IDLE_EVERY_MS = 100;
 
 /** Strict, because a payload in which a bad byte had been replaced would no longer be the one that was sent. */
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -18,6 +19,13 @@ export function createHttpServer(core: Core): FastifyInstance {
   const { limits } = core;
   const app = fastify({ bodyLimit: limits.requestBytes, requestTimeout: REQUEST_TIMEOUT_MS });
   app.decorateRequest(CALL, null);
+
+  // Closing ends only the connections that are idle just then. One that was busy would stay until its caller hung up.
+  app.addHook('preClose', (done) => {
+    const timer = setInterval(() => app.server.closeIdleConnections(), CLOSE_IDLE_EVERY_MS).unref();
+    app.server.once('close', () => clearInterval(timer));
+    done();
+  });
 
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_request, body, done) => {
@@ -34,7 +42,8 @@ export function createHttpServer(core: Core): FastifyInstance {
     const { statusCode = 500 } = error;
     if (statusCode === 413) {
       const problem = `The request is larger than the limit of ${limits.requestBytes} bytes. Send less at once.`;
-      return reply.code(413).send(errorBody('LIMIT_EXCEEDED', problem));
+      // Closing while the caller is still writing would reset the connection before it could read this.
+      return reply.removeHeader('connection').code(413).send(errorBody('LIMIT_EXCEEDED', problem));
     }
     if (statusCode === 415)
       return reply.code(415).send(errorBody('BAD_REQUEST', 'Send "Content-Type: application/json".'));

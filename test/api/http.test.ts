@@ -1,4 +1,7 @@
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { expect, test } from '@jest/globals';
 import {
   buildSchema,
@@ -11,6 +14,7 @@ import {
 import { schema } from '../../src/resolvers/index.ts';
 import { ADMIN_KEY } from '../support/keys.ts';
 import { startTestService, useService } from '../support/service.ts';
+import { until } from '../support/until.ts';
 
 const service = useService();
 
@@ -88,4 +92,19 @@ test('a worker answers for its health and serves no API', async () => {
   const { status } = await worker.api.request('{ me { id } }');
   await worker.stop();
   expect([...statuses, status]).toEqual([200, 200, 404]);
+});
+
+test('stopping lets a call finish, and then does not wait for its caller to hang up', async () => {
+  const other = await startTestService({ databaseUrl: service.databaseUrl });
+  const body = '{"query":"{ me { name } }"}';
+  const socket = connect(Number(new URL(other.url).port), '127.0.0.1');
+  const head = `POST /graphql HTTP/1.1\r\nhost: a\r\nauthorization: Bearer ${ADMIN_KEY}\r\ncontent-type: application/json`;
+  socket.write(`${head}\r\ncontent-length: ${body.length}\r\nexpect: 100-continue\r\n\r\n`);
+  await once(socket, 'data');
+  const answer = text(socket);
+  const stopped = other.stop();
+  await until(() => fetch(`${other.url}/healthz`).then(({ ok }) => !ok, Boolean));
+  socket.write(body);
+  await stopped;
+  expect(await answer).toContain('HOOKWRIGHT_ADMIN_KEY');
 });

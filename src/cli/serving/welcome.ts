@@ -31,7 +31,8 @@ export function welcome({ service, url, config, role, isDev, isPaused }: Start):
       !config.adminKey &&
       role !== 'worker' &&
       `To make another admin key: ${hookwright} keys create me --scope ADMIN`,
-    isPaused && `Sending is paused. To go on: ${hookwright} resume`,
+    isPaused &&
+      `Sending is paused. To go on: ${hookwright} resume${isEmbedded || config.adminKey ? '' : ` --url ${service.url} --key ADMIN_KEY`}`,
     isEmbedded &&
       role === 'all' &&
       (isDev
