@@ -2,10 +2,10 @@ import { fastify, type FastifyError, type FastifyInstance } from 'fastify';
 import { badInput, messageOf } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
 import { explain, statusOf } from './errors.ts';
+import { hangUpOnClose } from './hang-up.ts';
 import { CALL } from './keys.ts';
 
 const REQUEST_TIMEOUT_MS = 60_000;
-const CLOSE_IDLE_EVERY_MS = 100;
 
 /** Strict, because a payload in which a bad byte had been replaced would no longer be the one that was sent. */
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -19,13 +19,7 @@ export function createHttpServer(core: Core): FastifyInstance {
   const { limits } = core;
   const app = fastify({ bodyLimit: limits.requestBytes, requestTimeout: REQUEST_TIMEOUT_MS });
   app.decorateRequest(CALL, null);
-
-  // Closing ends only the connections that are idle just then. One that was busy would stay until its caller hung up.
-  app.addHook('preClose', (done) => {
-    const timer = setInterval(() => app.server.closeIdleConnections(), CLOSE_IDLE_EVERY_MS).unref();
-    app.server.once('close', () => clearInterval(timer));
-    done();
-  });
+  hangUpOnClose(app);
 
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_request, body, done) => {

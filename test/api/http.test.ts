@@ -108,3 +108,13 @@ test('stopping lets a call finish, and then does not wait for its caller to hang
   await stopped;
   expect(await answer).toContain('HOOKWRIGHT_ADMIN_KEY');
 });
+
+test('stopping does not wait for a connection that has never sent anything', async () => {
+  const other = await startTestService({ databaseUrl: service.databaseUrl });
+  const socket = connect(Number(new URL(other.url).port), '127.0.0.1');
+  await once(socket, 'connect');
+  await fetch(`${other.url}/healthz`);
+  const answer = text(socket);
+  await other.stop();
+  expect(await answer).toBe('');
+});

@@ -26,7 +26,9 @@ export interface Fault {
 const PROBE = [{ tenantId: 'probe', type: 'probe', payload: '{}' }];
 
 async function restart({ node, complain }: Pick<Scene, 'node' | 'complain'>, skewMs = 0) {
+  const startMs = performance.now();
   const code = await node.process.stop();
+  if (performance.now() - startMs > 15_000) complain('SIGTERM took more than 15 s, although no receiver hangs');
   if (code !== 0) complain(`SIGTERM ended a process with code ${code}`);
   await node.start(skewMs);
 }
