@@ -44,9 +44,12 @@ async function register(receiver: Receiver, flags: Flags): Promise<() => Promise
   receiver.verifyWith(secret);
   note(`Made the webhook ${webhook.id} in the tenant ${oneLine(webhook.tenantId)}. It is deleted when this stops.`);
   return async () => {
-    await client.deleteWebhook(webhook.id).catch((error: unknown) => {
+    try {
+      // A service that has restarted meanwhile has left a new key in its data folder.
+      await (await connect(flags)).deleteWebhook(webhook.id);
+    } catch (error) {
       throw new CommandError(`The webhook ${webhook.id} is left behind, so delete it yourself. ${messageOf(error)}`);
-    });
+    }
   };
 }
 
