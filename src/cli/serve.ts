@@ -16,6 +16,8 @@ function tuneRuntime(): void {
   process.env.NODE_ENV ??= 'production';
   // On a large machine, V8 would let the heap grow to four times what is in use before it collects.
   setFlagsFromString('--heap-growing-percent=80');
+  // Requests often outlast one collection, from which V8 would conclude that they belong in the old generation.
+  setFlagsFromString('--no-allocation-site-pretenuring');
 }
 
 async function serve({ dev = false, paused, role }: Flags): Promise<void> {

@@ -50,12 +50,12 @@ type ColumnType = keyof typeof codecs;
 /** An array in Postgres's binary format, which neither side has to escape or parse. pg sends a Buffer as it is. */
 function binaryArray(codec: Codec, values: unknown[]): Buffer {
   const header = [1, 1, codec.oid, values.length, 1]; // dimensions, may hold nulls, type, length, first index
-  let size = 4 * (header.length + values.length);
-  for (const value of values) if (value != null) size += codec.room(value as never);
-
-  const buffer = Buffer.allocUnsafe(size);
+  const room = values.reduce<number>((sum, value) => sum + (value == null ? 0 : codec.room(value as never)), 0);
+  const buffer = Buffer.allocUnsafe(room + 4 * (header.length + values.length));
   let offset = header.reduce((at, word) => buffer.writeInt32BE(word, at), 0);
-  for (const value of values) {
+  // Over arrays of so many kinds, an iterator is not optimised away and makes an object for each value.
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
     const start = offset + 4;
     const end = value == null ? start : codec.write(buffer, value as never, start);
     buffer.writeInt32BE(value == null ? -1 : end - start, offset);

@@ -3,11 +3,16 @@ import { Client, type Dispatcher } from 'undici';
 import { ContinueFilter } from './continue-filter.ts';
 import type { Destination } from './destination.ts';
 import { Dial, type Dialer } from './dialer.ts';
+import type { Fault } from './faults.ts';
 
 const MAX_HEADER_BYTES = 32 * 1024;
 /** Under the 5 s after which Node and Apache close an idle connection. A `Keep-Alive` header may raise it. */
 const IDLE_MS = 4000;
 const MAX_IDLE_MS = 60_000;
+
+interface User extends Dispatcher.DispatchHandler {
+  abort(fault: Fault): void;
+}
 
 /** One keep-alive connection, which carries one request at a time. */
 export class Connection {
@@ -17,6 +22,11 @@ export class Connection {
   /** Whether the socket has carried a request before the current one. */
   isReused = false;
   isIdle = false;
+  /**
+   * The request that it carries. A Set of them would be simpler, but a long-lived Set leaves its outgrown tables in
+   * the old generation, where they keep every finished request alive until a full collection.
+   */
+  user: User | null = null;
   private readonly client: Client;
   private readonly filter = new ContinueFilter();
 
@@ -40,9 +50,10 @@ export class Connection {
     }).on('disconnect', () => onDisconnect(this));
   }
 
-  dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): void {
+  dispatch(options: Dispatcher.DispatchOptions, user: User): void {
+    this.user = user;
     this.filter.expectResponse();
-    this.client.dispatch(options, handler);
+    this.client.dispatch(options, user);
   }
 
   destroy(): Promise<void> {

@@ -60,13 +60,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
   constructor(
     private readonly request: OutgoingRequest,
     private readonly pool: Pool,
-    private readonly inFlight: Set<Exchange>,
     private readonly resolve: (outcome: Outcome | Promise<Outcome>) => void,
     private readonly reject: (fault: LocalFault) => void,
   ) {
     const connection = pool.take(request.destination);
     this.timer = setTimeout(Exchange.onDeadline, request.timeoutMs, this);
-    inFlight.add(this);
     this.sendOn(connection);
   }
 
@@ -137,7 +135,6 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const { connection } = this;
     this.connection = null;
     clearTimeout(this.timer);
-    this.inFlight.delete(this);
     return connection;
   }
 

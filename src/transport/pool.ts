@@ -1,6 +1,7 @@
 import { Connection } from './connection.ts';
 import type { Destination } from './destination.ts';
 import type { Dialer } from './dialer.ts';
+import type { Fault } from './faults.ts';
 
 /** Bounds the file descriptors that idle connections hold. */
 const MAX_IDLE = 10_000;
@@ -11,6 +12,7 @@ const MAX_IDLE = 10_000;
  */
 export class Pool {
   private readonly stacks = new Map<string, { idle: Connection[]; open: number }>();
+  private readonly all = new Set<Connection>();
   private idleCount = 0;
 
   constructor(private readonly dialer: Dialer) {}
@@ -27,11 +29,14 @@ export class Pool {
     const stack = this.stacks.get(destination.poolKey);
     if (stack) stack.open++;
     else this.stacks.set(destination.poolKey, { idle: [], open: 1 });
-    return new Connection(destination, this.dialer, this.onDisconnect);
+    const connection = new Connection(destination, this.dialer, this.onDisconnect);
+    this.all.add(connection);
+    return connection;
   }
 
   release(connection: Connection): void {
     if (this.idleCount >= MAX_IDLE) return void this.discard(connection);
+    connection.user = null;
     connection.isIdle = true;
     connection.isReused = true;
     this.idleCount++;
@@ -45,13 +50,14 @@ export class Pool {
       this.idleCount--;
       stack.idle.splice(stack.idle.indexOf(connection), 1);
     }
+    this.all.delete(connection);
     if (--stack.open === 0) this.stacks.delete(connection.poolKey);
     return connection.destroy();
   }
 
-  async close(): Promise<void> {
-    const idle = [...this.stacks.values()].flatMap((stack) => stack.idle);
-    await Promise.all(idle.map((connection) => this.discard(connection)));
+  async close(fault: Fault): Promise<void> {
+    for (const { user } of this.all) user?.abort(fault);
+    await Promise.all([...this.all].map((connection) => this.discard(connection)));
   }
 
   /** A connection in use is its exchange's to release or discard. */

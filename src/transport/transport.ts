@@ -10,7 +10,6 @@ export type TransportOptions = DialerOptions;
 export class Transport {
   private readonly dialer: Dialer;
   private readonly pool: Pool;
-  private readonly inFlight = new Set<Exchange>();
   private isClosed = false;
 
   constructor(options: TransportOptions = {}) {
@@ -21,15 +20,14 @@ export class Transport {
   /** Whatever the receiver does is an outcome. Rejects with a LocalFault when the fault is ours. */
   send(request: OutgoingRequest): Promise<Outcome> {
     if (this.isClosed) return Promise.reject(new LocalFault('Not sent: the service is stopping'));
-    return new Promise((resolve, reject) => new Exchange(request, this.pool, this.inFlight, resolve, reject));
+    return new Promise((resolve, reject) => new Exchange(request, this.pool, resolve, reject));
   }
 
   /** Aborts what is in flight, and closes every connection. */
   async close(): Promise<void> {
     this.isClosed = true;
-    const fault = new LocalFault('Aborted: the service is stopping');
-    for (const exchange of this.inFlight) exchange.abort(fault);
+    const closed = this.pool.close(new LocalFault('Aborted: the service is stopping'));
     this.dialer.close();
-    await this.pool.close();
+    await closed;
   }
 }

@@ -5,6 +5,8 @@ import { migration } from './migration.ts';
  *
  * An index that is `where column is not null` holds every row. The condition hides it from queries that do not name
  * that column, for which a planner that has seen the table empty would rate it as highly as the primary key.
+ *
+ * Columns that no query searches have no statistics, which spares ANALYZE from unpacking and sorting them.
  */
 export const log = migration(
   'Log1798761600002',
@@ -22,6 +24,7 @@ export const log = migration(
   create index on event (type, id) where type is not null;
   create unique index event_idempotency on event (idempotency_key, tenant_id) where idempotency_key is not null;
 
+  alter table event alter payload set statistics 0;
   do $$ begin
     alter table event alter payload set compression lz4;
   exception when feature_not_supported then null;
@@ -88,6 +91,9 @@ export const log = migration(
     reason text not null,
     primary key (delivery_id, cycle, number, is_halt)
   );
+  alter table attempt
+    alter url set statistics 0, alter request_headers set statistics 0, alter response_headers set statistics 0,
+    alter response_body set statistics 0, alter error set statistics 0, alter reason set statistics 0;
   create index on attempt (created_at);
   create index on attempt (webhook_id, created_at);
   create index on attempt (tenant_id, created_at);
