@@ -50,6 +50,7 @@ export const log = migration(
   create index on delivery (event_id);
   create index delivery_failed on delivery (id) where failed_at is not null;
   create index delivery_failed_by_webhook on delivery (webhook_id, id) where failed_at is not null;
+  create index delivery_failed_by_tenant on delivery (tenant_id, id) where failed_at is not null;
 
   -- Left by retention while the event stays, so that a removed delivery is not taken for one that was never made.
   create table removed_delivery (
