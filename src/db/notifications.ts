@@ -1,4 +1,4 @@
-import type { DeliveryState } from '../entities/delivery.ts';
+import type { Delivery, DeliveryState } from '../entities/delivery.ts';
 import type { Session } from './database.ts';
 
 export interface DeliveryChange extends DeliveryState {
@@ -31,6 +31,21 @@ export function parseDeliveryChanges(text: string): DeliveryChange[] {
       failedAt: dateOf(failedAt),
     };
   });
+}
+
+export const READ_FIXED_PARTS = {
+  name: 'read-fixed-parts',
+  text: `
+    select id, tenant_id as "tenantId", event_id as "eventId", event_type as "eventType"
+    from delivery where id = any($1)`,
+};
+
+/** What a change leaves out. The rest of a row may have moved on, and the change holds the state that it announced. */
+export function readFixedParts(
+  session: Session,
+  deliveryIds: string[],
+): Promise<Pick<Delivery, 'id' | 'tenantId' | 'eventId' | 'eventType'>[]> {
+  return session.query(READ_FIXED_PARTS, [deliveryIds]);
 }
 
 /** Reads what the trigger `announce_ready` writes. */

@@ -9,6 +9,7 @@ import { schema } from '../resolvers/index.ts';
 import { authenticate } from '../services/authentication.ts';
 import type { Call } from '../services/call.ts';
 import { formatError } from './errors.ts';
+import { gatherWrites } from './gather-writes.ts';
 import type { OperationLimits } from './operation-limits.ts';
 
 /** A stop waits this long for a subscriber that does not answer the close, such as a laptop that has gone to sleep. */
@@ -36,7 +37,7 @@ export async function serveSubscriptions(app: FastifyInstance, core: Core, limit
     return { schema, document, contextValue, operationName: payload.operationName, variableValues: payload.variables };
   }
 
-  const wsHandler = makeHandler({
+  const handle = makeHandler({
     isProd: true,
     // Only a bad key closes the socket for good. Any other fault is reported on the first operation.
     onConnect: (socket) =>
@@ -62,7 +63,10 @@ export async function serveSubscriptions(app: FastifyInstance, core: Core, limit
   app.route({
     method: 'GET',
     url: '/graphql',
-    wsHandler,
+    wsHandler(webSocket, request) {
+      gatherWrites(webSocket, request.socket);
+      return handle.call(this, webSocket, request);
+    },
     handler: (_request, reply) =>
       reply
         .code(405)

@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections.ts';
 import { Refusal } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
 import type { ApiKey } from '../entities/api-key.ts';
@@ -96,13 +97,12 @@ export class Broadcast<Change, Row extends { tenantId: string | null }> {
 
   private async hand(changes: Change[]): Promise<void> {
     const rows = await this.source.load(changes);
-    const topics = changes.map((change) => this.source.topicOf(change));
+    let index = 0;
+    const byTopic = groupBy(rows, () => this.source.topicOf(changes[index++]!));
     this.endExpired();
     for (const [updates, { caller, topic, select }] of this.subscribers) {
-      const visible = rows.filter(
-        (row, index): row is Row =>
-          row !== null && (topic == null || topic === topics[index]) && isVisibleTo(caller, row),
-      );
+      const wanted = topic == null ? rows : (byTopic.get(topic) ?? []);
+      const visible = wanted.filter((row): row is Row => row !== null && isVisibleTo(caller, row));
       if (visible.length === 0) continue;
       updates.push(select ? await select(visible) : visible);
       if (updates.size > this.core.limits.bufferedUpdates) updates.end(missed('this subscriber read too slowly'));

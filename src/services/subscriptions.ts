@@ -1,5 +1,6 @@
 import { In } from 'typeorm';
 import { checkEventType } from '../base/event-types.ts';
+import { readFixedParts } from '../db/notifications.ts';
 import { parseDeliveryChanges, type DeliveryChange } from '../delivery/index.ts';
 import { Delivery } from '../entities/delivery.ts';
 import { Event } from '../entities/event.ts';
@@ -23,8 +24,7 @@ const deliveryChanges = perCore((core) => {
     topicOf: (change) => change.webhookId,
     async load(changes) {
       const ids = changes.map(({ id }) => id);
-      const rows = inOrderOf(ids, await core.db.orm.findBy(Delivery, { id: In(ids) }));
-      // The row may have moved on already; the change holds the state that it announced.
+      const rows = inOrderOf(ids, await readFixedParts(core.hot, ids));
       return rows.map((row, index) => row && Object.assign(new Delivery(), row, changes[index]));
     },
   });

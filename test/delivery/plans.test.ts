@@ -3,6 +3,7 @@ import pino from 'pino';
 import { PINNED_PLANS } from '../../src/db/connection.ts';
 import { Database } from '../../src/db/database.ts';
 import { migrate } from '../../src/db/migrate.ts';
+import { READ_FIXED_PARTS } from '../../src/db/notifications.ts';
 import { FORM_BATCH, READ_BATCH } from '../../src/db/queue/batches.ts';
 import { FIND_ORIGINALS } from '../../src/db/queue/find-originals.ts';
 import { LOCK_STANDINGS, SAVE_HEALTH } from '../../src/db/queue/health.ts';
@@ -20,6 +21,7 @@ const STATEMENTS = [
   [FIND_ORIGINALS, ['delivery_event_id_idx', 'event_idempotency']],
   [READ_READY, ['due_order', 'due_ready', 'event_pkey']],
   [READ_PAYLOADS, ['event_pkey']],
+  [READ_FIXED_PARTS, ['delivery_pkey']],
   [FORM_BATCH, ['due_pkey']],
   [READ_BATCH, ['batch_pkey', 'due_pkey', 'event_pkey']],
   [LOCK_STANDINGS, ['webhook_pkey', 'worker_pkey']],

@@ -8,7 +8,7 @@ import type { Lease } from './lease.ts';
 import { record, type Behind } from './record.ts';
 
 /** Plain successes wait this long, or until there are this many, for others to share their commit. */
-const LINGER_MS = 20;
+const LINGER_MS = 50;
 const ENOUGH_ROWS = 512;
 /** Past this many unrecorded deliveries no request starts, which bounds memory and what a crash can repeat. */
 const MOST_ROWS = 4096;
