@@ -4,6 +4,7 @@ import { failures } from './failures.ts';
 import { features } from './features.ts';
 import { latency } from './latency.ts';
 import { memory } from './memory.ts';
+import { pages } from './pages.ts';
 import { publishing } from './publishing.ts';
 import { queries } from './queries.ts';
 import type { Scenario } from './scenario.ts';
@@ -17,4 +18,5 @@ export const SCENARIOS: Scenario[] = [
   crowded,
   ...memory,
   ...features,
+  ...pages,
 ];

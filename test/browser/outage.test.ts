@@ -4,7 +4,8 @@ import { Webhook } from 'standardwebhooks';
 import type { Received } from '../support/receiver.ts';
 import { useService } from '../support/service.ts';
 import { eventually } from '../support/until.ts';
-import { handsOn, savePolicy, signIn, useBrowser } from './support.ts';
+import { signIn } from './chromium.ts';
+import { handsOn, savePolicy, useBrowser } from './support.ts';
 
 const service = useService();
 const tab = useBrowser(service);

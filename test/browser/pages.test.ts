@@ -2,7 +2,8 @@ import { expect, test } from '@jest/globals';
 import { Api } from '../support/api.ts';
 import { useService } from '../support/service.ts';
 import { eventually, until } from '../support/until.ts';
-import { handsOn, signIn, useBrowser } from './support.ts';
+import { signIn } from './chromium.ts';
+import { handsOn, useBrowser } from './support.ts';
 
 const service = useService();
 const tab = useBrowser(service);

@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { fullJitter } from '../../examples/policies/full-jitter.ts';
 import { useService } from '../support/service.ts';
-import { handsOn, savePolicy, signIn, useBrowser } from './support.ts';
+import { signIn } from './chromium.ts';
+import { handsOn, savePolicy, useBrowser } from './support.ts';
 
 const service = useService({ modules: [fullJitter] });
 const tab = useBrowser(service);

@@ -5,7 +5,8 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { createLink } from '../portal/support.ts';
 import { useService } from '../support/service.ts';
 import { eventually } from '../support/until.ts';
-import { handsOn, signIn, useBrowser } from './support.ts';
+import { signIn } from './chromium.ts';
+import { handsOn, useBrowser } from './support.ts';
 
 /** Two products that frame whatever their query names. Only the first is allowed to. */
 const hosts: Server[] = [0, 1].map(() =>

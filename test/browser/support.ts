@@ -1,26 +1,7 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from '@jest/globals';
-import { chromium, type Browser, type BrowserContext, type Page } from 'playwright-core';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
 import type { TestService } from '../support/service.ts';
-
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
-
-function launch(): Promise<Browser> {
-  const folders = process.env.PATH!.split(delimiter);
-  const executablePath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  if (!executablePath) throw new Error(`These tests need one of ${NAMES.join(', ')} on PATH.`);
-  return chromium.launch({ executablePath, args: QUIET });
-}
-
-export async function signIn(page: Page, url: string, token: string) {
-  await page.goto(url);
-  await page.getByLabel('API key').fill(token);
-  await page.getByLabel('Stay signed in').check();
-  await page.keyboard.press('Enter');
-  await page.getByRole('button', { name: 'Sign out' }).waitFor();
-}
+import { launch } from './chromium.ts';
 
 /**
  * A fresh browser profile for each test. The test fails on an uncaught error, an alert, a breach of the content
