@@ -1,5 +1,5 @@
 import { createHmac, type KeyObject } from 'node:crypto';
-import { Agent } from 'undici';
+import { Client, util } from 'undici';
 import { exchange, type Reply } from '../harness/http.ts';
 import type { Log } from './log.ts';
 import type { Deliver, Job } from './queue.ts';
@@ -13,7 +13,8 @@ export interface Endpoint {
   key: KeyObject;
 }
 
-const agent = new Agent({ headersTimeout: TIMEOUT_MS, bodyTimeout: TIMEOUT_MS });
+/** By origin. As in Hookwright, a stack spares each request the scan that undici's Pool makes. */
+const idleClients = new Map<string, Client[]>();
 
 /** Signs by Standard Webhooks. */
 async function send({ origin, path, key }: Endpoint, job: Job): Promise<Reply> {
@@ -26,10 +27,14 @@ async function send({ origin, path, key }: Endpoint, job: Job): Promise<Reply> {
     'webhook-timestamp': timestamp,
     'webhook-signature': `v1,${signature}`,
   };
+  const idle = idleClients.get(origin) ?? idleClients.set(origin, []).get(origin)!;
+  const client = idle.pop() ?? new Client(origin, { headersTimeout: TIMEOUT_MS, bodyTimeout: TIMEOUT_MS });
   try {
-    return await exchange(agent, { origin, path, method: 'POST', headers, body });
+    return await exchange(client, { path, method: 'POST', headers, body });
   } catch (error) {
-    return { status: 0, headers: {}, text: String(error) };
+    return { status: 0, headers: [], text: String(error) };
+  } finally {
+    idle.push(client);
   }
 }
 
@@ -38,7 +43,7 @@ export function deliverTo(endpoints: Endpoint[], log: Log | null): Deliver {
     const startMs = Date.now();
     const { status, headers, text } = await send(endpoints[job.webhookId]!, job);
     if (log) {
-      const response = [JSON.stringify(headers), text.slice(0, RESPONSE_CHARS)] as const;
+      const response = [JSON.stringify(util.parseHeaders(headers)), text.slice(0, RESPONSE_CHARS)] as const;
       await log([job.webhookId, job.eventId, attemptNumber, status, Date.now() - startMs, ...response]);
     }
     if (status < 200 || status > 299) throw new Error(`The attempt ended with ${status}: ${text}`);

@@ -7,6 +7,7 @@ export function percentile(values: number[], fraction: number): number {
 }
 
 export function median(values: number[]): number {
+  if (values.some(Number.isNaN)) return NaN;
   const negated = values.map((value) => -value);
   return (percentile(values, 0.5) - percentile(negated, 0.5)) / 2;
 }

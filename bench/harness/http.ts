@@ -6,27 +6,32 @@ const MAX_CONNECTIONS = 256;
 
 export interface Reply {
   status: number;
-  headers: object;
+  /** Names and values in turn. */
+  headers: Buffer[];
   text: string;
 }
 
 /** One request through undici's lowest and fastest interface, which makes no streams. */
 export function exchange(dispatcher: Dispatcher, options: Dispatcher.DispatchOptions): Promise<Reply> {
-  const reply: Reply = { status: 0, headers: {}, text: '' };
+  const reply: Reply = { status: 0, headers: [], text: '' };
   const chunks: Buffer[] = [];
   return new Promise((resolve, reject) =>
     dispatcher.dispatch(options, {
-      onRequestStart() {},
-      onResponseStart(_, status, headers) {
+      onConnect() {},
+      onHeaders(status, headers) {
         reply.status = status;
         reply.headers = headers;
+        return true;
       },
-      onResponseData: (_, chunk) => void chunks.push(chunk),
-      onResponseEnd() {
+      onData(chunk) {
+        chunks.push(chunk);
+        return true;
+      },
+      onComplete() {
         reply.text = Buffer.concat(chunks).toString();
         resolve(reply);
       },
-      onResponseError: (_, error) => reject(error),
+      onError: reject,
     }),
   );
 }
