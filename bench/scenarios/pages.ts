@@ -1,5 +1,5 @@
 import { launch, signIn } from '../../test/browser/chromium.ts';
-import { percentile, type Figures } from '../harness/figures.ts';
+import { median, type Figures } from '../harness/figures.ts';
 import { nowMs } from '../harness/time.ts';
 import { ADMIN_KEY } from '../senders/hookwright.ts';
 import type { Trial } from '../trial.ts';
@@ -40,7 +40,7 @@ async function timePages(trial: Trial): Promise<Figures> {
         await page.evaluate(shown(selector));
         timesMs.push(nowMs() - startMs);
       }
-      figures[name] = percentile(timesMs, 0.5);
+      figures[name] = median(timesMs);
     }
     return figures;
   });

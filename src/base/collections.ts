@@ -1,7 +1,8 @@
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item, index: number) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
+  let index = 0;
   for (const item of items) {
-    const key = keyOf(item);
+    const key = keyOf(item, index++);
     const group = groups.get(key);
     if (group) group.push(item);
     else groups.set(key, [item]);

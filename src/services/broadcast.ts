@@ -97,8 +97,7 @@ export class Broadcast<Change, Row extends { tenantId: string | null }> {
 
   private async hand(changes: Change[]): Promise<void> {
     const rows = await this.source.load(changes);
-    let index = 0;
-    const byTopic = groupBy(rows, () => this.source.topicOf(changes[index++]!));
+    const byTopic = groupBy(rows, (_, index) => this.source.topicOf(changes[index]!));
     this.endExpired();
     for (const [updates, { caller, topic, select }] of this.subscribers) {
       const wanted = topic == null ? rows : (byTopic.get(topic) ?? []);

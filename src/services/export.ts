@@ -43,9 +43,8 @@ async function* rowsOf<Row>(call: Call, list: List<Row>, filter: object): AsyncG
 }
 
 function portionsOf<Row>(rows: Row[], sizes: number[]): Iterable<Row[]> {
-  let index = 0;
   let bytes = 0;
-  return groupBy(rows, () => Math.floor((bytes += sizes[index++]!) / BYTES_AT_ONCE)).values();
+  return groupBy(rows, (_, index) => Math.floor((bytes += sizes[index]!) / BYTES_AT_ONCE)).values();
 }
 
 function idsOf(rows: { id: string }[]): string[] {
