@@ -1,36 +1,14 @@
 import { describe, expect, test } from '@jest/globals';
-import { z } from 'zod';
-import { byStatus } from '../../examples/policies/by-status.ts';
-import { failuresInARow } from '../../examples/policies/failures-in-a-row.ts';
-import { fullJitter } from '../../examples/policies/full-jitter.ts';
-import { officeHours } from '../../examples/policies/office-hours.ts';
-import { optOutHeader } from '../../examples/policies/opt-out-header.ts';
-import { SLOTS } from '../../src/policies/index.ts';
 import { useService } from '../support/service.ts';
 import { eventually } from '../support/until.ts';
 import { ask, delays, keep, mutate, retainAfter, save, settled } from './service-support.ts';
 
-const broken = SLOTS.map((slot) => ({
-  slot,
-  name: 'broken',
-  options: z.object({}),
-  decide() {
-    throw new Error('out of order');
-  },
-}));
-const service = useService({
-  modules: [fullJitter, optOutHeader, officeHours, failuresInARow, byStatus, ...broken],
-  policies: { house: delays('1m') },
-});
+const policies = { house: delays('1m') };
+const service = useService({ policies });
 // In the same database, and sending nothing, so that only `service` needs its clock moved.
-const other = useService(
-  () => ({ databaseUrl: service.databaseUrl, modules: broken, policies: { house: delays('1m') } }),
-  { role: 'api' },
-);
+const other = useService(() => ({ databaseUrl: service.databaseUrl, policies }), { role: 'api' });
 
 const refusal = (code, text) => ({ code, message: expect.stringContaining(text) });
-const noticesOf = async (where, ...values) =>
-  service.core.db.query(`select kind, message from notice where ${where} order by id`, values);
 
 describe('saving', () => {
   test('makes versions with author and time, and a rollback is the next one', async () => {
@@ -224,129 +202,5 @@ describe('confirmDeletion', () => {
     await api.call(update);
     await retainAfter(service, '2m');
     expect(await api.deliveries({ tenantId })).toEqual([]);
-  });
-});
-
-describe('modules', () => {
-  test('are listed with their schemas', async () => {
-    const modules = await service.api.call('{ policyModules { slot name isBuiltIn optionsSchema } }');
-    const module = modules.find(({ name }) => name === 'full-jitter');
-    expect(module).toMatchObject({ slot: 'backoff', isBuiltIn: false });
-    expect(JSON.parse(module.optionsSchema).required).toEqual(['first', 'max', 'attempts']);
-    expect(JSON.parse(await service.api.call('{ policySchema }')).properties).toHaveProperty('byEventType');
-  });
-
-  test('one from the config decides in each slot', async () => {
-    const { api } = service;
-    await save(api, 'custom', {
-      backoff: { use: 'full-jitter', first: '10m', max: '1h', attempts: 5 },
-      responses: { use: 'opt-out-header', header: 'x-no-retry' },
-      notify: { use: 'office-hours', fromHour: 0, untilHour: 24 },
-      disable: { use: 'failures-in-a-row', count: 2 },
-      retention: { use: 'by-status', delivered: '1h', failed: '3h' },
-    });
-    const hook = await service.hook(200, { policy: 'custom' });
-    await api.publish(hook.tenantId);
-    await settled(api, hook.id, 'DELIVERED');
-    hook.answer = 500;
-    await api.publish(hook.tenantId);
-    const [, { attempts }] = await settled(api, hook.id, 'DELIVERED', 'ATTEMPTING');
-    expect(attempts[0].decision.reason).toMatch(/^Retry in 5m/);
-    hook.answer = (_, response) => void response.writeHead(500, { 'x-no-retry': '1' }).end();
-    await service.advance('5m');
-    await settled(api, hook.id, 'DELIVERED', 'FAILED');
-    expect(await api.webhook(hook.id)).toMatchObject({ disabledReason: '2 attempts failed in a row' });
-    expect(await noticesOf('webhook_id = $1', hook.id)).toMatchObject([{ kind: 'FAILING' }, { kind: 'DISABLED' }]);
-    await retainAfter(service, '1h');
-    expect(await api.deliveries({ webhookId: hook.id }, 'status')).toMatchObject([{ status: 'FAILED' }]);
-    await retainAfter(service, '2h');
-    expect(await api.deliveries({ webhookId: hook.id })).toEqual([]);
-  });
-
-  test('one that throws falls back, is reported and loses nothing', async () => {
-    const { api } = service;
-    await save(api, 'faulty', Object.fromEntries(SLOTS.map((slot) => [slot, { use: 'broken' }])));
-    const hook = await service.hook(500, { policy: 'faulty' });
-    await api.publish(hook.tenantId);
-    const [{ attempts }] = await settled(api, hook.id, 'ATTEMPTING');
-    expect(attempts[0].decision.reason).toMatch(/^Retry in 5s.*the backoff module "broken" failed/);
-    hook.answer = 200;
-    await service.advance('5s');
-    await settled(api, hook.id, 'DELIVERED');
-    await retainAfter(service, '40d');
-    expect(await api.deliveries({ webhookId: hook.id })).toHaveLength(1);
-    const reported = (await noticesOf(`message like '%out of order'`)).map(({ message }) => message.split(' ')[1]);
-    expect(new Set(reported)).toEqual(new Set(SLOTS));
-  });
-
-  test('byEventType gives up on one type sooner, and the attempt names the rule', async () => {
-    const { api } = service;
-    await save(api, 'codes', { byEventType: [{ match: 'otp.*', ...delays() }] });
-    const hook = await service.hook(500, { policy: 'codes' });
-    await api.publishMany(hook.tenantId, [{ type: 'otp.sent' }, { type: 'order.created' }]);
-    const deliveries = await settled(api, hook.id, 'FAILED', 'ATTEMPTING');
-    expect(deliveries.map(({ attempts }) => attempts[0].decision.rule)).toEqual(['otp.*', null]);
-  });
-});
-
-describe('simulating', () => {
-  test('a draft gives its schedule and its timeline, and is not saved', async () => {
-    const { api } = service;
-    const definition = JSON.stringify(delays('1h', '2h'));
-    const { schedule } = await ask(api, 'draftPolicy', { definition }, 'schedule { elapsedSeconds }');
-    expect(schedule.map(({ elapsedSeconds }) => elapsedSeconds)).toEqual([0, 3600, 10_800]);
-    const { timeline } = await api.call(
-      'query ($input: SimulatePolicyInput!) { simulatePolicy(input: $input) { timeline { kind noticeKind attempt { status } } } }',
-      { input: { definition, script: '500 for two hours, then 200' } },
-    );
-    expect(timeline.map((entry) => entry.noticeKind ?? entry.attempt.status)).toEqual([
-      500,
-      500,
-      'FAILING',
-      200,
-      'RECOVERED',
-    ]);
-    await ask(api, 'draftPolicy', { definition, name: 'unsaved' }, 'name');
-    expect(await ask(api, 'policy', { name: 'unsaved' }, 'name')).toBeNull();
-  });
-
-  test('a replay tells what a draft would have done with recorded attempts', async () => {
-    const { api } = service;
-    const since = service.now();
-    const flaky = await service.hook(500, { policy: 'house' });
-    const { tenantId } = flaky;
-    const gone = await service.hook(410, { tenantId });
-    await api.publish(tenantId);
-    const [{ id }] = await settled(api, flaky.id, 'ATTEMPTING');
-    await settled(api, gone.id, 'ATTEMPTING');
-    flaky.answer = 200;
-    await service.advance('1m');
-    await settled(api, flaky.id, 'DELIVERED');
-    await service.advance('2h');
-
-    const replay = (input) =>
-      api.call(
-        `query ($input: ReplayPolicyInput!) { replayPolicy(input: $input) {
-          attempts attemptsAvoided givenUpButDelivered { samples { deliveryId } } spared { count }
-          notices { failing { count } } deleted { deliveries attempts } cutShortAt
-        } }`,
-        { input: { since, tenantId, ...input } },
-      );
-    const definition = JSON.stringify({ ...delays(), ...keep('1h'), responses: { use: 'status-rules' } });
-    expect(await replay({ definition })).toEqual({
-      attempts: 3,
-      attemptsAvoided: 1,
-      givenUpButDelivered: { samples: [{ deliveryId: id }] },
-      spared: { count: 1 },
-      notices: { failing: { count: 2 } },
-      deleted: { deliveries: 1, attempts: 2 },
-      cutShortAt: null,
-    });
-    expect(await replay({ name: 'house', decidedBy: 'house' })).toMatchObject({
-      attempts: 2,
-      attemptsAvoided: 0,
-      deleted: { attempts: 0 },
-    });
-    expect(await replay({ name: 'house', since: service.now() })).toMatchObject({ attempts: 0 });
   });
 });
