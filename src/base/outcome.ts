@@ -1,5 +1,14 @@
 export type AttemptError =
-  'HTTP_STATUS' | 'REDIRECT' | 'TIMEOUT' | 'DNS' | 'CONNECTION' | 'TLS' | 'PROTOCOL' | 'BLOCKED_ADDRESS' | 'HALTED';
+  | 'HTTP_STATUS'
+  | 'REDIRECT'
+  | 'TIMEOUT'
+  | 'DNS'
+  | 'CONNECTION'
+  | 'TLS'
+  | 'PROTOCOL'
+  | 'BLOCKED_ADDRESS'
+  | 'HALTED'
+  | 'FILTER';
 
 /** What came of one request. A receiver's failure is an outcome, never an exception. */
 export interface Outcome {

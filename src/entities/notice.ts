@@ -1,7 +1,15 @@
 import { Column, Entity } from 'typeorm';
 import { Identified } from './identified.ts';
 
-export type NoticeKind = 'FAILING' | 'DISABLED' | 'RECOVERED' | 'HALTED' | 'MODULE_FAULT' | 'OUTBOX_REFUSED';
+export type NoticeKind =
+  | 'FAILING'
+  | 'DISABLED'
+  | 'RECOVERED'
+  | 'HALTED'
+  | 'FILTER_UNDECIDED'
+  | 'MODULE_FAULT'
+  | 'SERVICE_FAULT'
+  | 'OUTBOX_REFUSED';
 
 export type MailStatus = 'WAITING' | 'SENT' | 'REFUSED' | 'CAPPED' | 'EXPIRED';
 

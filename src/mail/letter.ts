@@ -13,6 +13,8 @@ const SUBJECTS: Record<NoticeKind, string> = {
   DISABLED: 'Webhook disabled',
   RECOVERED: 'Webhook recovered',
   HALTED: 'Webhook deliveries halted',
+  FILTER_UNDECIDED: 'Webhook filter cannot decide',
+  SERVICE_FAULT: 'Requests cannot be sent',
   MODULE_FAULT: 'A policy module failed',
   OUTBOX_REFUSED: 'An outbox event was refused',
 };

@@ -13,6 +13,7 @@ const AttemptErrorEnum = enumOf<AttemptError>('AttemptError', 'The kind of a fai
   PROTOCOL: 'The answer was not valid HTTP.',
   BLOCKED_ADDRESS: 'The host has a private address that is not allowed.',
   HALTED: 'The delivery was ended without a request.',
+  FILTER: "The webhook's filter could not decide on the event, so no request was made.",
 });
 
 @ObjectType()

@@ -80,7 +80,16 @@ export interface AttemptConnection {
 
 /** The kind of a failure. */
 export type AttemptError =
-  'HTTP_STATUS' | 'REDIRECT' | 'TIMEOUT' | 'DNS' | 'CONNECTION' | 'TLS' | 'PROTOCOL' | 'BLOCKED_ADDRESS' | 'HALTED';
+  | 'HTTP_STATUS'
+  | 'REDIRECT'
+  | 'TIMEOUT'
+  | 'DNS'
+  | 'CONNECTION'
+  | 'TLS'
+  | 'PROTOCOL'
+  | 'BLOCKED_ADDRESS'
+  | 'HALTED'
+  | 'FILTER';
 
 /** Narrows a list of attempts. */
 export interface AttemptFilter {
@@ -517,7 +526,15 @@ export interface NoticeFilter {
 }
 
 /** What a notice is about. */
-export type NoticeKind = 'FAILING' | 'DISABLED' | 'RECOVERED' | 'HALTED' | 'MODULE_FAULT' | 'OUTBOX_REFUSED';
+export type NoticeKind =
+  | 'FAILING'
+  | 'DISABLED'
+  | 'RECOVERED'
+  | 'HALTED'
+  | 'FILTER_UNDECIDED'
+  | 'MODULE_FAULT'
+  | 'SERVICE_FAULT'
+  | 'OUTBOX_REFUSED';
 
 /** Where a page ends. */
 export interface PageInfo {

@@ -9,6 +9,12 @@ import { portal } from './portal.ts';
 import { queue } from './queue.ts';
 import { recoveries } from './recoveries.ts';
 import { stats } from './stats.ts';
+import { undecided } from './undecided.ts';
+import { ownFaults } from './own-faults.ts';
+import { clockedNotices } from './clocked-notices.ts';
+import { keptRefusals } from './kept-refusals.ts';
+import { operatorHolds } from './operator-holds.ts';
+import { feedHistory } from './feed-history.ts';
 
 export const migrations = [
   accounts,
@@ -22,4 +28,10 @@ export const migrations = [
   recoveries,
   portal,
   stats,
+  undecided,
+  ownFaults,
+  clockedNotices,
+  keptRefusals,
+  operatorHolds,
+  feedHistory,
 ];

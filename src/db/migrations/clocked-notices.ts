@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const clockedNotices = migration('ClockedNotices1798848000003', '');

@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const feedHistory = migration('FeedHistory1798848000006', '');

@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const ownFaults = migration('OwnFaults1798848000002', '');

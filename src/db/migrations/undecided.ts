@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const undecided = migration('Undecided1798848000001', '');
