@@ -54,8 +54,8 @@ test.each([
   ['payload.note > 1', 'no such overload'],
   ['payload.total', 'neither true nor false'],
   ['int(payload.note) == 1', 'cannot convert'],
-])('an event that %s cannot decide on matches', (expression, error) => {
-  expect(judge(expression)).toEqual({ matches: true, error: expect.stringContaining(error) });
+])('%s cannot decide, and says why', (expression, error) => {
+  expect(judge(expression)).toEqual({ matches: false, error: expect.stringContaining(error) });
 });
 
 test.each([
@@ -87,7 +87,7 @@ describe('cost', () => {
     'payload.text.substring(1).contains(payload.text.substring(200000))',
     'payload.text.matches("(a+)+$")',
   ])('%s runs out of steps', (expression) => {
-    expect(judge(expression, large)).toEqual({ matches: true, error: expect.stringContaining('steps') });
+    expect(judge(expression, large)).toEqual({ matches: false, error: expect.stringContaining('steps') });
   });
 
   test('a pattern that would backtrack for years gives its answer', () => {
@@ -99,12 +99,6 @@ describe('cost', () => {
     const orders = JSON.stringify(Array(1500).fill(order));
     const verdict = judge('payload.exists(order, order.lines.exists(line, line.sku == "other"))', orders);
     expect(verdict).toEqual({ matches: false, error: null });
-  });
-
-  test('many filters on one event share its steps', () => {
-    const event = { type: 'a', payload: JSON.stringify(Array(500).fill(1)) };
-    expect(new Subject(event, 10).judge('payload.exists(n, n == 2)').error).toBeNull();
-    expect(new Subject(event, 1000).judge('payload.exists(n, n == 2)').error).toContain('2000 steps');
   });
 });
 

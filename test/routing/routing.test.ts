@@ -61,7 +61,7 @@ describe('filters', () => {
         { payload },
       );
     expect(await verdict('{"n":1}')).toEqual({ matches: false, error: null });
-    expect(await verdict('{"n":"x"}')).toEqual({ matches: true, error: expect.stringContaining('string') });
+    expect(await verdict('{"n":"x"}')).toEqual({ matches: false, error: expect.stringContaining('string') });
   });
 });
 

@@ -11,9 +11,6 @@ const MAX_ERROR_CHARS = 300;
 const BASE_STEPS = 10_000;
 const STEPS_PER_CHAR = 4;
 const MAX_STEPS = 500_000;
-/** More filters than this on one event share the steps of this many, down to `MIN_STEPS` each. */
-const FULL_SHARES = 10;
-const MIN_STEPS = 2000;
 
 interface Filtered {
   type: string;
@@ -22,7 +19,7 @@ interface Filtered {
 
 export interface Verdict {
   matches: boolean;
-  /** Why the filter could not decide. The event then matches: one too many can be ignored, and one too few is lost. */
+  /** Why the filter could not decide. `matches` is then false, but the event must not be dropped in silence. */
   error: string | null;
 }
 
@@ -42,12 +39,8 @@ export class Subject {
   private readonly variables: Variables;
   private readonly steps: number;
 
-  constructor(
-    readonly event: Filtered,
-    filterCount = 1,
-  ) {
-    const steps = Math.min(BASE_STEPS + STEPS_PER_CHAR * event.payload.length, MAX_STEPS);
-    this.steps = Math.max(Math.floor(steps * Math.min(FULL_SHARES / filterCount, 1)), MIN_STEPS);
+  constructor(readonly event: Filtered) {
+    this.steps = Math.min(BASE_STEPS + STEPS_PER_CHAR * event.payload.length, MAX_STEPS);
     let parsed: unknown;
     this.variables = {
       event: new Map([['type', event.type]]),
@@ -61,7 +54,7 @@ export class Subject {
     try {
       return { matches: programs.memo(expression)(this.variables, this.steps), error: null };
     } catch (error) {
-      return { matches: true, error: summaryOf(error) };
+      return { matches: false, error: summaryOf(error) };
     }
   }
 }
