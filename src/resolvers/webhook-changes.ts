@@ -91,7 +91,7 @@ export class WebhookChangeResolver {
   @Changes(
     'WEBHOOKS_WRITE',
     () => TestResult,
-    'One signed request by the real sending path, also to a disabled webhook. Not retried, listed or counted; rate-limited.',
+    'One signed request by the real sending path, also to a disabled webhook (see `DisabledBy`). Not retried, listed or counted; rate-limited.',
   )
   sendTest(
     @Ctx() call: Call,

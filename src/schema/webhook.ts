@@ -14,7 +14,8 @@ const WebhookStatusEnum = enumOf<WebhookStatus>('WebhookStatus', 'Whether a webh
 const DisabledByEnum = enumOf<DisabledBy>('DisabledBy', 'Who disabled a webhook.', {
   POLICY: 'Its policy, after failures.',
   TENANT: 'A key confined to its tenant.',
-  OPERATOR: 'A key with no tenant. A key confined to a tenant cannot lift that.',
+  OPERATOR:
+    'A key with no tenant. Keys of the tenant cannot enable, test, move or delete it, nor use its URL for another.',
 });
 
 const BodyFormatEnum = enumOf<BodyFormat>('BodyFormat', 'The body of a request.', {

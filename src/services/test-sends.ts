@@ -3,6 +3,7 @@ import * as engine from '../delivery/index.ts';
 import type { Attempt } from '../entities/attempt.ts';
 import { audit } from './audit.ts';
 import { found, perCore, type Call } from './call.ts';
+import { refuseHeld, refuseHeldUrl } from './operator-holds.ts';
 import { RateLimit } from './rate-limit.ts';
 import { findWebhook, refuseDeleted } from './webhooks.ts';
 
@@ -22,6 +23,8 @@ export async function sendTest(
 ): Promise<TestOutcome> {
   const { core } = call;
   const webhook = refuseDeleted(found(await findWebhook(call, webhookId), 'webhook'));
+  refuseHeld(call, webhook);
+  await refuseHeldUrl(call, core.db, webhook.url);
   if (!rateOf(core).allows(webhook.tenantId)) {
     throw new Refusal('LIMIT_EXCEEDED', `A tenant may send ${TESTS_PER_MINUTE} tests a minute. Wait a moment.`);
   }

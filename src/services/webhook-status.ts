@@ -1,22 +1,24 @@
-import { Refusal } from '../base/errors.ts';
+import type { Session } from '../db/database.ts';
 import * as engine from '../delivery/index.ts';
 import type { Webhook } from '../entities/webhook.ts';
 import type { Call } from './call.ts';
+import { isHeldFrom, refuseHeld, refuseHeldUrl } from './operator-holds.ts';
 import { changeWebhook, refuseDeleted } from './webhooks.ts';
-
-function isHeldFrom({ caller }: Call, webhook: Webhook): boolean {
-  return webhook.disabledBy === 'OPERATOR' && caller.tenantId !== null;
-}
 
 /** Stands before every operation that enables the webhook, as such or along the way. */
 export function checkMayEnable(call: Call, webhook: Webhook): void {
-  if (!isHeldFrom(call, refuseDeleted(webhook))) return;
-  throw new Refusal('FORBIDDEN', 'The operator of this service disabled the webhook. Ask them to enable it.');
+  refuseHeld(call, refuseDeleted(webhook));
+}
+
+/** Stands before every operation that enables the webhook, as such or along the way. */
+export async function checkEnabling(call: Call, session: Session, webhook: Webhook): Promise<void> {
+  refuseHeld(call, refuseDeleted(webhook));
+  if (webhook.disabledAt) await refuseHeldUrl(call, session, webhook.url);
 }
 
 export function enable(call: Call, id: string): Promise<Webhook> {
-  return changeWebhook(call, { id, action: 'enable' }, (session, webhook) => {
-    checkMayEnable(call, webhook);
+  return changeWebhook(call, { id, action: 'enable' }, async (session, webhook) => {
+    await checkEnabling(call, session, webhook);
     return engine.enableWebhook(session, webhook.id);
   });
 }
@@ -31,7 +33,8 @@ export function disable(call: Call, id: string): Promise<Webhook> {
 }
 
 export function deleteWebhook(call: Call, id: string): Promise<Webhook> {
-  return changeWebhook(call, { id, action: 'deleteWebhook' }, (session, webhook) =>
-    engine.deleteWebhook(call.core, session, webhook.id),
-  );
+  return changeWebhook(call, { id, action: 'deleteWebhook' }, (session, webhook) => {
+    refuseHeld(call, webhook);
+    return engine.deleteWebhook(call.core, session, webhook.id);
+  });
 }

@@ -11,6 +11,7 @@ import { finderOf } from './batching.ts';
 import { found, tenantFor, visibleTo, type Call } from './call.ts';
 import { refuseDeletion } from './deletion-guard.ts';
 import { list, type Listing, type ListRequest } from './listing.ts';
+import { checkChangeAgainstHolds, refuseHeldUrl } from './operator-holds.ts';
 import { checkAssignable } from './policies.ts';
 import { lockTenant } from './tenants.ts';
 import { checkAccess, type AccessInput } from './webhook-access.ts';
@@ -96,6 +97,7 @@ export async function createWebhook(call: Call, input: NewWebhook): Promise<With
     if (settings.policyName) await holdPolicy(call, session, settings.policyName);
     const tenant = await lockTenant(session, tenantId);
     const { url, ...access } = checkAccess(input, targets.rulesFor(tenant));
+    await refuseHeldUrl(call, session, url);
     if ((await session.orm.countBy(Webhook, { tenantId, deletedAt: IsNull() })) >= limits.webhooksPerTenant) {
       throw new Refusal('LIMIT_EXCEEDED', `A tenant may have ${limits.webhooksPerTenant} webhooks. Delete one first.`);
     }
@@ -133,6 +135,7 @@ export async function updateWebhook(
       const { url, ...access } = checkAccess(input, rules, { ...credentials, url: webhook.url });
       Object.assign(columns, { url, credentials: vault.seal({ ...credentials, ...access }, webhook.id) });
     }
+    await checkChangeAgainstHolds(call, session, webhook, columns);
     if (Object.keys(columns).length > 0) await orm.update(Webhook, { id: webhook.id }, columns);
   });
 }

@@ -1,3 +1,4 @@
+import { expect, test } from '@jest/globals';
 import { maskUrl, maskUrlsIn, secretsInUrl } from '../../src/base/url-secrets.ts';
 
 const UUID = '3f2b8c1e-7a4d-4e9b-b0c6-5d1e2f3a4b5c';
