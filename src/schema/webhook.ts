@@ -40,7 +40,11 @@ export class WebhookType {
   @Has(() => String, 'With any password masked.') url!: string;
   @MayHave(() => String, 'A note for people.') description?: string;
   @Has(() => [String], 'Exact types, or patterns such as `invoice.*`.') subscribedEvents!: string[];
-  @MayHave(() => String, 'A CEL condition that an event must also meet.') filter?: string;
+  @MayHave(
+    () => String,
+    'A CEL condition that an event must also meet. If it cannot decide, the delivery fails unsent.',
+  )
+  filter?: string;
   @Has(() => WebhookStatusEnum, 'Whether it is being sent to.') status!: WebhookStatus;
   @Has(() => BodyFormatEnum, 'The body of its requests.') format!: BodyFormat;
   @Has(() => Int, 'The most events in one request, when the format is BATCH.') batchSize!: number;
@@ -109,6 +113,10 @@ export class WebhookFilter {
 
 @ObjectType({ description: 'What a filter makes of one event.' })
 export class FilterVerdict {
-  @Has(() => Boolean, 'Whether the event would be sent.') matches!: boolean;
-  @MayHave(() => String, 'Why the filter could not decide. Such an event is sent.') error?: string | null;
+  @Has(() => Boolean, 'Whether the event would be sent. False if the filter could not decide.') matches!: boolean;
+  @MayHave(
+    () => String,
+    'Why the filter could not decide. Such an event is not sent, and its delivery is FAILED until it is retried.',
+  )
+  error?: string | null;
 }

@@ -43,23 +43,27 @@ function checkHeaders(
   isSameOrigin: boolean,
 ): Record<string, string> {
   if (inputs === null) return {};
-  const headers = new Map(Object.entries(stored));
+  // By lower-case name, since HTTP ignores case. Each is stored and sent as last typed, since some receivers do not.
+  const headers = new Map(Object.entries(stored).map((header) => [header[0].toLowerCase(), header]));
   const given = new Set<string>();
   for (const [index, input] of (inputs ?? []).entries()) {
     const field = `headers[${index}]`;
     const { name, value } = checkHeader(field, input.name, input.value ?? '');
-    if (given.has(name)) throw badInput(field, `repeats ${name}. Give each header once.`);
-    given.add(name);
-    if (input.value == null) headers.delete(name);
-    else if (value !== MASK) headers.set(name, value);
-    else if (!isSameOrigin || !headers.has(name)) {
+    const key = name.toLowerCase();
+    if (given.has(key)) throw badInput(field, `repeats ${name}. Give each header once.`);
+    given.add(key);
+    const kept = isSameOrigin ? headers.get(key) : undefined;
+    if (input.value == null) headers.delete(key);
+    else if (value !== MASK) headers.set(key, [name, value]);
+    else if (kept) headers.set(key, [name, kept[1]]);
+    else {
       throw badInput(field, `has ${MASK} for ${name}, and no value is stored for that origin. Give the real one.`);
     }
   }
-  const left = Object.keys(stored).filter((name) => !given.has(name));
+  const left = Object.keys(stored).filter((name) => !given.has(name.toLowerCase()));
   if (!isSameOrigin && left.length > 0) {
     throw badInput('headers', `the URL moves to another origin. Give ${left.join(', ')} again, or null to remove.`);
   }
   if (headers.size > MAX_HEADERS) throw badInput('headers', `would be ${headers.size}. Keep at most ${MAX_HEADERS}.`);
-  return Object.fromEntries(headers);
+  return Object.fromEntries(headers.values());
 }

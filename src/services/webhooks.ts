@@ -12,6 +12,7 @@ import { found, tenantFor, visibleTo, type Call } from './call.ts';
 import { refuseDeletion } from './deletion-guard.ts';
 import { list, type Listing, type ListRequest } from './listing.ts';
 import { checkChangeAgainstHolds, refuseHeldUrl } from './operator-holds.ts';
+import { refusePastedLists } from './pasted-lists.ts';
 import { checkAssignable } from './policies.ts';
 import { lockTenant } from './tenants.ts';
 import { checkAccess, type AccessInput } from './webhook-access.ts';
@@ -92,6 +93,7 @@ export async function createWebhook(call: Call, input: NewWebhook): Promise<With
   const tenantId = tenantFor(call.caller, input.tenantId);
   if (input.policy != null) await call.core.policies.refresh();
   const settings = checkSettings(call, input);
+  await refusePastedLists(db.orm, settings.subscribedEvents);
   const secret = firstSecret(input);
   return db.transaction(async (session) => {
     if (settings.policyName) await holdPolicy(call, session, settings.policyName);
@@ -122,6 +124,7 @@ export async function updateWebhook(
   return changeWebhook(call, { id, action: 'updateWebhook', details }, async (session, webhook) => {
     const { orm } = session;
     const columns = checkSettings(call, input, refuseDeleted(webhook));
+    await refusePastedLists(orm, columns.subscribedEvents, webhook.subscribedEvents);
     const { policyName } = columns;
     if (policyName !== undefined) {
       const edition = await holdPolicy(call, session, policyName);
