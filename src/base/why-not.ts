@@ -11,6 +11,7 @@ export const WHY_NOT_REASONS = {
   DISABLED: 'The webhook is disabled. `at` is since when.',
   DELETED: 'The webhook is deleted. `at` is since when.',
   PAUSED: 'The operator has paused all sending.',
+  SERVICE_FAULT: 'A fault of this service keeps the webhook from being sent to. No attempt is spent.',
   RECOVERING: 'It waits for its turn in a recovery.',
   EARLIER_EVENT: 'It waits behind an earlier event with the same ordering key.',
   BACKOFF: 'An attempt failed. `at` is when the next is due.',

@@ -1,19 +1,20 @@
 import type { Outcome } from '../base/outcome.ts';
-import { maskEchoes } from '../transport/echo.ts';
+import { maskEchoes, secretsInHeaders } from '../transport/echo.ts';
+import { MASK } from '../transport/index.ts';
 import type { Core } from './core.ts';
 import { headersOf, type Identity } from './message.ts';
 import type { Target } from './target.ts';
 
 export interface Request {
   identity: Identity;
-  body: string;
+  body: Buffer;
   timeoutMs: number;
   responseBodyChars: number;
 }
 
 export interface Exchange {
   outcome: Outcome;
-  /** The headers that `headersOf` cannot give again, with credentials masked. */
+  /** The headers that `headersOf` cannot give again, by lower-case name and with credentials masked. */
   loggedHeaders: Record<string, string>;
 }
 
@@ -23,15 +24,28 @@ export async function exchange(
   target: Target,
   request: Request,
 ): Promise<Exchange> {
-  const { identity, timeoutMs, responseBodyChars } = request;
+  const { identity, body, timeoutMs, responseBodyChars } = request;
   const nowMs = clock.now();
-  const { destination, sign } = targets.accessTo(target, nowMs);
+  const { destination, sign, safeToLog } = targets.accessTo(target, nowMs);
   const timestamp = Math.floor(nowMs / 1000);
-  const body = Buffer.from(request.body);
   const { id, attemptId, deliveryId, eventType } = identity;
   const signed = sign({ id, attemptId, deliveryId, eventType, timestamp, body });
   signed['webhook-timestamp'] = String(timestamp);
-  const headers = Object.assign(headersOf(identity), signed);
+  const headers = headersOf(identity);
+  const loggedHeaders: Record<string, string> = {};
+  let signerSecrets: string[] | undefined;
+  for (const name in signed) {
+    const value = signed[name]!;
+    const key = name.toLowerCase();
+    if (key !== name) delete headers[key];
+    headers[name] = value;
+    const isSafe = key.startsWith('webhook-') || safeToLog.has(key);
+    loggedHeaders[key] = isSafe ? value : MASK;
+    if (!isSafe) (signerSecrets ??= []).push(...secretsInHeaders({ [name]: value }));
+  }
   const outcome = await transport.send({ destination, headers, body, timeoutMs, responseBodyChars });
-  return { outcome: maskEchoes(outcome, destination), loggedHeaders: Object.assign(signed, destination.maskedHeaders) };
+  return {
+    outcome: maskEchoes(outcome, destination, signerSecrets),
+    loggedHeaders: Object.assign(loggedHeaders, destination.maskedHeaders),
+  };
 }

@@ -1,6 +1,7 @@
 import { Refusal } from '../base/errors.ts';
 import type { Outcome } from '../base/outcome.ts';
 import { checkEventType } from '../base/event-types.ts';
+import { SERVICE_FAULTS } from '../base/service-faults.ts';
 import { Setting } from '../entities/setting.ts';
 import { ruleFor } from '../policies/index.ts';
 import { LocalFault } from '../transport/index.ts';
@@ -33,7 +34,7 @@ export async function sendTest(
   try {
     const { outcome } = await exchange(core, target, {
       identity: identityOf({ ...event, deliveryId: ids.next('dlv'), batchId, cycle: 1 }, 1),
-      body: bodyOf(format, [event]),
+      body: Buffer.from(bodyOf(format, [event])),
       timeoutMs: ruleFor(policy, eventType).timeoutMs,
       responseBodyChars: policy.responseBodyChars,
     });
@@ -43,7 +44,7 @@ export async function sendTest(
     core.log.error({ err: error, webhookId }, 'Could not send a test');
     throw new Refusal(
       'UNAVAILABLE',
-      "The test could not leave, through no fault of the receiver. The server's log says why.",
+      `The test could not leave, through no fault of the receiver. ${SERVICE_FAULTS[error.kind]}; the server's log says more.`,
     );
   }
 }

@@ -29,6 +29,8 @@ export interface Target {
 interface Access {
   destination: Destination;
   sign: Signing;
+  /** The signer's headers that the log may show, by lower-case name. */
+  safeToLog: Set<string>;
   untilMs: number;
 }
 
@@ -68,10 +70,19 @@ export class Targets {
     return access;
   }
 
+  private credentialsOf({ id, credentials }: Webhook): Credentials {
+    try {
+      return this.vault.open<Credentials>(credentials, id);
+    } catch (cause) {
+      throw new LocalFault('SECRETS', `The secrets of ${id} do not open with the master key`, { cause });
+    }
+  }
+
   private unseal({ webhook, tenant }: Target, nowMs: number): Access {
     const signer = this.options.signers.find(({ name }) => name === webhook.signer);
-    if (webhook.signer && !signer) throw new LocalFault(`The signer "${webhook.signer}" is not in the config file.`);
-    const { secrets, password, headers } = this.vault.open<Credentials>(webhook.credentials, webhook.id);
+    if (webhook.signer && !signer)
+      throw new LocalFault('SIGNER', `The signer "${webhook.signer}" is not in the config file`);
+    const { secrets, password, headers } = this.credentialsOf(webhook);
     const live = secrets.filter(({ expiresMs }) => expiresMs === null || expiresMs > nowMs);
     return {
       destination: destinationOf({ url: webhook.url, password, headers, rules: this.rulesFor(tenant) }),
@@ -79,6 +90,7 @@ export class Targets {
         live.map(({ value }) => value),
         signer,
       ),
+      safeToLog: new Set(signer?.safeToLog?.map((name) => name.toLowerCase())),
       untilMs: Math.min(...live.map(({ expiresMs }) => expiresMs ?? Infinity)),
     };
   }

@@ -14,6 +14,7 @@ export const WaitingForEnum = enumOf('WaitingFor', 'What holds an unfinished del
   BACKOFF: 'The time of its next attempt.',
   ENABLE: 'Its webhook is disabled.',
   CAPACITY: 'Its turn, within the limits on rate and concurrency.',
+  SERVICE_FAULT: "The operator to mend a fault of this service, which the webhook's `serviceFault` names.",
   EARLIER_EVENT: 'An earlier event with the same ordering key.',
 });
 

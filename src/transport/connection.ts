@@ -3,7 +3,7 @@ import { Client, type Dispatcher } from 'undici';
 import { ContinueFilter } from './continue-filter.ts';
 import type { Destination } from './destination.ts';
 import { Dial, type Dialer } from './dialer.ts';
-import type { Fault } from './faults.ts';
+import { wantsCertificate, type Fault } from './faults.ts';
 
 const MAX_HEADER_BYTES = 32 * 1024;
 /** Under the 5 s after which Node and Apache close an idle connection. A `Keep-Alive` header may raise it. */
@@ -12,6 +12,8 @@ const MAX_IDLE_MS = 60_000;
 
 interface User extends Dispatcher.DispatchHandler {
   abort(fault: Fault): void;
+  /** Gets the response's bytes before the HTTP parser does. */
+  onBytes(chunk: Buffer): void;
 }
 
 /** One keep-alive connection, which carries one request at a time. */
@@ -22,6 +24,8 @@ export class Connection {
   /** Whether the socket has carried a request before the current one. */
   isReused = false;
   isIdle = false;
+  /** Whether the server asked for a client certificate. Under TLS 1.3 its refusal comes only after the handshake. */
+  wantsCertificate = false;
   /**
    * The request that it carries. A Set of them would be simpler, but a long-lived Set leaves its outgrown tables in
    * the old generation, where they keep every finished request alive until a full collection.
@@ -63,10 +67,13 @@ export class Connection {
 
   private adopt(socket: Socket): Socket {
     this.dial = null;
+    this.wantsCertificate = wantsCertificate(socket);
     const read = socket.read.bind(socket);
     socket.read = (size) => {
       const chunk = read(size) as Buffer | null;
-      if (chunk) this.filter.rewrite(chunk);
+      if (!chunk) return null;
+      this.filter.rewrite(chunk);
+      this.user?.onBytes(chunk);
       return chunk;
     };
     return socket;

@@ -5,6 +5,7 @@ import { hostOf, pathOf } from './url.ts';
 
 /** All that sending needs to know about a webhook, worked out once. */
 export interface Destination {
+  readonly url: string;
   readonly origin: string;
   readonly host: string;
   readonly port: number;
@@ -13,9 +14,9 @@ export interface Destination {
   readonly rules: AddressRules;
   /** Destinations share connections only when this is equal, so none borrows what another's rules allowed. */
   readonly poolKey: string;
-  /** Basic auth and custom headers, by lower-case name. Each replaces a header of ours with the same name. */
+  /** Basic auth and custom headers, named as the user typed them. Each replaces a header of ours with that name. */
   readonly headers: Readonly<Record<string, string>>;
-  /** `headers` as the log shows them. */
+  /** `headers` as the log shows them, by lower-case name. */
   readonly maskedHeaders: Record<string, string>;
 }
 
@@ -33,12 +34,12 @@ export function destinationOf(webhook: {
   const { password, rules } = webhook;
   const url = new URL(webhook.url);
   const isTls = url.protocol === 'https:';
-  const headers: Record<string, string> = {};
-  if (password !== null) {
+  const headers = { ...webhook.headers };
+  if (password !== null && !Object.keys(headers).some((name) => name.toLowerCase() === 'authorization')) {
     headers.authorization = url.password ? basicAuth(unescape(url.username), password) : basicAuth(password, '');
   }
-  for (const [name, value] of Object.entries(webhook.headers)) headers[name.toLowerCase()] = value;
   return {
+    url: webhook.url,
     origin: url.origin,
     host: hostOf(url),
     port: Number(url.port) || (isTls ? 443 : 80),
@@ -47,6 +48,6 @@ export function destinationOf(webhook: {
     rules,
     poolKey: `${url.origin} ${rules.key}`,
     headers,
-    maskedHeaders: Object.fromEntries(Object.keys(headers).map((name) => [name, MASK])),
+    maskedHeaders: Object.fromEntries(Object.keys(headers).map((name) => [name.toLowerCase(), MASK])),
   };
 }

@@ -3,7 +3,16 @@ import net, { type Socket } from 'node:net';
 import tls from 'node:tls';
 import { LRUCache } from 'lru-cache';
 import type { Destination } from './destination.ts';
-import { dnsFault, faultOf, LocalFault, ReceiverFault, tlsFault, type Fault } from './faults.ts';
+import {
+  certificateFault,
+  dnsFault,
+  faultOf,
+  LocalFault,
+  ReceiverFault,
+  tlsFault,
+  wantsCertificate,
+  type Fault,
+} from './faults.ts';
 import { EgressProxy } from './proxy.ts';
 import { Resolver, type Resolve } from './resolver.ts';
 
@@ -109,7 +118,7 @@ export class Dialer {
       };
       const tryNext = (): void => {
         clearTimeout(timer);
-        if (dial.isCancelled) return reject(new LocalFault('The connection is no longer needed'));
+        if (dial.isCancelled) return reject(new LocalFault('INTERNAL', 'The connection is no longer needed'));
         const address = waiting.shift();
         if (!address) return;
         if (waiting.length > 0) timer = setTimeout(tryNext, NEXT_ADDRESS_AFTER_MS);
@@ -149,7 +158,7 @@ export class Dialer {
       return socket;
     } catch (error) {
       this.sessions.delete(poolKey);
-      throw tlsFault(error);
+      throw (wantsCertificate(socket) && certificateFault(error)) || tlsFault(error);
     }
   }
 }

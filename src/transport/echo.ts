@@ -1,11 +1,19 @@
+import { distinct } from '../base/collections.ts';
 import type { Outcome } from '../base/outcome.ts';
+import { MASK, secretsInUrl } from '../base/url-secrets.ts';
 import type { Destination } from './destination.ts';
-import { MASK } from './headers.ts';
+import { CUT_ESCAPE, decode, ESCAPINGS, sourceOffsets } from './escapes.ts';
 
 /** Shorter text turns up in responses by chance, and masking it would show what it is. */
 const LEAST_CHARS = 6;
+/** A cut-off secret is known by this much of its start. Comparing all of it could take quadratic time. */
+const START_CHARS = 32;
 /** They name media types, which most responses repeat. */
 const NOT_SECRET = new Set(['accept', 'content-type']);
+
+type Span = [start: number, end: number];
+type Echo = Pick<Outcome, 'headers' | 'body' | 'error'>;
+export type EchoMask = <Logged extends Echo>(logged: Logged) => Logged;
 
 /** A header's value, its token without the scheme, and the password within Basic credentials. */
 function partsOf(value: string): string[] {
@@ -16,47 +24,76 @@ function partsOf(value: string): string[] {
   return [token, rest.join(':') || user!];
 }
 
-function spellingsOf(text: string): string[] {
-  const inJson = JSON.stringify(text).slice(1, -1);
-  return [text, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(text)];
+export function secretsInHeaders(headers: Readonly<Record<string, string>>): string[] {
+  return Object.entries(headers).flatMap(([name, value]) => (NOT_SECRET.has(name.toLowerCase()) ? [] : partsOf(value)));
 }
 
-const secretsByDestination = new WeakMap<Destination, string[]>();
-
-/** Longest first, since one may hold another. */
-function secretsOf(destination: Destination): string[] {
-  let secrets = secretsByDestination.get(destination);
-  if (!secrets) {
-    const parts = Object.entries(destination.headers).flatMap(([name, value]) =>
-      NOT_SECRET.has(name) ? [] : partsOf(value),
-    );
-    secrets = [...new Set(parts.filter(({ length }) => length >= LEAST_CHARS).flatMap(spellingsOf))];
-    secretsByDestination.set(
-      destination,
-      secrets.sort((one, other) => other.length - one.length),
-    );
+/** The log keeps only the start of a long text, which may therefore end in the middle of a secret. Gives where, or -1. */
+function findCutSecret(text: string, secret: string): number {
+  const least = secret.slice(0, LEAST_CHARS);
+  for (let at = text.indexOf(least, text.length - secret.length + 1); at >= 0; at = text.indexOf(least, at + 1)) {
+    if (secret.startsWith(text.slice(at, at + START_CHARS))) return at;
   }
-  return secrets;
+  return -1;
 }
 
-/** The log keeps only the start of a long text, which may therefore end in the middle of a secret. */
-function maskCutEnd(text: string, secret: string): string {
-  const start = secret.slice(0, LEAST_CHARS);
-  for (let at = text.indexOf(start, text.length - secret.length); at >= 0; at = text.indexOf(start, at + 1)) {
-    if (secret.startsWith(text.slice(at))) return text.slice(0, at) + MASK;
+function findPlain(text: string, secrets: string[]): Span[] {
+  const spans: Span[] = [];
+  const withoutCutEscape = text.replace(CUT_ESCAPE, '');
+  for (const secret of secrets) {
+    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
+      spans.push([at, at + secret.length]);
+    }
+    const cutAt = findCutSecret(withoutCutEscape, secret);
+    if (cutAt >= 0) spans.push([cutAt, text.length]);
   }
-  return text;
+  return spans;
 }
 
-/** Error pages often repeat the request's headers, and the log is read by keys that may not see their values. */
-export function maskEchoes(outcome: Outcome, destination: Destination): Outcome {
-  const secrets = secretsOf(destination);
-  if (secrets.length === 0) return outcome;
-  const maskWhole = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
-  const mask = (text: string): string => secrets.reduce(maskCutEnd, maskWhole(text));
-  const { body, error, headers } = outcome;
-  const masked = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, mask(value)]));
-  // The error of a redirect quotes its target, as far as that was kept.
-  const quoted = headers.location ? error?.replace(headers.location, () => masked.location!) : error;
-  return { ...outcome, headers: masked, body: body && mask(body), error: quoted ? maskWhole(quoted) : null };
+/** Encoders differ in what they escape and how, so the text is decoded, rather than each secret encoded. */
+function find(text: string, secrets: string[], escapings = ESCAPINGS): Span[] {
+  const escaped = escapings.flatMap((escaping, index) => {
+    const decoded = decode(text, escaping);
+    const spans = decoded === text ? [] : find(decoded, secrets, escapings.slice(index + 1));
+    const offsets = spans.length > 0 ? sourceOffsets(text, escaping) : [];
+    return spans.map(([start, end]): Span => [offsets[start]!, offsets[end]!]);
+  });
+  return findPlain(text, secrets).concat(escaped);
+}
+
+function maskIn(text: string, secrets: string[]): string {
+  let masked = '';
+  let at = 0;
+  for (const [start, end] of find(text, secrets).sort(([one], [other]) => one - other)) {
+    if (start >= at) masked += text.slice(at, start) + MASK;
+    at = Math.max(at, end);
+  }
+  return masked + text.slice(at);
+}
+
+/** Masks the secrets wherever a response repeats them: as they are, or escaped for JSON, HTML or a URL. */
+export function echoMask(given: string[]): EchoMask {
+  const long = given.filter(({ length }) => length >= LEAST_CHARS);
+  // A form spells a space as a plus.
+  const secrets = distinct(long.flatMap((secret) => [secret, secret.replaceAll(' ', '+')]));
+  if (secrets.length === 0) return (logged) => logged;
+  const mask = (text: string): string => (text.length < LEAST_CHARS ? text : maskIn(text, secrets));
+  return (logged) => {
+    const { body, error, headers } = logged;
+    const masked = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, mask(value)]));
+    // The error of a redirect quotes its target, as far as that was kept.
+    const quoted = headers.location ? error?.replace(headers.location, () => masked.location!) : error;
+    return { ...logged, headers: masked, body: body && mask(body), error: quoted ? mask(quoted) : null };
+  };
+}
+
+const masks = new WeakMap<Destination, EchoMask>();
+
+/** Error pages often repeat the request's URL and headers, and the log is read by keys that may not see their secrets. */
+export function maskEchoes(outcome: Outcome, destination: Destination, signerSecrets?: string[]): Outcome {
+  const secrets = (): string[] => [...secretsInHeaders(destination.headers), ...secretsInUrl(destination.url)];
+  if (signerSecrets?.length) return echoMask([...secrets(), ...signerSecrets])(outcome);
+  let mask = masks.get(destination);
+  if (!mask) masks.set(destination, (mask = echoMask(secrets())));
+  return mask(outcome);
 }

@@ -3,13 +3,14 @@ import type { Dispatcher } from 'undici';
 import type { Outcome } from '../base/outcome.ts';
 import type { Connection } from './connection.ts';
 import type { Destination } from './destination.ts';
-import { faultOf, isClosed, LocalFault, ReceiverFault, type Fault } from './faults.ts';
+import { certificateFault, faultOf, isClosed, LocalFault, ReceiverFault, type Fault } from './faults.ts';
+import { readMalformed } from './malformed-response.ts';
 import type { Pool } from './pool.ts';
 import { decompress, MAX_BYTES_PER_CHAR, outcomeOf, readHeaders, textOf } from './response.ts';
 
 export interface OutgoingRequest {
   destination: Destination;
-  /** Ours, by lower-case name. */
+  /** Ours and the signer's. */
   headers: Record<string, string>;
   body: Buffer;
   /** Covers DNS, connecting, TLS and the response. */
@@ -22,6 +23,8 @@ export interface OutgoingRequest {
 const DRAIN_BYTES = 64 * 1024;
 /** The status has decided the outcome, so the body is worth only a short wait. */
 const BODY_WAIT_MS = 1000;
+/** Room for what a compressed body has before its text. */
+const ENCODING_BYTES = 1024;
 const STALL_MS = 50;
 const MAX_STALL_GRACE_MS = 1000;
 
@@ -34,15 +37,22 @@ const TIMEOUT_ADVICE = {
 
 function headerList({ headers, destination }: OutgoingRequest): string[] {
   const list: string[] = [];
-  const custom = destination.headers;
-  for (const name in headers) if (custom[name] === undefined) list.push(name, headers[name]!);
+  const { headers: custom, maskedHeaders: customNames } = destination;
+  let hasAccept = 'accept' in customNames;
+  for (const name in headers) {
+    const key = name.toLowerCase();
+    hasAccept ||= key === 'accept';
+    if (!Object.hasOwn(customNames, key)) list.push(name, headers[name]!);
+  }
   for (const name in custom) list.push(name, custom[name]!);
+  // HTTP says that leaving it out means the same, but some frameworks refuse such a request.
+  if (!hasAccept) list.push('accept', '*/*');
   return list;
 }
 
 /**
  * One request and its response. It ends once: at the response's end, an error, the deadline, or when enough of the
- * body has come. Whatever ends it, a final status that has arrived stands.
+ * body has come. Whatever ends it, a final status line that has arrived stands, even if what follows it is not valid HTTP.
  *
  * The `on…` methods are undici's raw handler interface; its newer one wraps this and parses every header first.
  */
@@ -52,6 +62,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
   /** Null once the exchange has ended. */
   private connection: Connection | null = null;
   private hasResponseStarted = false;
+  /** What has come, until the parser has accepted the final headers. */
+  private head: Buffer[] | null = null;
+  private headBytes = 0;
   private status = 0;
   private headers: Record<string, string> | null = null;
   private chunks: Buffer[] | null = null;
@@ -73,6 +86,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const connection = this.end();
     if (!connection) return;
     void this.pool.discard(connection);
+    this.readRefusedHead();
     if (this.status || !fault) this.resolveWithResponse();
     else if (fault instanceof ReceiverFault) {
       const { errorCode, message: error } = fault;
@@ -82,6 +96,12 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onConnect(): void {}
 
+  onBytes(chunk: Buffer): void {
+    if (this.status || this.headBytes > DRAIN_BYTES) return;
+    (this.head ??= []).push(chunk);
+    this.headBytes += chunk.length;
+  }
+
   onResponseStarted(): void {
     this.hasResponseStarted = true;
   }
@@ -90,6 +110,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     // undici would fail an assertion inside the parser that all connections share. A throw from here ends only this one.
     if (status < 100) throw new ReceiverFault('PROTOCOL', `The response has the status ${status}, which is not HTTP`);
     if (status < 200) return true;
+    this.head = null;
     this.status = status;
     this.headers = readHeaders(rawHeaders);
     // Most bodies come with their headers, and then no second timer is needed.
@@ -99,13 +120,15 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onData(chunk: Buffer): boolean {
     const { responseBodyChars } = this.request;
-    if (responseBodyChars > 0) (this.chunks ??= []).push(chunk);
+    const keptBytes = responseBodyChars * MAX_BYTES_PER_CHAR;
+    if (keptBytes > 0 && this.bodyBytes < keptBytes + ENCODING_BYTES) (this.chunks ??= []).push(chunk);
     this.bodyBytes += chunk.length;
-    if (this.bodyBytes > Math.max(DRAIN_BYTES, responseBodyChars * MAX_BYTES_PER_CHAR)) this.abort();
+    if (this.bodyBytes > Math.max(DRAIN_BYTES, keptBytes)) this.abort();
     return true;
   }
 
   onComplete(): void {
+    if (this.isIdleTimeout) return this.sendAgain();
     const connection = this.end();
     if (!connection) return;
     this.pool.release(connection);
@@ -115,9 +138,33 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onError(error: Error): void {
     const { connection } = this;
     if (!connection) return;
+    this.readRefusedHead();
     const isStale = connection.isReused && !this.hasResponseStarted && isClosed(error);
-    if (!isStale) return this.abort(faultOf(error));
-    void this.pool.discard(connection);
+    if (isStale || this.isIdleTimeout) return this.sendAgain();
+    const mayLackCertificate = connection.wantsCertificate && !this.hasResponseStarted;
+    this.abort((mayLackCertificate && certificateFault(error)) || faultOf(error));
+  }
+
+  /** Some servers say 408 as they close an idle connection, which can cross our next request. */
+  private get isIdleTimeout(): boolean {
+    return this.status === 408 && this.connection?.isReused === true;
+  }
+
+  private readRefusedHead(): void {
+    const response = this.head && readMalformed(Buffer.concat(this.head));
+    this.head = null;
+    if (!response) return;
+    this.status = response.status;
+    this.headers = readHeaders(response.rawHeaders);
+    if (this.request.responseBodyChars > 0) this.chunks = [response.body];
+  }
+
+  /** Only once undici has finished with the request, or its last calls would be taken for the new one's. */
+  private sendAgain(): void {
+    void this.pool.discard(this.connection!);
+    this.hasResponseStarted = false;
+    this.status = this.headBytes = this.bodyBytes = 0;
+    this.headers = this.chunks = null;
     this.sendOn(this.pool.open(this.request.destination));
   }
 
@@ -148,7 +195,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const latencyMs = this.elapsedMs();
     if (!chunks) return this.resolve(outcomeOf(status, headers, null, latencyMs));
     const maxChars = this.request.responseBodyChars;
-    const withBody = (body: Buffer): Outcome => outcomeOf(status, headers, textOf(body, maxChars), latencyMs);
+    const withBody = (body: Buffer): Outcome =>
+      outcomeOf(status, headers, textOf(body, maxChars, headers['content-type']), latencyMs);
     const bytes = chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks);
     const encoding = headers['content-encoding'];
     this.resolve(
@@ -162,13 +210,14 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const stage = this.connection.dial?.stage ?? 'response';
     this.abort(
       stage === 'proxy'
-        ? new LocalFault(`The egress proxy was not reached within ${timeoutMs} ms; check HOOKWRIGHT_PROXY_URL`)
+        ? new LocalFault('PROXY', `The egress proxy was not reached within ${timeoutMs} ms; check HOOKWRIGHT_PROXY_URL`)
         : new ReceiverFault('TIMEOUT', `Timed out after ${timeoutMs} ms ${TIMEOUT_ADVICE[stage]}`),
     );
   }
 
   private static limitBodyWait(this: void, exchange: Exchange): void {
-    if (!exchange.connection || exchange.request.timeoutMs - exchange.elapsedMs() <= BODY_WAIT_MS) return;
+    if (!exchange.connection || !exchange.status || exchange.isIdleTimeout) return;
+    if (exchange.request.timeoutMs - exchange.elapsedMs() <= BODY_WAIT_MS) return;
     clearTimeout(exchange.timer);
     exchange.timer = setTimeout(() => exchange.abort(), BODY_WAIT_MS);
   }

@@ -1,8 +1,19 @@
+import type { Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
 import { codeOf, messageOf } from '../base/errors.ts';
 import type { AttemptError } from '../base/outcome.ts';
+import type { ServiceFault } from '../base/service-faults.ts';
 
 /** A request failed through our own fault, so it must not spend an attempt or count against the webhook. */
-export class LocalFault extends Error {}
+export class LocalFault extends Error {
+  constructor(
+    readonly kind: ServiceFault,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
 
 /** A request got no response. Tenants read the message, so it never holds an address that a name resolved to. */
 export class ReceiverFault extends Error {
@@ -49,7 +60,10 @@ function isLocal(error: unknown): boolean {
 /** Decides whose fault an error is. `explain` words it when it is the receiver's. */
 function blame(error: unknown, explain: (code: string) => [AttemptError, string]): Fault {
   if (error instanceof LocalFault || error instanceof ReceiverFault) return error;
-  if (isLocal(error)) return new LocalFault(`Could not send: ${messageOf(error)}`, { cause: error });
+  if (isLocal(error)) {
+    const kind = codeOf(error) === 'UND_ERR_INVALID_ARG' ? 'INTERNAL' : 'RESOURCES';
+    return new LocalFault(kind, `Could not send: ${messageOf(error)}`, { cause: error });
+  }
   return new ReceiverFault(...explain(codeOf(error)));
 }
 
@@ -69,6 +83,22 @@ export function tlsFault(error: unknown): Fault {
   ]);
 }
 
+/** Whether the server has asked for a client certificate. Only that request gives a client signature algorithms to share. */
+export function wantsCertificate(socket: Socket): boolean {
+  // Null, despite its type, once the socket is closed.
+  return socket instanceof TLSSocket && Boolean((socket.getSharedSigalgs() as string[] | null)?.length);
+}
+
+/** For a server that asked for a client certificate. Some refuse with a TLS alert, and others only hang up. */
+export function certificateFault(error: unknown): Fault | null {
+  if (!isClosed(error) && !/^ERR_SSL_.*ALERT/.test(codeOf(error))) return null;
+  return new ReceiverFault(
+    'TLS',
+    'The receiver asked for a client certificate (mutual TLS), got none, and closed the connection; ' +
+      `let this URL accept requests without one, and verify their signature instead (${codeOf(error)})`,
+  );
+}
+
 export function faultOf(error: unknown): Fault {
   return blame(error, (code) => {
     if (code === 'UND_ERR_HEADERS_OVERFLOW')
@@ -77,8 +107,7 @@ export function faultOf(error: unknown): Fault {
     if (name === 'HTTPParserError' || code === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH' || message === 'bad upgrade') {
       return ['PROTOCOL', "The response is not valid HTTP/1.1; check the URL's scheme and port"];
     }
-    if (code.startsWith('ERR_SSL_'))
-      return ['TLS', `The receiver ended the TLS session; it may want a client certificate (${code})`];
+    if (code.startsWith('ERR_SSL_')) return ['TLS', `The receiver ended the TLS session; check its logs (${code})`];
     if (code === 'ECONNREFUSED')
       return ['CONNECTION', "The connection was refused; check that the receiver is running on the URL's port"];
     if (isClosed(error))

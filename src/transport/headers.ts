@@ -1,7 +1,6 @@
 import { badInput } from '../base/errors.ts';
 
-/** Stands in for a credential wherever one is shown. */
-export const MASK = '****';
+export { MASK } from '../base/url-secrets.ts';
 
 const MAX_NAME_CHARS = 128;
 const MAX_VALUE_CHARS = 8192;
@@ -23,7 +22,7 @@ const RESERVED = new Set([
   'upgrade',
 ]);
 
-/** Checks a custom header, and gives it trimmed and with its name in lower case. No message repeats the value. */
+/** Checks a custom header, and gives it trimmed, with its name in the case that it was given. No message repeats the value. */
 export function checkHeader(field: string, rawName: string, rawValue: string): { name: string; value: string } {
   if (rawName.length > MAX_NAME_CHARS || !NAME.test(rawName.trim())) {
     throw badInput(
@@ -31,9 +30,9 @@ export function checkHeader(field: string, rawName: string, rawValue: string): {
       `a header name is 1 to ${MAX_NAME_CHARS} letters, digits and hyphens, with no colon, space or line break, such as X-Api-Key`,
     );
   }
-  const name = rawName.trim().toLowerCase();
+  const name = rawName.trim();
   const value = rawValue.trim();
-  if (RESERVED.has(name) || name.startsWith('webhook-')) {
+  if (RESERVED.has(name.toLowerCase()) || /^webhook-/i.test(name)) {
     throw badInput(
       field,
       `the header ${name} belongs to Hookwright or to HTTP itself; leave it out or use another name`,

@@ -32,15 +32,22 @@ export class EgressProxy {
     const path = `${isIPv6(address) ? `[${address}]` : address}:${port}`;
     const headers = { ...this.headers, host: path, connection: 'keep-alive' };
     const asked = request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end();
-    const [{ statusCode = 0 }] = (await once(asked, 'connect').catch((cause: unknown) => {
-      throw new LocalFault(`The egress proxy is unreachable: ${messageOf(cause)}; check HOOKWRIGHT_PROXY_URL`, {
-        cause,
-      });
+    const [{ statusCode = 0, headers: answered }] = (await once(asked, 'connect').catch((cause: unknown) => {
+      throw new LocalFault(
+        'PROXY',
+        `The egress proxy is unreachable: ${messageOf(cause)}; check HOOKWRIGHT_PROXY_URL`,
+        {
+          cause,
+        },
+      );
     })) as [IncomingMessage];
     if (statusCode >= 200 && statusCode < 300) return;
-    if (statusCode === 403) throw new ReceiverFault('BLOCKED_ADDRESS', 'The egress proxy forbids this address or port');
+    // Smokescreen denies an address with the status that other proxies give for wrong credentials.
+    const isDenied = statusCode === 403 || (statusCode === 407 && 'x-smokescreen-error' in answered);
+    if (isDenied) throw new ReceiverFault('BLOCKED_ADDRESS', 'The egress proxy forbids this address or port');
     if ([401, 405, 407, 501].includes(statusCode)) {
       throw new LocalFault(
+        'PROXY',
         `The egress proxy answered CONNECT with ${statusCode}; check the address and credentials in HOOKWRIGHT_PROXY_URL`,
       );
     }

@@ -7,8 +7,9 @@ import { MASK } from './headers.ts';
 export const MAX_BYTES_PER_CHAR = 4;
 const MAX_LOGGED_HEADER_CHARS = 4096;
 const MAX_VALUE_CHARS = 1024;
-/** Kept however many others came first, because decisions rest on them. */
-const NEEDED_HEADERS = new Set(['content-encoding', 'location', 'retry-after']);
+/** Kept however many others came first, because decisions and decoding rest on them. */
+const NEEDED_HEADERS = new Set(['content-encoding', 'content-type', 'location', 'retry-after']);
+const GRAPHEMES = new Intl.Segmenter();
 
 // The input may be cut short, so the decoders are told to give what they can.
 const unzip = (): Transform => zlib.createUnzip({ finishFlush: zlib.constants.Z_SYNC_FLUSH });
@@ -19,7 +20,7 @@ const DECODERS = new Map([
   ['br', (): Transform => zlib.createBrotliDecompress({ finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH })],
 ]);
 
-/** Takes names and values in turn. The HTTP parser has already refused NUL. */
+/** Takes names and values in turn. They must hold no NUL. */
 export function readHeaders(raw: Buffer[]): Record<string, string> {
   const headers: Record<string, string> = {};
   let room = MAX_LOGGED_HEADER_CHARS;
@@ -38,10 +39,30 @@ export function readHeaders(raw: Buffer[]): Record<string, string> {
   return headers;
 }
 
+function decodeText(bytes: Buffer, contentType: string): string {
+  const charset = /;\s*charset\s*=\s*"?([\w.:-]+)/i.exec(contentType)?.[1];
+  if (!charset || /^utf-?8$/i.test(charset)) return bytes.toString();
+  try {
+    // As a stream, so that a character that was cut is left out.
+    return new TextDecoder(charset).decode(bytes, { stream: true });
+  } catch {
+    return bytes.toString(); // The charset is unknown.
+  }
+}
+
+/** Cuts between characters as a reader sees them: an emoji or an accented letter can be many code points. */
+function cut(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  const isPlain = text.charCodeAt(maxChars) < 0x80;
+  const end = isPlain ? maxChars : GRAPHEMES.segment(text).containing(maxChars)!.index;
+  // A copy, since a slice would keep the whole text in memory.
+  return Buffer.from(text.slice(0, end)).toString();
+}
+
 /** The start of a body, as text that Postgres can store. */
-export function textOf(bytes: Buffer, maxChars: number): string | null {
-  const text = bytes.toString('utf8', 0, maxChars * MAX_BYTES_PER_CHAR).slice(0, maxChars);
-  return text.replace(/\0|\p{Cs}/gu, '\ufffd') || null;
+export function textOf(bytes: Buffer, maxChars: number, contentType = ''): string | null {
+  const text = decodeText(bytes.subarray(0, (maxChars + 1) * MAX_BYTES_PER_CHAR), contentType);
+  return cut(text, maxChars).replace(/\0|\p{Cs}/gu, '\ufffd') || null;
 }
 
 /** Decodes little more than `maxBytes`, however far the body would expand. A body that does not decode stays as it is. */

@@ -1,7 +1,8 @@
 import { createHmac, createSecretKey, sign } from 'node:crypto';
+import { isNativeError } from 'node:util/types';
 import { messageOf } from '../base/errors.ts';
 import { LocalFault } from './faults.ts';
-import { checkHeader } from './headers.ts';
+import { checkHeader, MASK } from './headers.ts';
 import { bytesOf, isEd25519, privateKeyOf } from './secrets.ts';
 
 /** One request, about to be signed. */
@@ -27,6 +28,8 @@ interface SignerSecrets {
 /** Adds its own headers, beside the standard ones, for each webhook that names it. */
 export interface SignerModule {
   name: string;
+  /** The headers whose values the log may show, such as a signature. All others are masked. */
+  safeToLog?: string[];
   /** Runs for each attempt, so it must be quick and synchronous. */
   sign(message: Message & SignerSecrets): Record<string, string>;
 }
@@ -46,23 +49,39 @@ function prepare(secret: string): (prefix: string, body: Buffer) => string {
   return (prefix, body) => `v1,${createHmac('sha256', key).update(prefix).update(body).digest('base64')}`;
 }
 
+/** What a signer throws may quote any secret that it knows, so only the error's class and place are told. */
+function describeThrown(thrown: unknown): string {
+  if (!isNativeError(thrown)) return `it threw ${MASK}`;
+  const { name, message, stack = '' } = thrown;
+  const frames = stack.split('\n').slice(message.split('\n').length);
+  const place = frames.find((frame) => /^ +at (?!.*\bnode:).*:\d+:\d+\)?$/.test(frame)) ?? '';
+  return `it threw ${name}: ${MASK} ${place.trim()}`.trimEnd();
+}
+
+function checkReturned(returned: unknown): Record<string, string> {
+  if (returned instanceof Promise) {
+    returned.catch(() => {}); // Left unhandled, its rejection would end the process.
+    throw new Error('sign must not be async');
+  }
+  if (typeof returned !== 'object' || !returned) throw new Error('sign must return an object of headers');
+  const byLowerCaseName = new Map<string, [string, string]>();
+  for (const [given, text] of Object.entries(returned)) {
+    const { name, value } = checkHeader('headers', given, typeof text === 'string' ? text : '');
+    if (typeof text !== 'string') throw new Error(`the value of ${name} must be a string`);
+    byLowerCaseName.set(name.toLowerCase(), [name, value]);
+  }
+  return Object.fromEntries(byLowerCaseName.values());
+}
+
 function runSigner(signer: SignerModule, message: Message & SignerSecrets): Record<string, string> {
+  let hasReturned = false;
   try {
     const returned: unknown = signer.sign(message);
-    if (returned instanceof Promise) {
-      returned.catch(() => {}); // Left unhandled, its rejection would end the process.
-      throw new Error('sign must not be async');
-    }
-    if (typeof returned !== 'object' || !returned) throw new Error('sign must return an object of headers');
-    const headers: Record<string, string> = {};
-    for (const [name, value] of Object.entries(returned)) {
-      if (typeof value !== 'string') throw new Error(`the value of ${name} must be a string`);
-      const header = checkHeader('headers', name, value);
-      headers[header.name] = header.value;
-    }
-    return headers;
-  } catch (cause) {
-    throw new LocalFault(`The signer "${signer.name}" failed: ${messageOf(cause)}`, { cause });
+    hasReturned = true;
+    return checkReturned(returned);
+  } catch (error) {
+    const cause = hasReturned ? messageOf(error) : describeThrown(error);
+    throw new LocalFault('SIGNER', `The signer "${signer.name}" failed: ${cause}`);
   }
 }
 

@@ -19,14 +19,14 @@ export class Transport {
 
   /** Whatever the receiver does is an outcome. Rejects with a LocalFault when the fault is ours. */
   send(request: OutgoingRequest): Promise<Outcome> {
-    if (this.isClosed) return Promise.reject(new LocalFault('Not sent: the service is stopping'));
+    if (this.isClosed) return Promise.reject(new LocalFault('INTERNAL', 'Not sent: the service is stopping'));
     return new Promise((resolve, reject) => new Exchange(request, this.pool, resolve, reject));
   }
 
   /** Aborts what is in flight, and closes every connection. */
   async close(): Promise<void> {
     this.isClosed = true;
-    const closed = this.pool.close(new LocalFault('Aborted: the service is stopping'));
+    const closed = this.pool.close(new LocalFault('INTERNAL', 'Aborted: the service is stopping'));
     this.dialer.close();
     await closed;
   }

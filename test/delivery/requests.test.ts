@@ -103,6 +103,7 @@ describe('what is logged', () => {
     ['gzip', gzipped, { responseBody: 'thanks' }],
     ['10 MB', (_, response) => void response.end(Buffer.alloc(1e7, 'a')), { responseBody: 'a'.repeat(2000) }],
     ['a body that never ends', (_, response) => void response.write('so far'), { responseBody: 'so far' }],
+    ['oversized headers', withHeaders(200, { big: 'x'.repeat(100_000) }), { responseStatus: 200 }],
     ['a body cut short', raw('HTTP/1.1 200 OK\r\ncontent-length: 99\r\n\r\nhalf'), { responseBody: 'half' }],
     [
       '103 and 100 first',
@@ -123,8 +124,7 @@ describe('what is logged', () => {
     ],
     ['the highest status', 999, { errorCode: 'HTTP_STATUS', responseStatus: 999 }],
     ['something other than HTTP', raw('SSH-2.0\0\r\n'), { errorCode: 'PROTOCOL', responseStatus: 0 }],
-    ['NUL in a header', raw('HTTP/1.1 302 Found\r\nlocation: a\0b\r\n\r\n'), { errorCode: 'PROTOCOL' }],
-    ['oversized headers', withHeaders(200, { big: 'x'.repeat(100_000) }), { errorCode: 'PROTOCOL' }],
+    ['NUL in a header', raw('HTTP/1.1 302 Found\r\nlocation: a\0b\r\n\r\n'), { errorCode: 'REDIRECT' }],
   ])('%s is a failed attempt', async (_, answer, logged) => {
     expect(await deliver(answer)).toMatchObject({ status: 'ATTEMPTING', attemptCount: 1, ...logged });
   });

@@ -120,14 +120,14 @@ describe('URLs', () => {
 
   test('a custom authorization replaces Basic auth', () => {
     expect(destination('https://u:p@example.com', { AUTHORIZATION: 'Bearer x' }).headers).toEqual({
-      authorization: 'Bearer x',
+      AUTHORIZATION: 'Bearer x',
     });
   });
 });
 
 describe('custom headers', () => {
   test('pasted spaces are trimmed', () => {
-    expect(checkHeader('f', ' X-Key ', ' a b\n')).toEqual({ name: 'x-key', value: 'a b' });
+    expect(checkHeader('f', ' X-Key ', ' a b\n')).toEqual({ name: 'X-Key', value: 'a b' });
   });
 
   test.each([
@@ -190,9 +190,9 @@ describe('signing', () => {
     const secrets = [generateSecret('HMAC'), checkSecret('f', `whsec_${base64(text)}`)];
     expect(createSigning(secrets, vendorHmac)(message)).toEqual({
       ...createSigning(secrets)(message),
-      'x-acme-signature': createHmac('sha256', text).update(`${timestamp}.${body}`).digest('hex'),
-      'x-acme-timestamp': `${timestamp}`,
-      'x-acme-delivery': 'dlv_1',
+      'X-Acme-Signature': createHmac('sha256', text).update(`${timestamp}.${body}`).digest('hex'),
+      'X-Acme-Timestamp': `${timestamp}`,
+      'X-Acme-Delivery': 'dlv_1',
     });
   });
 

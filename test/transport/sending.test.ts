@@ -85,7 +85,65 @@ test('path, body and headers arrive unchanged, and a custom header replaces ours
   });
 });
 
+test('custom headers keep their case, and Accept is sent unless there is a custom one', async () => {
+  const seen = [];
+  const { url } = await receiver((request, response) => (seen.push(request.rawHeaders.join('|')), response.end()));
+  await sender()(url, { headers: { 'X-API-Key': 'k' } });
+  await sender()(url, { headers: { ACCEPT: 'text/plain' } });
+  expect(seen[0]).toContain('|X-API-Key|k|accept|*/*');
+  expect(seen[1].match(/accept\|[^|]*/gi)).toEqual(['ACCEPT|text/plain']);
+});
+
+describe('a status line stands', () => {
+  test.each([
+    ['a control character', 'Set-Cookie: a=\x01b'],
+    ['NUL', 'x: a\0b'],
+    ['a folded line', 'x: a\r\n b'],
+    ['a space before a colon', 'x : a'],
+    ['no colon', 'nonsense'],
+    ['the same length twice', 'Content-Length: 2'],
+    ['a bare line feed', 'x: a\ny: b'],
+  ])('before a header with %s, and the connection is closed', async (_, line) => {
+    for (const status of [200, 429]) {
+      const { url, sockets } = await rawReceiver((socket) =>
+        socket.write(
+          `HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 ${status} X\r\n${line}\r\nRetry-After: 5\r\nContent-Length: 2\r\n\r\nok`,
+        ),
+      );
+      const outcome = await sender()(url);
+      expect(outcome).toMatchObject({ status, headers: { 'retry-after': '5' }, body: 'ok' });
+      expect(outcome.errorCode).toBe(status === 200 ? null : 'HTTP_STATUS');
+      expect(Object.values(outcome.headers).join()).not.toMatch(/\0|a=/);
+      await closed(sockets[0]);
+    }
+  });
+
+  test.each([
+    ['oversized headers', `HTTP/1.1 200 OK\r\nx: ${'a'.repeat(100_000)}\r\n\r\n`, null],
+    ['the end of the connection', 'HTTP/1.0 200\n', null],
+    [
+      'a bad header and a chunk',
+      'HTTP/1.1 200 OK\r\nx : a\r\ntransfer-encoding: chunked\r\n\r\n2\r\nok\r\n0\r\n\r\n',
+      'ok',
+    ],
+  ])('before %s', async (_, text, body) => {
+    const { url } = await rawReceiver((socket) => socket.end(text));
+    expect(await sender()(url)).toMatchObject({ status: 200, errorCode: null, body });
+  });
+});
+
 describe('responses', () => {
+  test.each([
+    ['ISO-8859-1', [0x63, 0x61, 0x66, 0xe9, 0x80], 'café€'],
+    ['"Shift_JIS"', [0x93, 0xfa, 0x96, 0x7b], '日本'],
+    ['unheard-of', [0xc3, 0xa9], 'é'],
+  ])('a body in the charset %s is logged as text', async (charset, bytes, body) => {
+    const outcome = await outcomeFrom((_, response) =>
+      response.setHeader('content-type', `text/plain; charset=${charset}`).end(Buffer.from(bytes)),
+    );
+    expect(outcome.body).toBe(body);
+  });
+
   test.each([200, 201, 202, 204])('an empty %i is a success', async (status) => {
     const outcome = await outcomeFrom((_, response) => response.writeHead(status).end());
     expect(outcome).toMatchObject({ status, body: null, errorCode: null, error: null });
@@ -95,7 +153,9 @@ describe('responses', () => {
   const quickly = { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 2 } };
   test.each([
     ['binary', 'identity', Buffer.from([0, 255]), '\ufffd\ufffd'],
-    ['split emoji', 'identity', Buffer.from('123456789😀'), '123456789\ufffd'],
+    ['split emoji', 'identity', Buffer.from('123456789😀'), '123456789'],
+    ['split family', 'identity', Buffer.from('12345👩‍👩‍👧'), '12345'],
+    ['split flag', 'identity', Buffer.from('12345678🇯🇵'), '12345678'],
     ['10 MB', 'identity', large, 'aaaaaaaaaa'],
     ['gzip', 'gzip', zlib.gzipSync(large), 'aaaaaaaaaa'],
     ['cut-off gzip', 'gzip', zlib.gzipSync(large).subarray(0, 100), 'aaaaaaaaaa'],
@@ -140,9 +200,8 @@ describe('responses', () => {
   });
 
   test.each([
-    ['oversized headers', `HTTP/1.1 200 OK\r\nx: ${'a'.repeat(100_000)}\r\n\r\n`],
     ['another protocol', 'SSH-2.0-OpenSSH\r\n'],
-    ['NUL in a header', 'HTTP/1.1 200 OK\r\nx: a\0b\r\n\r\n'],
+    ['a status of four digits', 'HTTP/1.1 2000 OK\r\n\r\n'],
     ['an upgrade', 'HTTP/1.1 101 Switching\r\nconnection: upgrade\r\nupgrade: x\r\n\r\n'],
     ['a status under 100', 'HTTP/1.1 099 Odd\r\n\r\n'],
   ])('a response with %s is PROTOCOL', async (_, text) => {
@@ -154,12 +213,17 @@ describe('responses', () => {
 describe('the deadline', () => {
   const timedOut = (stage) => ({ status: 0, errorCode: 'TIMEOUT', error: expect.stringContaining(stage) });
 
-  test('ends headers that drip', async () => {
+  test('ends headers that drip, whose status line stands', async () => {
     const { url } = await rawReceiver((socket) => {
       socket.write('HTTP/1.1 200 OK\r\nx: ');
       const drip = setInterval(() => socket.write('a'), 10);
       socket.on('close', () => clearInterval(drip));
     });
+    expect(await sender()(url, { timeoutMs: 1000 })).toMatchObject({ status: 200, errorCode: null });
+  });
+
+  test('ends a status line that is never finished', async () => {
+    const { url } = await rawReceiver((socket) => socket.write('HTTP/1.1 200'));
     expect(await sender()(url, { timeoutMs: 150 })).toMatchObject(timedOut('response'));
   });
 
@@ -214,6 +278,22 @@ describe('connections', () => {
     const send = sender();
     expect([(await send(url)).status, (await send(url)).status, requests]).toEqual([200, 200, 3]);
   });
+
+  test.each(['content-length: 4\r\n', 'connection: close\r\n', 'x : malformed\r\n'])(
+    'a 408 with %j is sent again on a reused one, and stands on a new one',
+    async (header) => {
+      const timeout = `HTTP/1.1 408 Request Timeout\r\n${header}\r\nidle`;
+      const answers = [OK, timeout, OK, timeout, timeout];
+      const { url, sockets } = await rawReceiver((socket) => {
+        const answer = answers.shift();
+        socket[answer === OK ? 'write' : 'end'](answer);
+      });
+      const send = sender();
+      await send(url);
+      expect(await send(url)).toMatchObject({ status: 200, body: null });
+      expect([(await send(url)).status, answers.length, sockets.length]).toEqual([408, 0, 3]);
+    },
+  );
 
   test('a request is sent again only once', async () => {
     let requests = 0;
@@ -291,6 +371,22 @@ describe('TLS', () => {
       expect(await send(url)).toMatchObject({ errorCode: 'TLS', error: expect.stringContaining(fault) });
   });
 
+  describe.each(['TLSv1.2', 'TLSv1.3'])('a receiver that asks for a client certificate over %s', (maxVersion) => {
+    async function outcomeWith(rejectUnauthorized, handle) {
+      const options = { ...(await authority.issue()), maxVersion, requestCert: true, rejectUnauthorized };
+      return sender()((await listen(https.createServer(options, handle), 'https')).url);
+    }
+    const named = { errorCode: 'TLS', error: expect.stringContaining('asked for a client certificate') };
+
+    test('and refuses us is TLS', async () => expect(await outcomeWith(true, () => {})).toMatchObject(named));
+
+    test('and hangs up is TLS', async () =>
+      expect(await outcomeWith(false, ({ socket }) => socket.destroy())).toMatchObject(named));
+
+    test('and does without is reached', async () =>
+      expect((await outcomeWith(false, (_, response) => response.end())).status).toBe(200));
+  });
+
   test('a plain port is named as the cause', async () => {
     const { port } = await receiver();
     expect((await sender()(`https://a.test:${port}/`)).error).toContain('does not speak TLS');
@@ -298,11 +394,11 @@ describe('TLS', () => {
 });
 
 describe('an egress proxy', () => {
-  async function startProxy(target, status = 200) {
+  async function startProxy(target, status = 200, headers = '') {
     const asked = [];
     const server = http.createServer().on('connect', (request, socket) => {
       asked.push([request.url, request.headers['proxy-authorization']]);
-      socket.write(`HTTP/1.1 ${status} Answer\r\n\r\n`);
+      socket.write(`HTTP/1.1 ${status} Answer\r\n${headers}\r\n`);
       if (target) socket.pipe(net.connect(target.port, '127.0.0.1').on('error', () => {})).pipe(socket);
     });
     return { asked, proxyUrl: `http://u:p%40@127.0.0.1:${(await listen(server)).port}` };
@@ -323,6 +419,12 @@ describe('an egress proxy', () => {
     [502, 'CONNECTION'],
   ])('that answers %i gives %s', async (status, errorCode) => {
     expect((await sender(await startProxy(null, status))('http://a.test/')).errorCode).toBe(errorCode);
+  });
+
+  test("that denies an address in Smokescreen's way gives BLOCKED_ADDRESS, without the address", async () => {
+    const send = sender(await startProxy(null, 407, 'X-Smokescreen-Error: denied to host 127.0.0.1\r\n'));
+    const error = expect.not.stringContaining('127.0.0.1');
+    expect(await send('http://a.test/')).toMatchObject({ errorCode: 'BLOCKED_ADDRESS', error });
   });
 
   test('that refuses our credentials is our fault', async () => {

@@ -40,14 +40,15 @@ export class Courier {
     if (!first) return null;
 
     const { target, policy } = lane;
+    const body = Buffer.from(bodyOf(format, rows as Content[]));
+    // The rows live until their result is committed, and need not keep a second copy of the body.
+    for (const row of rows) row.payload = null;
     const { outcome, loggedHeaders } = await exchange(this.core, target, {
       identity: identityOf(first, first.attemptCount + 1),
-      body: bodyOf(format, rows as Content[]),
+      body,
       timeoutMs: ruleFor(policy, first.eventType).timeoutMs,
       responseBodyChars: policy.responseBodyChars,
     });
-    // The result waits for its commit, and need not keep the payloads alive.
-    for (const row of rows) row.payload = null;
     return { lane, format, rows, outcome, loggedHeaders, url: target.webhook.url, endedMs: this.core.clock.now() };
   }
 
