@@ -17,3 +17,9 @@ export function byId<Item extends { id: string }>(items: Item[]): Map<string, It
 export function distinct<Item>(items: Item[]): Item[] {
   return [...new Set(items)];
 }
+
+export function chunks<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}

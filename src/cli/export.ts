@@ -71,7 +71,7 @@ async function exportLog(log: Log, flags: Flags): Promise<void> {
   if (flags.output !== '-') note(`Saved ${megabytes(bytes)} in ${flags.output}.`);
 }
 
-export const exportCommand = command('export', 'download a log, newest first', [
+export const exportCommand = command('export', 'download a log: events oldest first, the others newest first', [
   'hookwright export deliveries --status FAILED --since 24h',
   'hookwright export events --tenant acme --output events.jsonl',
   'hookwright export attempts --response-status 500 --json',

@@ -2,11 +2,13 @@ import { formatDuration } from '../base/duration.ts';
 import { Refusal } from '../base/errors.ts';
 import type { Session } from '../db/database.ts';
 import { announce } from '../db/notifications.ts';
+import { findUndecided } from '../db/queue/fail-unsent.ts';
 import { haltDeliveries } from '../db/queue/halt.ts';
 import { markBacklog } from '../db/queue/health.ts';
 import { addDeliveries, findFailed, lockQueue, makeReady, startCycles } from '../db/queue/requeue.ts';
 import type { Delivery } from '../entities/delivery.ts';
 import type { Core } from './core.ts';
+import { judgeFirst } from './recovery/filtering.ts';
 import type { Target } from './target.ts';
 import { enableWebhook } from './webhook-state.ts';
 
@@ -38,6 +40,21 @@ export async function retryDelivery(core: Core, session: Session, target: Target
   }
 }
 
+/** Leaves out the deliveries that failed because the filter could not decide, unless today's filter accepts them. */
+async function withoutUnaccepted({ db }: Core, { webhook }: Target, deliveryIds: string[]): Promise<string[]> {
+  if (webhook.filter === null) return deliveryIds;
+  const undecided = await findUndecided(db, deliveryIds);
+  const eventIds = undecided.map(({ eventId }) => eventId);
+  const accepted = new Set<string>();
+  while (eventIds.length > 0) {
+    const { verdicts, count } = await judgeFirst(db, webhook, eventIds, Infinity);
+    for (const [eventId, { matches }] of verdicts) if (matches) accepted.add(eventId);
+    eventIds.splice(0, count);
+  }
+  const unaccepted = new Set(undecided.filter(({ eventId }) => !accepted.has(eventId)).map(({ id }) => id));
+  return deliveryIds.filter((id) => !unaccepted.has(id));
+}
+
 /** Retries in portions, each with its own commit, so that sending starts at once and no lock is held for long. */
 export async function retryFailed(core: Core, target: Target, failedSince?: Date | null): Promise<number> {
   const { webhook } = target;
@@ -49,9 +66,10 @@ export async function retryFailed(core: Core, target: Target, failedSince?: Date
     const ids = await findFailed(core.db, webhook.id, { since, until, afterId, limit: RETRIES_AT_ONCE });
     if (ids.length === 0) break;
     if (afterId === '') await markBacklog(core.db, [webhook.id]);
+    const wanted = await withoutUnaccepted(core, target, ids);
     retried += await core.db.transaction(async (session) => {
       await lockQueue(session, webhook.id);
-      return startCycles(session, webhook, ids, since, 'backlog');
+      return startCycles(session, webhook, wanted, since, 'backlog');
     });
     afterId = ids.at(-1)!;
   }

@@ -20,8 +20,8 @@ export class Recovery extends Identified {
   /** Who had disabled the webhook when the recovery was asked for. It may lift no other disabling. */
   @Column('text', { nullable: true }) lifts!: DisabledBy | null;
   /** Null once nothing is left to do, which for a cancelled recovery is later than `finishedAt`. */
-  @Column('text', { nullable: true }) stage!: 'PREPARING' | 'QUEUEING' | 'RETURNING' | null;
-  /** How far the stage has come: a delivery while preparing, an event while queueing. */
+  @Column('text', { nullable: true }) stage!: 'PREPARING' | 'SCANNING' | 'QUEUEING' | 'RETURNING' | null;
+  /** How far the stage has come: a delivery while preparing, an event while scanning or queueing. */
   @Column('text') afterId!: string;
   /** Where the range of events ends. Fixed once the webhook is enabled. */
   @Column('text', { nullable: true }) endId!: string | null;

@@ -5,7 +5,7 @@ import { Tenant } from '../entities/tenant.ts';
 import type { Webhook } from '../entities/webhook.ts';
 import { audit } from './audit.ts';
 import { found, visibleTo, type Call } from './call.ts';
-import { checkMayEnable } from './webhook-status.ts';
+import { checkEnabling } from './webhook-status.ts';
 import { changeWebhook, lockWebhook, refuseDeleted } from './webhooks.ts';
 
 type Action = (
@@ -23,29 +23,35 @@ export async function targetOf({ orm }: Session, webhook: Webhook): Promise<engi
 function onDelivery(
   name: string,
   act: Action,
-  check?: (call: Call, webhook: Webhook) => void,
+  check?: (call: Call, session: Session, webhook: Webhook) => unknown,
 ): (call: Call, id: string) => Promise<Delivery> {
   return (call, id) =>
     call.core.db.transaction(async (session) => {
       const where = { id: id.trim(), ...visibleTo(call.caller) };
       const delivery = found(await session.orm.findOneBy(Delivery, where), 'delivery');
       const webhook = await lockWebhook(call, session, delivery.webhookId);
-      check?.(call, webhook);
+      await check?.(call, session, webhook);
       const madeId = await act(call.core, session, await targetOf(session, webhook), delivery);
       await audit(call, session, name, delivery);
       return session.orm.findOneByOrFail(Delivery, { id: madeId ?? delivery.id });
     });
 }
 
-export const retry = onDelivery('retry', engine.retryDelivery, checkMayEnable);
-export const replay = onDelivery('replay', engine.replayDelivery, checkMayEnable);
-export const attemptNow = onDelivery('attemptNow', engine.attemptNow, (_, webhook) => refuseDeleted(webhook));
+export const retry = onDelivery('retry', engine.retryDelivery, checkEnabling);
+export const replay = onDelivery('replay', engine.replayDelivery, checkEnabling);
+export const attemptNow = onDelivery('attemptNow', engine.attemptNow, (_call, _session, webhook) =>
+  refuseDeleted(webhook),
+);
 export const cancelDelivery = onDelivery('cancelDelivery', engine.cancelDelivery);
 
 export async function retryFailed(call: Call, id: string, since?: Date | null): Promise<{ retried: number }> {
-  const webhook = await changeWebhook(call, { id, action: 'retryFailed', details: { since } }, (session, current) => {
-    checkMayEnable(call, current);
-    return engine.enableWebhook(session, current.id);
-  });
+  const webhook = await changeWebhook(
+    call,
+    { id, action: 'retryFailed', details: { since } },
+    async (session, current) => {
+      await checkEnabling(call, session, current);
+      return engine.enableWebhook(session, current.id);
+    },
+  );
   return { retried: await engine.retryFailed(call.core, await targetOf(call.core.db, webhook), since) };
 }

@@ -5,11 +5,13 @@ import type { EventInput, Published } from '../delivery/index.ts';
 import { Event } from '../entities/event.ts';
 import { payloadIn } from './answer-size.ts';
 import { batched, finderOf, inOrderOf } from './batching.ts';
-import { tenantFor, type Call } from './call.ts';
-import type { TimeRange } from './conditions.ts';
+import { keepVisible, tenantFor, type Call } from './call.ts';
+import { Conditions, type TimeRange } from './conditions.ts';
 import { list, type Listing, type ListRequest } from './listing.ts';
 
 export type { Event, Published };
+
+const EVENTS_AT_ONCE = 500;
 
 export interface NewEvent {
   type: string;
@@ -49,6 +51,23 @@ export async function lookUpEvent(call: Call, id: string): Promise<Event | null>
 
 export function listEvents(call: Call, request: ListRequest<EventFilter>): Promise<Page<Event>> {
   return list(call, listing, request);
+}
+
+/** The events that `listEvents` gives now, oldest first and a few hundred at a time. Later ones are left out. */
+export async function* eventsOldestFirst(call: Call, filter: EventFilter): AsyncGenerator<Event[]> {
+  const [newest] = (await listEvents(call, { filter, first: 1 })).nodes;
+  for (let afterId = ''; newest && afterId < newest.id;) {
+    const where = new Conditions().given('id > ?', afterId).given('id <= ?', newest.id);
+    keepVisible(where, call.caller);
+    listing.narrow(where, filter, call);
+    const rows = await call.core.db.query<Event>(
+      `select id, tenant_id as "tenantId", type, idempotency_key as "idempotencyKey", ordering_key as "orderingKey"
+       from event where ${where.sql} order by id limit ${EVENTS_AT_ONCE}`,
+      where.values,
+    );
+    yield rows.map((row) => Object.assign(new Event(), row));
+    afterId = (rows.at(-1) ?? newest).id;
+  }
 }
 
 export const payloadOf = payloadIn('event');

@@ -14,7 +14,7 @@ import { found, perCore, visibleTo, type Call } from './call.ts';
 import { list, type Listing, type ListRequest } from './listing.ts';
 import { Turns } from './turns.ts';
 import { within } from './webhook-settings.ts';
-import { checkMayEnable } from './webhook-status.ts';
+import { checkEnabling } from './webhook-status.ts';
 import { findWebhook, lockWebhook, refuseDeleted, type Webhook } from './webhooks.ts';
 
 export type { Preview, Recovery };
@@ -78,12 +78,12 @@ export async function recover(call: Call, input: RecoverInput): Promise<Recovery
   const { core } = call;
   const settings = checkInput(input);
   const seen = found(await findWebhook(call, input.webhookId), 'webhook');
-  checkMayEnable(call, seen);
+  await checkEnabling(call, core.db, seen);
   const { total } = await count(call, seen, settings);
 
   const recovery = await core.db.transaction(async (session) => {
     const webhook = await lockWebhook(call, session, seen.id);
-    checkMayEnable(call, webhook);
+    await checkEnabling(call, session, webhook);
     await makeRoom(session, webhook.id);
     const id = core.ids.next('rec');
     await session.orm.insert(Recovery, {

@@ -19,7 +19,7 @@ import { createDatabase } from '../support/database.ts';
 const STATEMENTS = [
   [INSERT_EVENTS, ['tenant_pkey']],
   [FIND_ORIGINALS, ['delivery_event_id_idx', 'event_idempotency']],
-  [READ_READY, ['due_order', 'due_ready', 'event_pkey']],
+  [READ_READY, ['due_order', 'due_ready', 'event_pkey', 'recovering_key_pkey', 'recovery_scanning']],
   [READ_PAYLOADS, ['event_pkey']],
   [READ_FIXED_PARTS, ['delivery_pkey']],
   [FORM_BATCH, ['due_pkey']],
@@ -30,7 +30,7 @@ const STATEMENTS = [
   [RESCHEDULE, ['due_pkey']],
   [LOG_ATTEMPTS, ['delivery_pkey']],
   [PARK, ['due_pkey']],
-  [READY_HEADS, ['due_order', 'due_pkey']],
+  [READY_HEADS, ['due_order', 'due_pkey', 'recovering_key_pkey', 'recovery_scanning']],
   [RELEASE_DUE, ['due_pkey', 'due_scheduled']],
   [ACQUIRE_LANES, ['lane_share_worker_id_idx', 'tenant_pkey', 'webhook_pkey']],
   [SWEEP, ['due_ready']],

@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { idBoundary } from '../../src/base/ids.ts';
+import { Publication } from '../../src/delivery/publishing/publication.ts';
 import { advanceRecoveries } from '../../src/delivery/recovery/run.ts';
 import { eventOf } from '../outbox/support.ts';
 import { retainAfter } from '../policies/service-support.ts';
@@ -73,7 +74,7 @@ describe('what is sent', () => {
     const hook = await skipping(1);
     const event = { tenantId: hook.tenantId, type: 'late', payload: '{}', idempotencyKey: null, orderingKey: null };
     const [{ id }, lateId] = await core.hot.transaction(async (session) => {
-      const [[late]] = await core.publisher.store(session, [[event]]);
+      const [[late]] = (await core.publisher.store(session, [new Publication([event])])).values();
       const recovery = await recover(service.api, hook.id);
       await advanceRecoveries(core, 2000);
       return [recovery, late.event.id];

@@ -13,7 +13,6 @@ import { undecided } from './undecided.ts';
 import { ownFaults } from './own-faults.ts';
 import { clockedNotices } from './clocked-notices.ts';
 import { keptRefusals } from './kept-refusals.ts';
-import { operatorHolds } from './operator-holds.ts';
 import { feedHistory } from './feed-history.ts';
 
 export const migrations = [
@@ -32,6 +31,5 @@ export const migrations = [
   ownFaults,
   clockedNotices,
   keptRefusals,
-  operatorHolds,
   feedHistory,
 ];

@@ -15,7 +15,7 @@ const aliases = new Rowset<Alias>({ id: 'text', eventId: 'text' });
 
 const FIND_KEPT = {
   name: 'find-kept',
-  text: ['event', 'refused_event', 'event_alias']
+  text: ['event', 'deferred_event', 'refused_event', 'event_alias']
     .map((table) => `select id from ${table} where id = any(${ids.array('id')})`)
     .join(' union all '),
 };

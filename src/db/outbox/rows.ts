@@ -56,9 +56,9 @@ export async function readRows(outbox: Queries): Promise<Reading | null> {
   return { ...cursor!, rows };
 }
 
-/** Deletes the first `count` rows of the reading, and moves the cursor past them. */
-export async function removeRows(outbox: Queries, { rows, ranges, oldestXid }: Reading, count: number): Promise<void> {
-  const seqs = rows.slice(0, count).map(({ seq }) => seq);
+/** Deletes the rows of the reading, and moves the cursor past them. */
+export async function removeRows(outbox: Queries, { rows, ranges, oldestXid }: Reading): Promise<void> {
+  const seqs = rows.map(({ seq }) => seq);
   const [own] = await outbox.query<{ xid: number }>(
     `with removed as (delete from hookwright.outbox where seq = any($1))
      select pg_current_xact_id()::text::bigint as xid`,

@@ -1,6 +1,7 @@
 import type { Event } from '../../entities/event.ts';
 import type { Session } from '../database.ts';
 import { Rowset } from '../rowset.ts';
+import type { RoutedTenant } from './read-routes.ts';
 
 export type EventRow = Required<Omit<Event, 'createdAt'>>;
 
@@ -12,12 +13,6 @@ export interface DeliveryRow {
   eventType: string;
   /** Null unless the webhook is ordered. */
   key: string | null;
-}
-
-/** The revision of a tenant that its events were routed by. A tenant that does not exist yet is at 0. */
-interface RoutedTenant {
-  id: string;
-  revision: number;
 }
 
 const tenants = new Rowset<RoutedTenant>({ id: 'text', revision: 'bigint' });

@@ -1,4 +1,5 @@
 import type { Session } from '../database.ts';
+import { IS_BEHIND } from './order.ts';
 
 export const RELEASE_DUE = {
   name: 'release-due',
@@ -34,8 +35,7 @@ export async function bringForward(session: Session, deliveryIds: string[], now:
 export async function findParked(session: Session, deliveryIds: string[]): Promise<Set<string>> {
   const rows = await session.query<{ id: string }>(
     `select delivery_id as id from due d
-     where delivery_id = any($1) and key is not null and batch_id is null and position > (
-       select position from due where key = d.key and webhook_id = d.webhook_id order by position limit 1)`,
+     where delivery_id = any($1) and key is not null and batch_id is null and ${IS_BEHIND}`,
     [deliveryIds],
   );
   return new Set(rows.map(({ id }) => id));

@@ -16,6 +16,7 @@ export interface EventRange {
 export interface Fate {
   id: string;
   type: string;
+  orderingKey: string | null;
   /** When it first arrived. The epoch if retention has removed the delivery. */
   deliveredAt: Date | null;
   waitingId: string | null;
@@ -23,11 +24,11 @@ export interface Fate {
   wasQueued: boolean;
 }
 
-const FATES = `
-  select e.id, e.type, d."waitingId", d."failedId",
+const fatesOf = (events: string): string => `
+  select e.id, e.type, e.ordering_key as "orderingKey", d."waitingId", d."failedId",
     case when r.was_delivered then 'epoch' else d.delivered_at end as "deliveredAt",
     d.count > 0 or r.was_delivered is not null as "wasQueued"
-  from (select id, type from event where tenant_id = $2 and id > $3 and id < $4 order by id limit $5) e,
+  from (select id, type, ordering_key from event where ${events}) e,
     lateral (
       select count(*), min(delivered_at) as delivered_at,
         min(id) filter (where delivered_at is null and failed_at is null) as "waitingId",
@@ -40,7 +41,12 @@ const FATES = `
 
 /** The first events of the webhook's tenant in the range, whatever their type. */
 export function readFates(session: Session, webhook: Webhook, range: EventRange, limit: number): Promise<Fate[]> {
-  return session.query(FATES, [webhook.id, webhook.tenantId, range.afterId, range.endId, limit]);
+  const sql = fatesOf('tenant_id = $2 and id > $3 and id < $4 order by id limit $5');
+  return session.query(sql, [webhook.id, webhook.tenantId, range.afterId, range.endId, limit]);
+}
+
+export function readFatesOf(session: Session, webhook: Webhook, eventIds: string[]): Promise<Fate[]> {
+  return session.query(fatesOf('id = any($2)'), [webhook.id, eventIds]);
 }
 
 /** Null if there is no such record, and otherwise whether the delivery that retention removed had arrived. */

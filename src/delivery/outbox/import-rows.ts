@@ -1,49 +1,78 @@
+import { distinct, groupBy } from '../../base/collections.ts';
 import { Refusal } from '../../base/errors.ts';
+import { awaited, inSlicesFor, type Work } from '../../base/time-slices.ts';
 import type { Session } from '../../db/database.ts';
 import { findKept, insertAliases, type Alias } from '../../db/outbox/imports.ts';
 import { keepRefused, type RefusedRow } from '../../db/outbox/refused.ts';
-import type { OutboxRow } from '../../db/outbox/rows.ts';
+import { deferEvents, findDeferring } from '../../db/queue/deferred.ts';
+import type { EventRow } from '../../db/queue/insert-events.ts';
 import type { Core } from '../core.ts';
 import { alertOperator } from '../notices.ts';
-import { checkEvent, type NewEvent } from '../publishing/check-event.ts';
+import { checkEvent } from '../publishing/check-event.ts';
+import { Publication } from '../publishing/publication.ts';
 
 const NOTICE_EVERY_MS = 3_600_000;
+/** How long the rows of all tenants wait for the schemas of one. */
+const CHECKING_WAIT_MS = 100;
 
-function check(core: Core, row: OutboxRow): NewEvent | Refusal {
+/** What each row becomes. A tenant's rows are in their order. */
+export type CheckedRows = Map<EventRow, Publication | Refusal>;
+
+export function* checkRow(core: Core, row: EventRow): Work<Publication | Refusal> {
   try {
-    return Object.assign(checkEvent('', row, core), { id: row.id });
+    return new Publication([Object.assign(yield* awaited(checkEvent('', row, core)), { id: row.id })]);
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
   }
 }
 
-/**
- * Publishes each row, or keeps it as refused, in the caller's transaction. Rows whose id is in `imported` are passed
- * over. Returns how many rows, from the first on, it has dealt with: not all, if they make too many deliveries.
- */
-export async function importRows(
-  core: Core,
-  session: Session,
-  rows: OutboxRow[],
-  imported?: Set<string>,
-): Promise<number> {
-  const kept = await findKept(session, rows);
-  const checked = rows.map((row) => (kept.has(row.id) || imported?.has(row.id) ? null : check(core, row)));
-  const calls = checked.map((event) => (event && !(event instanceof Refusal) ? [event] : []));
-  const results = await core.publisher.storeFirst(session, calls);
+/** Publishes the rows, or keeps them as refused. Returns those that it has dealt with, as `Publisher.store` may not all. */
+export async function storeRows(core: Core, session: Session, checked: CheckedRows): Promise<Set<EventRow>> {
+  const publications = [...checked.values()].filter((one) => one instanceof Publication);
+  const results = await core.publisher.store(session, publications);
 
+  const done = new Set<EventRow>();
   const refused: RefusedRow[] = [];
   const aliases: Alias[] = [];
-  results.forEach((stored, i) => {
-    const row = rows[i]!;
-    const result = checked[i] instanceof Refusal ? checked[i] : stored;
+  for (const [row, one] of checked) {
+    const result = one instanceof Refusal ? one : results.get(one);
+    if (!result) continue;
+    done.add(row);
     if (result instanceof Refusal) refused.push({ ...row, reason: result.message });
-    else if (result[0]?.duplicate) aliases.push({ id: row.id, eventId: result[0].event.id });
-  });
+    else if (result[0]!.duplicate) aliases.push({ id: row.id, eventId: result[0]!.event.id });
+  }
   await insertAliases(session, aliases);
   if (refused.length > 0) await refuse(core, session, refused);
-  return results.length;
+  return done;
+}
+
+/**
+ * Takes rows of an outbox in the caller's transaction, and passes over those that the service already has. The rows of a
+ * tenant whose schemas, filters or fan-out would hold up the others are deferred, for a job to publish.
+ */
+export async function importRows(core: Core, session: Session, rows: EventRow[]): Promise<void> {
+  const kept = await findKept(session, rows);
+  const fresh = rows.filter(({ id }) => !kept.has(id));
+  const deferring = await findDeferring(session, distinct(fresh.map(({ tenantId }) => tenantId)));
+
+  const checked: CheckedRows = new Map();
+  function* checkEach(own: EventRow[]): Work<void> {
+    for (const row of own) yield void checked.set(row, yield* checkRow(core, row));
+  }
+  const byTenant = groupBy(
+    fresh.filter(({ tenantId }) => !deferring.has(tenantId)),
+    ({ tenantId }) => tenantId,
+  );
+  await inSlicesFor(
+    CHECKING_WAIT_MS,
+    [...byTenant].map(([tenantId, own]) => [tenantId, checkEach(own)]),
+  );
+  const done = await storeRows(core, session, checked);
+  await deferEvents(
+    session,
+    fresh.filter((row) => !done.has(row)).map((row) => ({ ...row, isChecked: false })),
+  );
 }
 
 /** A bad schema may refuse thousands of rows a second, so the operator hears of it once an hour. */

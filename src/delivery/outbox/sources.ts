@@ -23,7 +23,8 @@ export function ownSource(core: Core): Source {
       core.hot.transaction(async (session) => {
         const reading = await readRows(session);
         if (!reading?.rows.length) return false;
-        await removeRows(session, reading, await importRows(core, session, reading.rows));
+        await importRows(core, session, reading.rows);
+        await removeRows(session, reading);
         return true;
       }),
   };
@@ -40,14 +41,14 @@ export function remoteSource(core: Core, url: string): Source {
       const hadRows = await remote.transaction(async (outbox) => {
         const reading = await readRows(outbox);
         if (!reading?.rows.length) return false;
-        const count = await core.hot.transaction(async (session) => {
+        await core.hot.transaction(async (session) => {
           const receipted = await findReceipted(session, reading.rows);
-          const count = await importRows(core, session, reading.rows, receipted);
-          const fresh = reading.rows.slice(0, count).filter(({ id }) => !receipted.has(id));
-          if (fresh.length > 0) await insertReceipt(session, receiptId, fresh);
-          return count;
+          const fresh = reading.rows.filter(({ id }) => !receipted.has(id));
+          if (fresh.length === 0) return;
+          await importRows(core, session, fresh);
+          await insertReceipt(session, receiptId, fresh);
         });
-        await removeRows(outbox, reading, count);
+        await removeRows(outbox, reading);
         return true;
       });
       if (hadRows) await deleteReceipt(core.hot, receiptId, core.clock.now());

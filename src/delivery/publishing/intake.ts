@@ -1,89 +1,117 @@
 import { Refusal } from '../../base/errors.ts';
+import { awaited, inSlices, type Work } from '../../base/time-slices.ts';
 import { checkEvent, type EventInput, type NewEvent, type Rules } from './check-event.ts';
-import type { Published, Publisher } from './publisher.ts';
+import { CommitQueue, type Weighed } from './commit-queue.ts';
+import { Publication } from './publication.ts';
+import type { Published, Publisher, Results } from './publisher.ts';
 
-/** While one commit waits for the disk, the next is already being written. */
-const COMMITS_AT_ONCE = 2;
-const EVENTS_PER_COMMIT = 2000;
-const BYTES_PER_COMMIT = 8 * 1024 * 1024;
-/** About what an event costs in memory beside its payload. */
-const EVENT_OVERHEAD_BYTES = 512;
+/** About what an event costs, in memory and to store, beside its payload. */
+const EVENT_BYTES = 512;
+/** About what a delivery costs to store. */
+const DELIVERY_BYTES = 512;
+/** About what a delivery that is not stored yet costs in memory. */
+const ROUTED_DELIVERY_BYTES = 32;
 
-interface Call {
-  events: NewEvent[];
-  bytes: number;
-  resolve(results: Published[]): void;
+interface PendingPublish extends Weighed {
+  publication: Publication;
+  /** With null, nothing was stored, and it must be routed again. */
+  resolve(results: Published[] | null): void;
   reject(error: unknown): void;
 }
 
-/** Takes events in. Callers that arrive while a commit is under way share the next one. */
+/** Takes events in from the API: checks them, routes them, and lets callers that arrive together share a commit. */
 export class Intake {
-  private readonly waiting: Call[] = [];
+  private readonly commits = new CommitQueue<PendingPublish>((pending) => this.commit(pending));
+  private readonly bytesByTenant = new Map<string, number>();
   private pendingBytes = 0;
-  private commits = 0;
 
   constructor(
     private readonly publisher: Publisher,
     private readonly rules: Rules,
   ) {}
 
-  /** Stores all the events or none, and resolves once they are durably committed. */
+  /** Stores all the events or none, and resolves once they are durably committed. `inputs` must not be empty. */
   async publish(inputs: EventInput[]): Promise<Published[]> {
-    const { limits } = this.rules;
-    if (inputs.length > limits.batchEvents) {
-      const problem = `has ${inputs.length} events, and the limit is ${limits.batchEvents}. Split the batch.`;
+    const { batchEvents } = this.rules.limits;
+    if (inputs.length > batchEvents) {
+      const problem = `has ${inputs.length} events, and the limit is ${batchEvents}. Split the batch.`;
       throw new Refusal('LIMIT_EXCEEDED', `inputs: ${problem}`);
     }
-    if (this.pendingBytes > limits.pendingPublishBytes) {
-      throw new Refusal(
-        'UNAVAILABLE',
-        'Events arrive faster than they can be stored. Nothing was stored; send again shortly.',
-      );
-    }
-    const events = inputs.map((input, i) => checkEvent(inputs.length > 1 ? `inputs[${i}].` : '', input, this.rules));
-    const bytes = events.reduce((sum, { payload }) => sum + payload.length + EVENT_OVERHEAD_BYTES, 0);
-    this.pendingBytes += bytes;
-    return new Promise((resolve, reject) => this.enqueue({ events, bytes, resolve, reject }));
-  }
-
-  private enqueue(call: Call): void {
-    if (this.waiting.push(call) === 1) setImmediate(() => this.startCommits());
-  }
-
-  private startCommits(): void {
-    while (this.waiting.length > 0 && this.commits < COMMITS_AT_ONCE) void this.commit(this.nextShare());
-  }
-
-  private nextShare(): Call[] {
-    let count = 0;
-    for (let events = 0, bytes = 0; events < EVENTS_PER_COMMIT && bytes < BYTES_PER_COMMIT; count++) {
-      const call = this.waiting[count];
-      if (!call) break;
-      events += call.events.length;
-      bytes += call.bytes;
-    }
-    return this.waiting.splice(0, count);
-  }
-
-  private async commit(calls: Call[]): Promise<void> {
-    this.commits++;
+    const { tenantId } = inputs[0]!;
+    const bytes = inputs.reduce((sum, { payload }) => sum + payload.length + EVENT_BYTES, 0);
+    this.refuseIfFull(tenantId, 0);
+    this.count(tenantId, bytes);
     try {
-      const results = await this.publisher.commit(calls.map(({ events }) => events));
-      results.forEach((result, i) => {
-        const call = calls[i]!;
-        if (Array.isArray(result)) this.release(call).resolve(result);
-        else if (result instanceof Refusal) this.release(call).reject(result);
-        else void result.until.then(() => this.enqueue(call));
-      });
-    } catch (error) {
-      for (const call of calls) this.release(call).reject(error);
+      const publication = new Publication(await inSlices(tenantId, this.check(inputs)));
+      let results: Published[] | null;
+      do {
+        await this.publisher.route(publication);
+        results = await this.queue(publication, bytes);
+      } while (!results);
+      return results;
+    } finally {
+      this.count(tenantId, -bytes);
     }
-    this.commits--;
-    this.startCommits();
   }
 
-  private release(call: Call): Call {
-    this.pendingBytes -= call.bytes;
-    return call;
+  private *check(inputs: EventInput[]): Work<NewEvent[]> {
+    const events: NewEvent[] = [];
+    for (const [index, input] of inputs.entries()) {
+      if (index > 0) yield;
+      events.push(yield* awaited(checkEvent(inputs.length > 1 ? `inputs[${index}].` : '', input, this.rules)));
+    }
+    return events;
+  }
+
+  private async queue(publication: Publication, bytes: number): Promise<Published[] | null> {
+    const { tenantId, deliveryCount } = publication;
+    // Only now is it known how many webhooks the events reach, and so all that they hold in memory.
+    const routedBytes = deliveryCount * ROUTED_DELIVERY_BYTES;
+    if (routedBytes > bytes) this.refuseIfFull(tenantId, bytes);
+    this.count(tenantId, routedBytes);
+    try {
+      const weight = bytes + deliveryCount * DELIVERY_BYTES;
+      return await new Promise((resolve, reject) =>
+        this.commits.add({ tenantId, weight, publication, resolve, reject }),
+      );
+    } finally {
+      this.count(tenantId, -routedBytes);
+    }
+  }
+
+  /** One tenant may fill half of the room, so there is always some for the others. */
+  private refuseIfFull(tenantId: string, ownBytes: number): void {
+    const most = this.rules.limits.pendingPublishBytes;
+    if (this.pendingBytes - ownBytes <= most && (this.bytesByTenant.get(tenantId) ?? 0) - ownBytes <= most / 2) return;
+    const message = 'Events arrive faster than they can be stored. Nothing was stored; send again shortly.';
+    throw new Refusal('UNAVAILABLE', message);
+  }
+
+  private count(tenantId: string, bytes: number): void {
+    this.pendingBytes += bytes;
+    const ofTenant = (this.bytesByTenant.get(tenantId) ?? 0) + bytes;
+    if (ofTenant > 0) this.bytesByTenant.set(tenantId, ofTenant);
+    else this.bytesByTenant.delete(tenantId);
+  }
+
+  /** Those whose routes are at hand are answered first, so that they do not wait while the others' are loaded. */
+  private async commit(all: PendingPublish[]): Promise<void> {
+    let pending = all;
+    const answer = async (store: (publications: Publication[]) => Promise<Results>): Promise<void> => {
+      const results = await store(pending.map(({ publication }) => publication));
+      pending = pending.filter(({ publication, resolve, reject }) => {
+        const result = results.get(publication);
+        if (result instanceof Refusal) reject(result);
+        else if (result) resolve(result);
+        return !result;
+      });
+    };
+    try {
+      await answer((publications) => this.publisher.commitRouted(publications));
+      if (pending.length > 0) await answer((publications) => this.publisher.commitAny(publications));
+      for (const { resolve } of pending) resolve(null);
+    } catch (error) {
+      for (const { reject } of pending) reject(error);
+    }
   }
 }

@@ -1,65 +1,76 @@
 import { LRUCache } from 'lru-cache';
-import { Any, IsNull } from 'typeorm';
-import { byId, distinct, groupBy } from '../../base/collections.ts';
+import { distinct, groupBy } from '../../base/collections.ts';
 import { compilePatterns } from '../../base/event-types.ts';
+import type { Work } from '../../base/time-slices.ts';
 import type { Session } from '../../db/database.ts';
-import { Tenant } from '../../entities/tenant.ts';
-import { Webhook } from '../../entities/webhook.ts';
+import { lockRoutedTenants, readSubscribers, type RoutedTenant, type Subscriber } from '../../db/queue/read-routes.ts';
 
-const CACHED_WEBHOOKS = 200_000;
+const CACHED_BYTES = 96 * 1024 * 1024;
+/** About what a cached webhook or tenant takes beside its patterns and filter. */
+const ROW_BYTES = 400;
 const CACHED_TYPES = 200;
 
-const ROUTING = {
-  id: true,
-  tenantId: true,
-  url: true,
-  subscribedEvents: true,
-  filter: true,
-  policyName: true,
-  ordered: true,
-  disabledAt: true,
-} as const;
-
-export type Subscriber = Pick<Webhook, keyof typeof ROUTING>;
-
 /** The webhooks that subscribe to one type, and the different filters that they have. */
-interface Audience {
+export interface Audience {
   webhooks: Subscriber[];
   filters: string[];
 }
 
 /** Where one tenant's events go, as of one revision of that tenant. */
 export class Route {
-  readonly hasFilters: boolean;
-  private readonly matchers: ((type: string) => boolean)[];
+  readonly bytes: number;
+  /** Patterns stay text until they are needed, since compiled they take many times the memory. */
+  private readonly byPatterns: Map<string, Subscriber[]>;
   private readonly byType = new Map<string, Audience>();
 
   constructor(
-    /** Null until its first event or webhook is stored. */
-    readonly tenant: Tenant | null,
-    readonly webhooks: Subscriber[],
+    readonly tenant: RoutedTenant,
+    webhooks: Subscriber[],
   ) {
-    this.hasFilters = webhooks.some(({ filter }) => filter !== null);
-    this.matchers = webhooks.map(({ subscribedEvents }) => compilePatterns(subscribedEvents));
+    this.byPatterns = groupBy(webhooks, ({ patterns }) => patterns);
+    this.bytes = webhooks.reduce(
+      (sum, { patterns, filter }) => sum + ROW_BYTES + patterns.length + (filter?.length ?? 0),
+      ROW_BYTES,
+    );
   }
 
-  audienceOf(type: string): Audience {
-    let audience = this.byType.get(type);
-    if (!audience) {
-      if (this.byType.size === CACHED_TYPES) this.byType.clear();
-      const webhooks = this.webhooks.filter((_, i) => this.matchers[i]!(type));
-      audience = { webhooks, filters: distinct(webhooks.flatMap(({ filter }) => filter ?? [])) };
-      this.byType.set(type, audience);
+  /** The audience of each type. Null as soon as the types together prove to have more than `mostWebhooks`. */
+  *audiencesOf(types: string[], mostWebhooks: number): Work<Map<string, Audience> | null> {
+    const audiences = new Map<string, Audience>();
+    const unknown = new Map<string, Subscriber[]>();
+    for (const type of types) {
+      const cached = this.byType.get(type);
+      if (cached) audiences.set(type, cached);
+      else unknown.set(type, []);
     }
-    return audience;
+    if (unknown.size === 0) return audiences;
+
+    let count = 0;
+    for (const [patterns, subscribers] of this.byPatterns) {
+      const matches = compilePatterns(patterns.split(' '));
+      for (const [type, webhooks] of unknown) {
+        yield;
+        if (!matches(type)) continue;
+        if ((count += subscribers.length) > mostWebhooks) return null;
+        for (const subscriber of subscribers) webhooks.push(subscriber);
+      }
+    }
+    for (const [type, webhooks] of unknown) {
+      const audience = { webhooks, filters: distinct(webhooks.flatMap(({ filter }) => filter ?? [])) };
+      if (this.byType.size === CACHED_TYPES) this.byType.clear();
+      this.byType.set(type, audience);
+      audiences.set(type, audience);
+    }
+    return audiences;
   }
 }
 
 /** A cache that may be stale: the statement that stores events checks each tenant's revision, and says so. */
 export class Routes {
   private readonly cache = new LRUCache<string, Route>({
-    maxSize: CACHED_WEBHOOKS,
-    sizeCalculation: (route) => route.webhooks.length + 1,
+    maxSize: CACHED_BYTES,
+    // A route that did not fit would be loaded again for ever.
+    sizeCalculation: ({ bytes }) => Math.min(bytes, CACHED_BYTES / 2),
   });
 
   /** Those of the tenants' routes that are at hand. */
@@ -73,25 +84,23 @@ export class Routes {
   }
 
   /** What is loaded stays true until the transaction ends, so a tenant that keeps changing cannot starve its events. */
-  async load({ orm }: Session, tenantIds: string[]): Promise<Map<string, Route>> {
+  async load(session: Session, tenantIds: string[]): Promise<Map<string, Route>> {
     const routes = this.cached(tenantIds);
     const missing = tenantIds.filter((id) => !routes.has(id));
     if (missing.length === 0) return routes;
-    const tenants = byId(await orm.find(Tenant, { where: { id: Any(missing) }, lock: { mode: 'pessimistic_read' } }));
-    const webhooks = await orm.find(Webhook, {
-      select: ROUTING,
-      where: { tenantId: Any(missing), deletedAt: IsNull() },
-    });
-    const byTenant = groupBy(webhooks, ({ tenantId }) => tenantId);
-    for (const id of missing) {
-      const route = new Route(tenants.get(id) ?? null, byTenant.get(id) ?? []);
-      routes.set(id, route);
-      this.cache.set(id, route);
+
+    const tenants = await lockRoutedTenants(session, missing);
+    const byTenant = groupBy(await readSubscribers(session, missing), ({ tenantId }) => tenantId);
+    for (const tenant of tenants) {
+      const route = new Route(tenant, byTenant.get(tenant.id) ?? []);
+      routes.set(tenant.id, route);
+      this.cache.set(tenant.id, route);
     }
     return routes;
   }
 
-  forget(tenantIds: string[]): void {
-    for (const id of tenantIds) this.cache.delete(id);
+  /** Drops a route that proved stale, unless a newer one has taken its place. */
+  forget(route: Route): void {
+    if (this.cache.peek(route.tenant.id) === route) this.cache.delete(route.tenant.id);
   }
 }

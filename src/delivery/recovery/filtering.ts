@@ -1,20 +1,48 @@
-import { setImmediate } from 'node:timers/promises';
-import type { StoredEvent } from '../../db/payloads.ts';
+import { inSlices, type Work } from '../../base/time-slices.ts';
+import type { Session } from '../../db/database.ts';
+import { readEventsUpTo, type StoredEvent } from '../../db/payloads.ts';
 import type { Webhook } from '../../entities/webhook.ts';
-import { compileFilter } from '../publishing/filter.ts';
+import { Subject, type Verdict } from '../publishing/filter.ts';
 
-const LONGEST_RUN_MS = 10;
+const PAYLOAD_BYTES_AT_ONCE = 4 * 1024 * 1024;
 
-/** The ids of the events that the webhook's filter accepts. A costly filter does not hold up the rest of the process. */
-export async function passing({ filter }: Webhook, events: StoredEvent[]): Promise<Set<string>> {
-  const accepts = compileFilter(filter!);
-  const passed = new Set<string>();
-  let pauseAt = performance.now() + LONGEST_RUN_MS;
+type Filtered = Pick<Webhook, 'tenantId' | 'filter'>;
+
+function* judgeEach(filter: string, events: StoredEvent[], forMs: number): Work<Map<string, Verdict>> {
+  const endsAt = performance.now() + forMs;
+  const verdicts = new Map<string, Verdict>();
   for (const event of events) {
-    if (accepts(event)) passed.add(event.id);
-    if (performance.now() < pauseAt) continue;
-    await setImmediate();
-    pauseAt = performance.now() + LONGEST_RUN_MS;
+    verdicts.set(event.id, new Subject(event).judge(filter));
+    if (performance.now() > endsAt) break;
+    yield;
   }
-  return passed;
+  return verdicts;
+}
+
+/** By id, what the webhook's filter makes of the first events: as many as it judges in `forMs`, and at least one. */
+export function judgeEvents(webhook: Filtered, events: StoredEvent[], forMs = Infinity): Promise<Map<string, Verdict>> {
+  return inSlices(webhook.tenantId, judgeEach(webhook.filter!, events, forMs));
+}
+
+/**
+ * `judgeEvents`, for a portion of these stored events. `count` says how many of them, from the first on, are dealt with,
+ * which includes any that retention has removed. Call it outside any transaction, since a filter can be slow.
+ */
+export async function judgeFirst(
+  db: Session,
+  webhook: Filtered,
+  eventIds: string[],
+  forMs: number,
+): Promise<{ verdicts: Map<string, Verdict>; count: number }> {
+  const verdicts = await judgeEvents(webhook, await readEventsUpTo(db, eventIds, PAYLOAD_BYTES_AT_ONCE), forMs);
+  return {
+    verdicts,
+    count: verdicts.size === 0 ? eventIds.length : eventIds.findLastIndex((id) => verdicts.has(id)) + 1,
+  };
+}
+
+/** The ids of the events that the webhook's filter accepts. */
+export async function passing(webhook: Filtered, events: StoredEvent[]): Promise<Set<string>> {
+  const verdicts = await judgeEvents(webhook, events);
+  return new Set([...verdicts].filter(([, { matches }]) => matches).map(([id]) => id));
 }

@@ -2,11 +2,12 @@ import { readEventsUpTo } from '../../db/payloads.ts';
 import { countMissed } from '../../db/recovery/missed.ts';
 import type { Webhook } from '../../entities/webhook.ts';
 import type { Core } from '../core.ts';
-import { passing } from './filtering.ts';
+import { judgeEvents } from './filtering.ts';
 import { endOf, owedFrom, startOf, type Range } from './range.ts';
 
 const SAMPLE_EVENTS = 10_000;
 const SAMPLE_BYTES = 16 * 1024 * 1024;
+const SAMPLE_MS = 5000;
 
 export interface Preview {
   total: number;
@@ -23,6 +24,7 @@ export async function previewRecovery({ db }: Core, webhook: Webhook, range: Ran
   });
   const sample = sampleIds.length > 0 ? await readEventsUpTo(db, sampleIds, SAMPLE_BYTES) : [];
   if (sample.length === 0) return { total: count, isEstimate: false };
-  const passed = await passing(webhook, sample);
-  return { total: Math.round((count * passed.size) / sample.length), isEstimate: sample.length < count };
+  const verdicts = [...(await judgeEvents(webhook, sample, SAMPLE_MS)).values()];
+  const passed = verdicts.filter(({ matches }) => matches);
+  return { total: Math.round((count * passed.length) / verdicts.length), isEstimate: verdicts.length < count };
 }

@@ -1,11 +1,13 @@
 import { IsNull } from 'typeorm';
 import { timeOfId } from '../../base/ids.ts';
 import { lastEventId, outwaitEventWriters } from '../../db/event-horizon.ts';
+import { lockOrder } from '../../db/queue/order.ts';
 import { Recovery } from '../../entities/recovery.ts';
 import { Webhook } from '../../entities/webhook.ts';
 import type { Core } from '../core.ts';
+import { findMissed, type Portion } from './find-missed.ts';
 import { endOf } from './range.ts';
-import { cancelled, STAGES } from './stages.ts';
+import { cancelled, ROWS_AT_ONCE, STAGES } from './stages.ts';
 
 const WAIT_FOR_PUBLISHERS_MS = 1000;
 
@@ -31,19 +33,33 @@ async function fixEnd({ db, hot, clock }: Core, recovery: Recovery): Promise<boo
   return true;
 }
 
+/** The slow part of a step, which is done before the webhook is locked. */
+async function portionOf({ hot }: Core, recovery: Recovery): Promise<Portion> {
+  const { stage, afterId, endId, ratePerSecond } = recovery;
+  if (endId === null || afterId === endId || stage === 'RETURNING')
+    return { missed: [], undecided: [], lastId: afterId };
+  const isPaced = stage === 'QUEUEING' && ratePerSecond !== null;
+  return findMissed(hot, recovery, isPaced ? Math.min(Math.ceil(ratePerSecond), ROWS_AT_ONCE) : ROWS_AT_ONCE);
+}
+
 /** Does one portion in a commit of its own, and brings `known` up to date. Returns whether more can be done at once. */
 async function advance(core: Core, known: Recovery): Promise<boolean> {
-  if (known.stage === 'QUEUEING' && known.endId === null && !(await fixEnd(core, known))) return false;
+  const needsEnd = known.endId === null && (known.stage === 'SCANNING' || known.stage === 'QUEUEING');
+  if (needsEnd && !(await fixEnd(core, known))) return false;
+  const portion = await portionOf(core, known);
   const { recovery, hasMore } = await core.hot.transaction(async (session) => {
     const lock = { mode: 'for_no_key_update' } as const;
     const webhook = await session.orm.findOne(Webhook, { where: { id: known.webhookId }, lock });
     const recovery = await session.orm.findOne(Recovery, { where: { id: known.id }, lock });
     if (!webhook || !recovery?.stage) return { recovery: recovery ?? { stage: null }, hasMore: false };
-    if (recovery.stage !== known.stage) return { recovery, hasMore: true };
+    const hasMoved =
+      recovery.stage !== known.stage || recovery.afterId !== known.afterId || recovery.endId !== known.endId;
+    if (hasMoved) return { recovery, hasMore: true };
+    await lockOrder(session, [webhook.id]);
 
     const obstacle = obstacleTo(recovery, webhook);
     if (obstacle) Object.assign(recovery, cancelled(core, obstacle));
-    const hasMore = await STAGES[recovery.stage](core, session, recovery, webhook);
+    const hasMore = await STAGES[recovery.stage](core, session, recovery, webhook, portion);
     await session.orm.update(Recovery, recovery.id, recovery);
     return { recovery, hasMore };
   });

@@ -1,6 +1,7 @@
 import { In, Not } from 'typeorm';
 import type { Session } from '../../db/database.ts';
 import { markBacklog } from '../../db/queue/health.ts';
+import { holdKeys, releaseKeys, releaseUnheldKeys } from '../../db/recovery/recovering-keys.ts';
 import {
   hasReadyBacklog,
   hasSetAside,
@@ -13,10 +14,11 @@ import { Recovery } from '../../entities/recovery.ts';
 import type { Webhook } from '../../entities/webhook.ts';
 import type { Core } from '../core.ts';
 import { enableWebhook } from '../webhook-state.ts';
+import type { Portion } from './find-missed.ts';
 import { endOf, EVERY_EVENT, startOf } from './range.ts';
 import { walk } from './walk.ts';
 
-const ROWS_AT_ONCE = 2000;
+export const ROWS_AT_ONCE = 2000;
 /** A pace makes up for a job that runs this late, and no later: after a restart there is no burst. */
 const CATCH_UP_MS = 500;
 
@@ -24,10 +26,12 @@ const CATCH_UP_MS = 500;
  * Does one portion under the webhook's lock, and changes `recovery` to match. Returns whether more can be done at once.
  *
  * PREPARING sets the waiting deliveries aside, if a pace or an order must hold for them, and then enables the webhook.
- * QUEUEING goes through the events, and hands back what was set aside as it passes. After a cancellation, RETURNING
- * hands back the rest.
+ * SCANNING, for an ordered webhook, finds the ordering keys whose new events must wait. QUEUEING goes through the events,
+ * and hands back what was set aside as it passes. After a cancellation, RETURNING hands back the rest.
+ *
+ * `portion` is what was found beforehand for SCANNING and QUEUEING.
  */
-type Stage = (core: Core, session: Session, recovery: Recovery, webhook: Webhook) => Promise<boolean>;
+type Stage = (core: Core, session: Session, recovery: Recovery, webhook: Webhook, portion: Portion) => Promise<boolean>;
 
 export function cancelled(core: Core, cancelReason: string): Partial<Recovery> {
   const now = new Date(core.clock.now());
@@ -36,7 +40,11 @@ export function cancelled(core: Core, cancelReason: string): Partial<Recovery> {
 
 /** What is set aside is shared by a webhook's recoveries, and the last of them hands it back. */
 async function isAlone({ orm }: Session, { id, webhookId }: Recovery): Promise<boolean> {
-  return !(await orm.existsBy(Recovery, { webhookId, id: Not(id), stage: In(['PREPARING', 'QUEUEING']) }));
+  return !(await orm.existsBy(Recovery, { webhookId, id: Not(id), stage: In(['PREPARING', 'SCANNING', 'QUEUEING']) }));
+}
+
+function startPass(core: Core, recovery: Recovery, stage: 'SCANNING' | 'QUEUEING'): void {
+  Object.assign(recovery, { stage, afterId: startOf(recovery), nextAt: new Date(core.clock.now()) });
 }
 
 const prepare: Stage = async (core, session, recovery, webhook) => {
@@ -53,11 +61,22 @@ const prepare: Stage = async (core, session, recovery, webhook) => {
     }
   }
   await (webhook.disabledAt ? enableWebhook(session, webhook.id) : markBacklog(session, [webhook.id]));
-  Object.assign(recovery, { stage: 'QUEUEING', afterId: startOf(recovery), nextAt: new Date(core.clock.now()) });
+  startPass(core, recovery, webhook.ordered ? 'SCANNING' : 'QUEUEING');
   return true;
 };
 
-const queue: Stage = async (core, session, recovery, webhook) => {
+const scan: Stage = async (core, session, recovery, webhook, { missed, lastId }) => {
+  await holdKeys(session, recovery, missed);
+  recovery.afterId = lastId;
+  if (lastId !== recovery.endId) return true;
+  startPass(core, recovery, 'QUEUEING');
+  // Unparking looks at the stored stage.
+  await session.orm.update(Recovery, recovery.id, { stage: recovery.stage });
+  await releaseUnheldKeys(session, webhook.id);
+  return true;
+};
+
+const queue: Stage = async (core, session, recovery, webhook, portion) => {
   const now = new Date(core.clock.now());
   const { ratePerSecond } = recovery;
   // What piled up behind a pause or a slow receiver would later arrive all at once.
@@ -76,7 +95,8 @@ const queue: Stage = async (core, session, recovery, webhook) => {
   const returned = mustReturn ? await returnSetAside(session, webhook.id, { beforeId, limit: allowed, now }) : 0;
   const { queued, isHeldUp } = wasThrough
     ? { queued: 0, isHeldUp: true }
-    : await walk(core, session, { recovery, webhook }, allowed - returned);
+    : await walk(core, session, { recovery, webhook, portion }, allowed - returned);
+  await releaseKeys(session, recovery, { upToId: recovery.afterId, limit: null });
 
   recovery.nextAt = new Date(Math.ceil(fromMs + (returned + queued) * gapMs));
   recovery.queued += queued;
@@ -91,8 +111,11 @@ const queue: Stage = async (core, session, recovery, webhook) => {
 const handBack: Stage = async (core, session, recovery, webhook) => {
   const portion = { beforeId: EVERY_EVENT, limit: ROWS_AT_ONCE, now: new Date(core.clock.now()) };
   const returned = (await isAlone(session, recovery)) ? await returnSetAside(session, webhook.id, portion) : 0;
-  if (returned === 0) recovery.stage = null;
-  return returned > 0;
+  if (returned + (await releaseKeys(session, recovery, { upToId: EVERY_EVENT, limit: ROWS_AT_ONCE })) > 0) return true;
+  recovery.stage = null;
+  await session.orm.update(Recovery, recovery.id, { stage: null });
+  await releaseUnheldKeys(session, webhook.id);
+  return false;
 };
 
-export const STAGES = { PREPARING: prepare, QUEUEING: queue, RETURNING: handBack };
+export const STAGES = { PREPARING: prepare, SCANNING: scan, QUEUEING: queue, RETURNING: handBack };
