@@ -65,6 +65,14 @@ export function maskUrlsIn(text: string): string {
   return text.replace(URL_IN_TEXT, maskUrl);
 }
 
+/** Masks the URLs in the strings of a JSON text that we wrote. A field named `url` is one URL, whatever it holds. */
+export function maskUrlsInJson(json: string): string {
+  return JSON.stringify(JSON.parse(json), (name, value: unknown) => {
+    if (typeof value !== 'string') return value;
+    return name === 'url' ? maskUrl(value) : maskUrlsIn(value);
+  });
+}
+
 /** What `maskUrl` hides, however short, both as written and percent-decoded. */
 export function secretsInUrl(url: string): string[] {
   const secrets = new Set<string>();

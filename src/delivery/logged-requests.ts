@@ -21,11 +21,18 @@ export async function requestHeadersOf(core: Core, attempts: readonly Attempt[])
   });
 }
 
+interface PayloadReader {
+  /** Is told the payloads' size first, and throws if that is too much to load. */
+  reserve(bytes: number): void;
+  /** Gives a payload as this reader may see it. */
+  show(type: string, payload: string): string;
+}
+
 /** The body that each attempt was sent with. Null for a halt, and once retention has removed an event of its batch. */
 export async function requestBodiesOf(
   core: Core,
   attempts: readonly Attempt[],
-  reserve: (bytes: number) => void,
+  { reserve, show }: PayloadReader,
 ): Promise<(string | null)[]> {
   const deliveries = await deliveriesOf(core, attempts);
   const batches = byId(
@@ -43,7 +50,7 @@ export async function requestBodiesOf(
     if (!format || !sent.every((event) => event !== undefined)) return null;
     return bodyOf(
       format,
-      sent.map(({ id, type, payload }) => ({ eventId: id, eventType: type, payload })),
+      sent.map(({ id, type, payload }) => ({ eventId: id, eventType: type, payload: show(type, payload) })),
     );
   });
 }

@@ -16,6 +16,7 @@ import {
   type Event,
   type Published,
 } from '../services/events.ts';
+import { shownPayload } from '../services/masking.ts';
 import { Changes, Finds, Gives, Reads } from './operations.ts';
 
 @Resolver(() => EventType)
@@ -51,8 +52,8 @@ export class EventResolver {
   }
 
   @Gives(() => JSONText, 'Byte for byte as it was published.')
-  payload(@Ctx() call: Call, @Root() event: Event): Promise<string> {
-    return payloadOf(call, event);
+  async payload(@Ctx() call: Call, @Root() event: Event): Promise<string> {
+    return shownPayload(call, event.type, await payloadOf(call, event));
   }
 
   @Gives(() => DeliveryConnection, 'Its deliveries, newest first.', 'WEBHOOKS_READ')

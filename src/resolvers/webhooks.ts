@@ -8,6 +8,7 @@ import { PolicyType } from '../schema/policy.ts';
 import { WebhookConnection, WebhookFilter, WebhookType } from '../schema/webhook.ts';
 import type { Call } from '../services/call.ts';
 import { deliveriesOfWebhook, type Delivery } from '../services/deliveries.ts';
+import { shownText, shownUrl } from '../services/masking.ts';
 import { policyInForce, type Policy } from '../services/policies.ts';
 import { watchWebhooks } from '../services/subscriptions.ts';
 import { maskedHeaders, publicKey } from '../services/webhook-secrets.ts';
@@ -35,6 +36,16 @@ export class WebhookResolver {
   )
   webhookUpdated(@Root() webhook: Webhook, @MayTake('id', () => ID, 'Only this webhook.') _id: unknown): Webhook {
     return webhook;
+  }
+
+  @Gives(() => String, 'With any password masked. Without WEBHOOKS_WRITE, also its user name, query values and tokens.')
+  url(@Ctx() call: Call, @Root() { url }: Webhook): string {
+    return shownUrl(call, url);
+  }
+
+  @MayGive(() => String, 'Why it was disabled.')
+  disabledReason(@Ctx() call: Call, @Root() { disabledReason }: Webhook): string | null {
+    return disabledReason && shownText(call, disabledReason);
   }
 
   @MayGive(() => Date, 'When its open incident began.')

@@ -37,7 +37,6 @@ const ORDERED =
 export class WebhookType {
   @Has(() => ID, 'Starts with `whk_`.') id!: string;
   @Has(() => ID, 'The tenant whose events it receives.') tenantId!: string;
-  @Has(() => String, 'With any password masked.') url!: string;
   @MayHave(() => String, 'A note for people.') description?: string;
   @Has(() => [String], 'Exact types, or patterns such as `invoice.*`.') subscribedEvents!: string[];
   @MayHave(
@@ -56,7 +55,6 @@ export class WebhookType {
   @MayHave(() => String, 'The signer module that adds headers to its requests.') signer?: string;
   @MayHave(() => Date, 'When it was disabled.') disabledAt?: Date;
   @MayHave(() => DisabledByEnum, 'Who disabled it.') disabledBy?: DisabledBy;
-  @MayHave(() => String, 'Why it was disabled.') disabledReason?: string;
   @MayHave(() => Date, 'When it was deleted.') deletedAt?: Date;
   @Has(() => Date, 'When it was made.') createdAt!: Date;
 }

@@ -1,4 +1,4 @@
-import type { Page } from '../base/pages.ts';
+import type { Page, PageRequest } from '../base/pages.ts';
 import { requestBodiesOf, requestHeadersOf } from '../delivery/index.ts';
 import { Attempt } from '../entities/attempt.ts';
 import { spend } from './answer-size.ts';
@@ -7,6 +7,7 @@ import type { Call } from './call.ts';
 import type { TimeRange } from './conditions.ts';
 import { checkStatusCode } from './deliveries.ts';
 import { list, listWithin, type Listing, type ListRequest } from './listing.ts';
+import { shownAttempt, shownPayload } from './masking.ts';
 
 export type { Attempt };
 
@@ -37,15 +38,19 @@ const listing: Listing<Attempt, AttemptFilter> = {
   },
 };
 
-export function listAttempts(call: Call, request: ListRequest<AttemptFilter>): Promise<Page<Attempt>> {
-  return list(call, listing, request);
+const listOfDelivery = listWithin('delivery_id', { entity: Attempt, order: WITHIN_DELIVERY, narrow: () => {} });
+
+function shownPage(call: Call, page: Page<Attempt>): Page<Attempt> {
+  return { ...page, nodes: page.nodes.map((attempt) => shownAttempt(call, attempt)) };
 }
 
-export const attemptsOfDelivery = listWithin('delivery_id', {
-  entity: Attempt,
-  order: WITHIN_DELIVERY,
-  narrow: () => {},
-});
+export async function listAttempts(call: Call, request: ListRequest<AttemptFilter>): Promise<Page<Attempt>> {
+  return shownPage(call, await list(call, listing, request));
+}
+
+export async function attemptsOfDelivery(call: Call, deliveryId: string, request: PageRequest): Promise<Page<Attempt>> {
+  return shownPage(call, await listOfDelivery(call, deliveryId, request));
+}
 
 export async function lastAttemptOf(call: Call, deliveryId: string): Promise<Attempt | null> {
   return (await attemptsOfDelivery(call, deliveryId, { first: 1 })).nodes[0] ?? null;
@@ -53,5 +58,8 @@ export async function lastAttemptOf(call: Call, deliveryId: string): Promise<Att
 
 export const sentHeaders = batched(({ core }, attempts: readonly Attempt[]) => requestHeadersOf(core, attempts));
 export const sentBody = batched((call, attempts: readonly Attempt[]) =>
-  requestBodiesOf(call.core, attempts, (bytes) => spend(call, 'loadedBytes', bytes)),
+  requestBodiesOf(call.core, attempts, {
+    reserve: (bytes) => spend(call, 'loadedBytes', bytes),
+    show: (type, payload) => shownPayload(call, type, payload),
+  }),
 );

@@ -1,4 +1,5 @@
 import type { Page } from '../base/pages.ts';
+import { maskUrlsInJson } from '../base/url-secrets.ts';
 import type { Session } from '../db/database.ts';
 import { AuditEntry } from '../entities/audit-entry.ts';
 import type { Call } from './call.ts';
@@ -15,7 +16,7 @@ export interface AuditFilter extends TimeRange {
 
 /**
  * Records who did what, in the transaction that does it. `action` is the mutation's name.
- * `details` must hold no secret and no payload.
+ * `details` must hold no payload, and no secret other than in a URL, which is masked.
  */
 export async function audit(
   { core, caller }: Call,
@@ -34,7 +35,7 @@ export async function audit(
     keyId: caller.id,
     keyName: caller.name,
     action,
-    ...(isErased ? { details: '{}' } : { tenantId, subjectId, details: JSON.stringify(details) }),
+    ...(isErased ? { details: '{}' } : { tenantId, subjectId, details: maskUrlsInJson(JSON.stringify(details)) }),
   });
 }
 
@@ -49,6 +50,9 @@ const listing: Listing<AuditEntry, AuditFilter> = {
   },
 };
 
-export function listAuditLog(call: Call, request: ListRequest<AuditFilter>): Promise<Page<AuditEntry>> {
-  return list(call, listing, request);
+export async function listAuditLog(call: Call, request: ListRequest<AuditFilter>): Promise<Page<AuditEntry>> {
+  const page = await list(call, listing, request);
+  // The entries that 0.1.0 stored hold whole URLs.
+  for (const entry of page.nodes) entry.details = maskUrlsInJson(entry.details);
+  return page;
 }

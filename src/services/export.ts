@@ -11,6 +11,7 @@ import { listDeliveries } from './deliveries.ts';
 import { listEvents } from './events.ts';
 import { attemptRecord, deliveryRecord, eventRecord } from './export-records.ts';
 import type { ListRequest } from './listing.ts';
+import { shownAttempt, shownPayload } from './masking.ts';
 
 const PAGES_AT_ONCE = 5;
 const BYTES_AT_ONCE = 2 * 1024 * 1024;
@@ -60,7 +61,7 @@ const events: Export = async function* (call, filter) {
       const stored = byId(await readPayloads(db, idsOf(portion)));
       yield portion
         .filter(({ id }) => stored.has(id))
-        .map((event) => eventRecord(event, stored.get(event.id)!.payload));
+        .map((event) => eventRecord(event, shownPayload(call, event.type, stored.get(event.id)!.payload)));
     }
   }
 };
@@ -76,7 +77,13 @@ const deliveries: Export = async function* (call, filter) {
       ]);
       yield portion
         .filter(({ eventId }) => stored.has(eventId))
-        .map((row) => deliveryRecord(row, stored.get(row.eventId)!.payload, attempts.get(row.id) ?? []));
+        .map((row) =>
+          deliveryRecord(
+            row,
+            shownPayload(call, row.eventType, stored.get(row.eventId)!.payload),
+            attempts.get(row.id)?.map((attempt) => shownAttempt(call, attempt)) ?? [],
+          ),
+        );
     }
   }
 };

@@ -1,4 +1,5 @@
 import { badInput } from '../base/errors.ts';
+import { maskUrl } from '../base/url-secrets.ts';
 import { checkHeader, MASK, parseWebhookUrl, type AddressRules } from '../transport/index.ts';
 
 const MAX_HEADERS = 32;
@@ -23,13 +24,29 @@ export interface AccessInput {
 export function checkAccess(input: AccessInput, rules: AddressRules, stored?: Access): Access {
   if (input.url === null) throw badInput('url', 'cannot be cleared. Give a URL, or leave it out.');
   // An unchanged URL is not judged again: the address rules may have narrowed since, and sending checks them anyway.
-  const isKept = input.url === undefined || input.url.trim() === stored?.url;
+  const isKept = input.url === undefined || isShownFormOf(stored, input.url.trim());
   const { url, password } = isKept ? stored! : parseWebhookUrl(input.url!, rules);
+  if (!isKept) refuseMaskedParts(url);
   const usable = stored && new URL(stored.url).origin === new URL(url).origin ? stored : undefined;
   const headers = checkHeaders(input.headers, stored?.headers ?? {}, usable !== undefined);
   if (password !== MASK) return { url, password, headers };
   if (usable?.password && userOf(usable.url) === userOf(url)) return { url, password: usable.password, headers };
   throw badInput('url', `has ${MASK} for a password, and none is stored for that origin and user. Give the real one.`);
+}
+
+function isShownFormOf(stored: Access | undefined, url: string): boolean {
+  return stored !== undefined && (url === stored.url || url === maskUrl(stored.url));
+}
+
+/** In a URL that was edited, nothing tells which stored token a mask stands for. */
+function refuseMaskedParts(url: string): void {
+  const { username, password, pathname, search } = new URL(url);
+  // A user name with no password is itself stored as the password.
+  if (![password && username, pathname, search].some((part) => part.includes(MASK))) return;
+  throw badInput(
+    'url',
+    `has ${MASK} in its user name, path or query. Give the real values, which a key with WEBHOOKS_WRITE can read.`,
+  );
 }
 
 function userOf(url: string): string {

@@ -6,11 +6,6 @@ import { isHeldFrom, refuseHeld, refuseHeldUrl } from './operator-holds.ts';
 import { changeWebhook, refuseDeleted } from './webhooks.ts';
 
 /** Stands before every operation that enables the webhook, as such or along the way. */
-export function checkMayEnable(call: Call, webhook: Webhook): void {
-  refuseHeld(call, refuseDeleted(webhook));
-}
-
-/** Stands before every operation that enables the webhook, as such or along the way. */
 export async function checkEnabling(call: Call, session: Session, webhook: Webhook): Promise<void> {
   refuseHeld(call, refuseDeleted(webhook));
   if (webhook.disabledAt) await refuseHeldUrl(call, session, webhook.url);

@@ -30,6 +30,9 @@ const secrets: Record<string, string> = {
   outboxPassword: word('outbox'),
 };
 
+/** These are part of the stored URL, which only keys that may write are shown. `url-tokens.test.ts` tries each key. */
+const urlParts = { urlUser: word('user'), urlPath: word('path'), urlQuery: word('query') };
+
 /** The middle of the text in base64, at each offset at which it can stand within longer text. */
 function inBase64(bytes: Buffer) {
   const encoded = [0, 1, 2].map((skip) => bytes.subarray(skip).toString('base64').slice(0, -4));
@@ -63,10 +66,10 @@ const smtp = new SMTPServer({
 }).on('error', () => {});
 
 /** Repeats the request's credentials in every part of a response that is logged. */
-const echo: Answer = ({ headers }, response) => {
+const echo: Answer = ({ headers, path }, response) => {
   const login = Buffer.from(headers.authorization!.slice('Basic '.length), 'base64').toString();
   const location = `/login?as=${encodeURIComponent(login)}&key=${headers['x-key']}`;
-  response.writeHead(302, { location, 'x-seen': headers.authorization }).end(JSON.stringify({ login, headers }));
+  response.writeHead(302, { location, 'x-seen': headers.authorization }).end(JSON.stringify({ login, headers, path }));
 };
 
 /** Only these fields are meant to hold a secret. */
@@ -80,8 +83,8 @@ async function ask(name: string, args: object, api = service.api) {
   return errors?.[0].extensions.code;
 }
 
-const get = async (path: string) =>
-  (await fetch(service.url + path, { headers: { authorization: `Bearer ${ADMIN_KEY}` } })).text();
+const get = async (path: string, token = ADMIN_KEY) =>
+  (await fetch(service.url + path, { headers: { authorization: `Bearer ${token}` } })).text();
 const logged = (text: string) => until(() => service.logLines.some((line) => line.includes(text)));
 
 async function plant(tenantId: string) {
@@ -90,12 +93,12 @@ async function plant(tenantId: string) {
   const dropping: Answer = (_, response) => void response.destroy();
   const hooks = [];
   for (const [answer, login, input] of [
-    [echo, `user:${secrets.urlPassword}`, { secret: secrets.signingSecret }],
+    [echo, `${urlParts.urlUser}:${secrets.urlPassword}`, { secret: secrets.signingSecret }],
     [echo, secrets.urlToken, { signatureScheme: 'ED25519', format: 'BATCH' }],
     [dropping, secrets.urlToken, {}],
     [200, secrets.urlToken, { filter: 'payload.absent == 1' }],
   ] as const) {
-    const url = receiver.endpoint(answer).url.replace('//', `//${login}@`);
+    const url = `${receiver.endpoint(answer).url.replace('//', `//${login}@`)}/${urlParts.urlPath}?sig=${urlParts.urlQuery}`;
     const hook = await api.createWebhook({ tenantId, url, headers, notifyEmails: ['dev@example.com'], ...input });
     secrets[`secret of ${hook.id}`] = hook.secret;
     secrets[`next secret of ${hook.id}`] = (await mutate(api, 'rotateSecret', { webhookId: hook.id })).secret;
@@ -147,7 +150,7 @@ beforeAll(async () => {
   });
   const { api, core } = service;
   await addStrictType(api);
-  await service.hook(200, { tenantId: '_operator', subscribedEvents: ['hookwright.*'] });
+  const operator = await service.hook(200, { tenantId: '_operator', subscribedEvents: ['hookwright.*'] });
   const key = await api.withKey({ scopes: ['WEBHOOKS_WRITE'], tenantId: 'acme' });
   Object.assign(secrets, { apiKey: key.token, portalToken: (await createLink(key, 'acme')).token });
   const webhookId = await plant('acme');
@@ -164,9 +167,14 @@ beforeAll(async () => {
   }
   await ask('deliveries', {}, new Api(service.url, secrets.portalToken!));
 
+  const { token } = await createLink(api, 'acme', { readOnly: true });
+  const readOnlyExports = await Promise.all(['deliveries', 'attempts'].map((log) => get(`/export/${log}`, token)));
+
   const tables = await dump(core);
   Object.assign(places, {
     exports: (await Promise.all(['events', 'deliveries', 'attempts'].map((log) => get(`/export/${log}`)))).join(),
+    readOnlyExports: readOnlyExports.join(),
+    operationalEvents: operator.requests.map(({ body }) => body).join(),
     metrics: await get('/metrics'),
     audit: tables.audit_entry!.join(),
     notices: tables.notice!.join(),
@@ -202,4 +210,18 @@ test.each([
 ])('no secret is in the %s', (place, landmark, mayHoldPayloads) => {
   expect(places[place]!.includes(landmark)).toBe(true);
   expect(foundIn(places[place]!, mayHoldPayloads ? secrets : { ...secrets, PAYLOAD })).toEqual([]);
+});
+
+test.each([
+  ['log', 'A request failed'],
+  ['metrics', 'hookwright_requests_total'],
+  ['audit', 'sig=****'],
+  ['notices', 'FAILING'],
+  ['mails', 'Subject:'],
+  ['errors', 'BAD_USER_INPUT'],
+  ['readOnlyExports', 'sig=****'],
+  ['operationalEvents', 'sig=****'],
+])('no token of a URL is in the %s', (place, landmark) => {
+  expect(places[place]!.includes(landmark)).toBe(true);
+  expect(foundIn(places[place]!, urlParts)).toEqual([]);
 });

@@ -1,0 +1,59 @@
+import { LRUCache } from 'lru-cache';
+import { OPERATIONAL_PREFIX } from '../base/event-types.ts';
+import { maskUrl, maskUrlsIn, maskUrlsInJson, secretsInUrl } from '../base/url-secrets.ts';
+import type { AttemptFields } from '../db/export.ts';
+import { echoMask } from '../transport/index.ts';
+import { hasScope, type Call } from './call.ts';
+
+/*
+ * A URL is often a credential, so whoever may not reveal a webhook's signing secret is not shown the secrets in its URL
+ * either. They are masked on reading, which covers every stored row and costs sending nothing.
+ */
+
+/** Response headers whose whole value is a URL, which may be relative. */
+const URL_HEADERS = new Set(['location', 'content-location']);
+
+function maySeeSecrets({ caller }: Call): boolean {
+  return hasScope(caller, 'WEBHOOKS_WRITE');
+}
+
+export function shownUrl(call: Call, url: string): string {
+  return maySeeSecrets(call) ? url : maskUrl(url);
+}
+
+/** For messages and reasons, which may quote a URL. */
+export function shownText(call: Call, text: string): string {
+  return maySeeSecrets(call) ? text : maskUrlsIn(text);
+}
+
+/** The operational events that 0.1.0 stored hold whole URLs. Any other payload is its publisher's, and stays as it is. */
+export function shownPayload(call: Call, type: string, payload: string): string {
+  return type.startsWith(OPERATIONAL_PREFIX) && !maySeeSecrets(call) ? maskUrlsInJson(payload) : payload;
+}
+
+/** The attempts of a page or an export mostly share a few URLs. */
+const echoMasks = new LRUCache<string, ReturnType<typeof echoMask>>({
+  max: 100,
+  memoMethod: (url) => echoMask(secretsInUrl(url)),
+});
+
+/** Masks the attempt's URL, and its secrets wherever the receiver repeated them or pointed to others. Changes the row. */
+export function shownAttempt<Row extends AttemptFields>(call: Call, attempt: Row): Row {
+  if (maySeeSecrets(call)) return attempt;
+  const { url, responseHeaders, responseBody } = attempt;
+  const { location } = responseHeaders;
+  const maskQuoted = (text: string): string =>
+    maskUrlsIn(location ? text.replaceAll(location, () => maskUrl(location)) : text);
+  const { headers, body, error } = echoMasks.memo(url)({
+    headers: Object.fromEntries(
+      Object.entries(responseHeaders).map(([name, value]) => [
+        name,
+        URL_HEADERS.has(name) ? maskUrl(value) : maskQuoted(value),
+      ]),
+    ),
+    body: responseBody && maskQuoted(responseBody),
+    error: attempt.error && maskQuoted(attempt.error),
+  });
+  const reason = maskQuoted(attempt.reason);
+  return Object.assign(attempt, { url: maskUrl(url), responseHeaders: headers, responseBody: body, error, reason });
+}
