@@ -5,6 +5,7 @@ import { eraseTenants } from './erase-tenants.ts';
 import { foldStats } from './fold-stats.ts';
 import { haltDeliveries } from './halt-deliveries.ts';
 import type { Job, JobSettings } from './job.ts';
+import { publishDeferred } from './publish-deferred.ts';
 import { releaseAttempts } from './release-attempts.ts';
 import { runRecoveries } from './run-recoveries.ts';
 import { sendMail } from './send-mail.ts';
@@ -19,6 +20,7 @@ const JOBS: ((core: Core, settings: JobSettings) => Job)[] = [
   sendMail,
   eraseTenants,
   runRecoveries,
+  publishDeferred,
   foldStats,
 ];
 
