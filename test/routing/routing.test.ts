@@ -16,13 +16,14 @@ describe('filters', () => {
   const eventsOf = async (webhookId: string) =>
     (await service.api.deliveries({ webhookId }, 'eventId')).map(({ eventId }) => eventId);
 
-  test('a webhook gets what its filter matches or cannot decide on, and its neighbour gets everything', async () => {
+  test('a webhook is sent what its filter matches, fails what it cannot decide on, and its neighbour gets everything', async () => {
     const { api } = service;
     const picky = await service.hook(200, { filter: ' payload.total > 100\n' });
     const plain = await service.hook(200, { tenantId: picky.tenantId });
     const payloads = ['{"total":101}', '{"total":100}', '{}', '{"total":"many"}'].map((payload) => ({ payload }));
     const ids = await api.publishMany(picky.tenantId, payloads);
     expect(await eventsOf(picky.id)).toEqual([ids[0], ids[3]]);
+    expect((await api.deliveries({ webhookId: picky.id }, 'status'))[1]).toEqual({ status: 'FAILED' });
     expect(await eventsOf(plain.id)).toEqual(ids);
     expect(await api.webhook(picky.id, 'filter')).toEqual({ filter: 'payload.total > 100' });
   });

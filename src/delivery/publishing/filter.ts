@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { badInput, messageOf } from '../../base/errors.ts';
 import { checkText } from '../../base/text.ts';
+import { MAX_STEPS } from './cel/meter.ts';
 import { compileProgram, type Program, type Variables } from './cel/program.ts';
 import { parseValue } from './cel/values.ts';
 
@@ -10,7 +11,6 @@ const MAX_ERROR_CHARS = 300;
 
 const BASE_STEPS = 10_000;
 const STEPS_PER_CHAR = 4;
-const MAX_STEPS = 500_000;
 
 interface Filtered {
   type: string;

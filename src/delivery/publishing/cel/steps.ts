@@ -1,7 +1,9 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { RE2JS } from 're2js';
+import { OVERRIDES, type Override } from './functions.ts';
 import { Meter } from './meter.ts';
-import { countOf, memberOf } from './values.ts';
+import { parseTime } from './times.ts';
+import { hasField, memberOf } from './values.ts';
 
 /*
  * The library parses, checks types and applies operators, but it has no cost limit, backtracks in `matches` and throws
@@ -73,7 +75,12 @@ function installCondition(node: ASTNode): void {
 }
 
 /** Works out the operands and pays for the operation before the library, or `apply`, is let at them. */
-function operation(node: ASTNode, name: string, operands: ASTNode[], apply?: (values: unknown[]) => unknown): Step {
+function operation(
+  node: ASTNode,
+  name: string,
+  operands: ASTNode[],
+  apply: Override | undefined = OVERRIDES[name],
+): Step {
   const steps = operands.map(stepOf);
   const library = libraryStep(node);
   const firstStrict = TAKE_NULL.includes(name) ? operands.length : Number(name === 'in');
@@ -85,9 +92,10 @@ function operation(node: ASTNode, name: string, operands: ASTNode[], apply?: (va
     values = steps.map((step, i) => step(evaluator, operands[i]!, context));
     try {
       meter.spendOn(name, values);
-      if (isLoop) meter.spend(2 * countOf(values[0]));
+      if (isLoop) meter.spendOnMembers(values[0]);
       if (meter.isSpent || values.includes(null, firstStrict)) return ofNull;
-      return apply ? apply(values) : library(evaluator, node, context);
+      const result = apply?.(values);
+      return result === undefined ? library(evaluator, node, context) : result;
     } finally {
       // A compiled filter outlives the payload.
       values = [];
@@ -108,11 +116,13 @@ function matcherOf(pattern: ASTNode): (values: unknown[]) => boolean {
   const regex = RE2JS.compile(pattern.args);
   const size = regex.programSize();
   if (size > MAX_PATTERN_SIZE) throw new Error('The pattern of matches() is too large; use smaller repeat counts');
+  // An anchored pattern that never has two ways to go on is run as one thread.
+  const threads = regex.re2().onepass ? 1 : size;
   return ([text]) => {
     if (typeof text !== 'string') throw new Error('matches() needs a string');
-    meter.spend(20 + (text.length * size) / 2);
-    // Unlike `test`, this builds no automaton, which could keep megabytes for each filter.
-    return !meter.isSpent && regex.matcher(text).find();
+    meter.spendOnMatch(text, threads);
+    // With more threads `test` would build an automaton, which could keep megabytes for each filter.
+    return !meter.isSpent && (threads === 1 ? regex.test(text) : regex.matcher(text).find());
   };
 }
 
@@ -120,7 +130,12 @@ function callStep(node: ASTNode, name: string, operands: ASTNode[]): Step {
   if (!FUNCTIONS.includes(name)) throw new Error(`${name}() is not available; use ${FUNCTIONS.join(', ')}`);
   const [first, second, ...rest] = operands as [ASTNode, ...ASTNode[]];
   if (name === 'has' && first.op === '.') {
-    return member(first.args[0], (parent) => parent instanceof Map && parent.has(first.args[1]));
+    return member(first.args[0], (parent) => hasField(parent, first.args[1]));
+  }
+  if (name === 'timestamp' && first.op === 'value' && typeof first.args === 'string') {
+    // So a time that is written wrong is refused on saving.
+    const time = parseTime(first.args);
+    return () => time;
   }
   if (name === 'matches') return operation(node, name, [first], matcherOf(second!));
   if (!LOOPS.includes(name)) return operation(node, name, operands);
@@ -137,8 +152,6 @@ function stepOf(node: ASTNode): Step {
       return libraryStep(node);
     case '.':
       return member(node.args[0], (parent) => memberOf(parent, node.args[1]));
-    case '[]':
-      return operation(node, node.op, node.args, ([parent, key]) => memberOf(parent, key));
     case '&&':
     case '||':
     case '!_':

@@ -1,38 +1,58 @@
 import { randomUUID } from 'node:crypto';
 
-/** A string, which is passed over, or a whole number token. */
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-const LONG_INTEGER = /^-?\d{16,40}$/;
+/** A string, which is passed over, or an integer so long that a double might round it. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])-?\d{16,40}(?![\d.eE])/g;
 /** Starts the string in which a long integer travels through JSON.parse. No payload can guess it. */
 const MARK = randomUUID();
+/** The field's name, or an escape that could be part of it. */
+const MAY_HAVE_CONSTRUCTOR = /constructor|\\u00[67]/;
 
-/** The library tells an object's type by its `constructor`, which a payload's own field could hide. Maps are safe. */
+type Fields = Record<string, unknown>;
+type CelMap = Fields | Map<string, unknown>;
+
+/** Works in place, since copying a large payload takes several times as long as parsing it. */
 function convert(value: unknown): unknown {
   if (typeof value === 'string') return value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value;
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(convert);
-  const fields = new Map<string, unknown>();
-  for (const name in value) fields.set(name, convert(value[name as keyof typeof value]));
-  return fields;
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) value[i] = convert(value[i]);
+    return value;
+  }
+  const fields = value as Fields;
+  for (const name in fields) fields[name] = convert(fields[name]);
+  // The library tells an object's type by its `constructor`, which a payload's own field hides.
+  return fields.constructor !== Object ? new Map(Object.entries(fields)) : fields;
 }
 
 /** JSON as CEL values. Numbers are doubles, except integers so long that a double might round them. */
 export function parseValue(json: string): unknown {
-  const exact = /\d{16}/.test(json)
-    ? json.replace(TOKEN, (token) => (LONG_INTEGER.test(token) ? `"${MARK}${token}"` : token))
-    : json;
-  return convert(JSON.parse(exact));
+  if (!/\d{16}/.test(json)) return MAY_HAVE_CONSTRUCTOR.test(json) ? convert(JSON.parse(json)) : JSON.parse(json);
+  return convert(JSON.parse(json.replace(TOKEN, (token) => (token[0] === '"' ? token : `"${MARK}${token}"`))));
+}
+
+export function isMap(value: unknown): value is CelMap {
+  return (value as object | null)?.constructor === Object || value instanceof Map;
+}
+
+export function hasField(parent: unknown, name: unknown): boolean {
+  if (typeof name !== 'string' || !isMap(parent)) return false;
+  return parent instanceof Map ? parent.has(name) : Object.hasOwn(parent, name);
 }
 
 /** The field or element, or null if there is none. */
 export function memberOf(parent: unknown, key: unknown): unknown {
-  if (parent instanceof Map) return parent.get(key) ?? null;
+  if (parent instanceof Map) return parent.get(key as string) ?? null;
+  if (hasField(parent, key)) return (parent as Fields)[key as string];
   const isIndex = typeof key === 'bigint' || typeof key === 'number';
   return Array.isArray(parent) && isIndex ? (parent[Number(key)] ?? null) : null;
 }
 
-/** How many times a loop over the value would run. */
-export function countOf(value: unknown): number {
-  if (value instanceof Map) return value.size;
-  return Array.isArray(value) ? value.length : 0;
+export function namesOf(map: CelMap): string[] {
+  return map instanceof Map ? [...map.keys()] : Object.keys(map);
+}
+
+/** The elements of a list, or the values of a map. Anything else has none. */
+export function valuesOf(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  return isMap(value) ? namesOf(value).map((name) => memberOf(value, name)) : [];
 }
