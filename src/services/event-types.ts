@@ -1,7 +1,6 @@
-import { badInput, messageOf, Refusal } from '../base/errors.ts';
+import { badInput, Refusal } from '../base/errors.ts';
 import { checkText } from '../base/text.ts';
 import { checkOwnType, checkPayload } from '../delivery/publishing/check-event.ts';
-import { compileSchema, type Validate } from '../delivery/publishing/json-schema.ts';
 import { EventType } from '../entities/event-type.ts';
 import { audit } from './audit.ts';
 import type { Call } from './call.ts';
@@ -30,20 +29,18 @@ function merged(input: EventTypeInput, current: Details | null): Details {
   return { description: of('description'), example: of('example'), schema: of('schema') };
 }
 
-function checkSchema(schema: unknown): Validate {
-  try {
-    return compileSchema(schema);
-  } catch (error) {
-    throw badInput('schema', `cannot be used: ${messageOf(error)}`);
-  }
-}
-
-function checkDetails({ core: { limits } }: Call, { description, example, schema }: Details): void {
+async function checkDetails({ core }: Call, details: Details, current: Details | null): Promise<void> {
+  const { description, example, schema } = details;
   if (description) checkText('description', description, MAX_DESCRIPTION_CHARS);
-  const validate = schema && checkSchema(checkPayload('schema', schema, limits));
+  // A stored schema that would be refused today does not stand in the way of other changes.
+  if (schema && schema !== current?.schema) {
+    checkPayload('schema', schema, core.limits);
+    const problem = await core.schemas.problemOfSchema(schema);
+    if (problem) throw badInput('schema', `cannot be used: ${problem}`);
+  }
   if (!example) return;
-  const value = checkPayload('example', example, limits);
-  const problem = validate && validate(value);
+  checkPayload('example', example, core.limits);
+  const problem = schema && (await core.schemas.problemOfExample(schema, example));
   if (problem) throw badInput('example', `does not fit the schema: ${problem}. Change one of the two.`);
 }
 
@@ -58,7 +55,7 @@ export async function saveEventType(call: Call, input: EventTypeInput): Promise<
       throw new Refusal('LIMIT_EXCEEDED', `The catalogue may have ${MAX_TYPES} event types. Delete one first.`);
     }
     const type = { name, ...merged(input, current), updatedAt: new Date(clock.now()) };
-    checkDetails(call, type);
+    await checkDetails(call, type, current);
     await session.orm.upsert(EventType, type, ['name']);
     await audit(call, session, 'saveEventType', { id: name }, { fields: Object.keys(input) });
     return type;

@@ -64,19 +64,23 @@ export function checkOwnType(field: string, text: string): string {
   return type;
 }
 
-/** `path` stands before each field's name in a refusal. */
-export function checkEvent(path: string, input: EventInput, { limits, schemas }: Rules): NewEvent {
+/** `path` stands before each field's name in a refusal. Gives a promise only if the schema is applied in a thread. */
+export function checkEvent(path: string, input: EventInput, { limits, schemas }: Rules): NewEvent | Promise<NewEvent> {
   const { payload, idempotencyKey, orderingKey } = input;
+  const field = `${path}payload`;
   const type = checkOwnType(`${path}type`, input.type);
-  const problem = schemas.problemOf(type, checkPayload(`${path}payload`, payload, limits));
-  if (problem) {
-    throw badInput(`${path}payload`, `does not fit the schema of ${type}: ${problem}. Change one of the two.`);
-  }
-  return {
+  const value = checkPayload(field, payload, limits);
+  const event = {
     tenantId: checkTenantId(`${path}tenantId`, input.tenantId),
     type,
     payload,
     idempotencyKey: idempotencyKey == null ? null : checkKey(`${path}idempotencyKey`, idempotencyKey),
     orderingKey: orderingKey == null ? null : checkKey(`${path}orderingKey`, orderingKey),
   };
+  const accept = (problem: string | null): NewEvent => {
+    if (problem) throw badInput(field, `does not fit the schema of ${type}: ${problem}. Change one of the two.`);
+    return event;
+  };
+  const problem = schemas.problemOf(field, event, value);
+  return problem instanceof Promise ? problem.then(accept) : accept(problem);
 }
