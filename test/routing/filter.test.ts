@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { checkFilter, compileFilter, Subject } from '../../src/delivery/publishing/filter.ts';
+import { checkFilter, Subject } from '../../src/delivery/publishing/filter.ts';
 
 const payload = `{
   "total": 150, "price": 1.5, "id": 9007199254740993, "note": "no. 12345678901234567890", "paid": true, "void": null,
@@ -100,14 +100,4 @@ describe('cost', () => {
     const verdict = judge('payload.exists(order, order.lines.exists(line, line.sku == "other"))', orders);
     expect(verdict).toEqual({ matches: false, error: null });
   });
-});
-
-test('a compiled filter tells events with one payload apart by type', () => {
-  const isPaid = compileFilter('event.type == "paid" && payload.n == 1');
-  const events = [
-    { type: 'paid', payload: '{"n":1}' },
-    { type: 'void', payload: '{"n":1}' },
-    { type: 'paid', payload: '{"n":2}' },
-  ];
-  expect(events.map(isPaid)).toEqual([true, false, false]);
 });

@@ -39,7 +39,7 @@ export class Subject {
   private readonly variables: Variables;
   private readonly steps: number;
 
-  constructor(readonly event: Filtered) {
+  constructor(event: Filtered) {
     this.steps = Math.min(BASE_STEPS + STEPS_PER_CHAR * event.payload.length, MAX_STEPS);
     let parsed: unknown;
     this.variables = {
@@ -57,16 +57,6 @@ export class Subject {
       return { matches: false, error: summaryOf(error) };
     }
   }
-}
-
-let latest: Subject | undefined;
-
-/** Never throws. Filters that are asked about the same event in a row share one parse of its payload. */
-export function compileFilter(expression: string): (event: Filtered) => boolean {
-  return ({ type, payload }) => {
-    if (latest?.event.payload !== payload || latest.event.type !== type) latest = new Subject({ type, payload });
-    return latest.judge(expression).matches;
-  };
 }
 
 /** Returns the expression trimmed, or null if it is blank. */

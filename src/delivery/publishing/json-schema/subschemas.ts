@@ -1,3 +1,5 @@
+import { unescape } from 'node:querystring';
+
 export type SchemaObject = Record<string, unknown>;
 
 /** Keywords whose value is a schema or a list of schemas. */
@@ -22,7 +24,7 @@ export function isObject(value: unknown): value is SchemaObject {
 function resolve(root: unknown, pointer: string): unknown {
   const names = pointer.split('/').slice(1);
   return names
-    .map((name) => decodeURIComponent(name).replaceAll('~1', '/').replaceAll('~0', '~'))
+    .map((name) => unescape(name).replaceAll('~1', '/').replaceAll('~0', '~'))
     .reduce((parent, name) => (parent && Object.hasOwn(parent, name) ? (parent as SchemaObject)[name] : null), root);
 }
 
