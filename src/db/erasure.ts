@@ -31,7 +31,13 @@ export function keyOfOperatorCopy(webhookId: string, sourceId: string): string {
   return `${webhookId}/${sourceId}`;
 }
 
-// These are blanked and not deleted, since the operator's webhooks go on sending and logging. '0' follows '/'.
+const DELETE_DEFERRED_COPIES = deleteSome(
+  'deferred_event',
+  `tenant_id = '${OPERATOR_TENANT}' and split_part(idempotency_key, '/', 1) = any(array(${WEBHOOKS}))`,
+);
+
+// The operator's copies that were published are blanked and not deleted, since its webhooks go on sending and logging.
+// '0' follows '/'.
 const BLANK_OPERATOR_COPIES = `
   update event set payload = '{"erased":true}', idempotency_key = null, ordering_key = null
   where id = any(array(
@@ -46,10 +52,12 @@ const BLANK_OPERATOR_COPIES = `
  * a job is in the middle of is waited for, and then removed by a later step.
  */
 export const ERASING_STEPS = [
+  deleteSome('deferred_event', OF_TENANT),
   deleteSome('due', OF_WEBHOOKS),
   deleteSome('final_failure', OF_TENANT),
   deleteSome('halt_tally', OF_WEBHOOKS),
   deleteSome('notice', OF_TENANT),
+  DELETE_DEFERRED_COPIES,
   BLANK_OPERATOR_COPIES,
   deleteSome('attempt', OF_TENANT),
   deleteSome('batch', OF_WEBHOOKS),

@@ -8,7 +8,7 @@ import { listAttempts } from './attempts.ts';
 import { refusalOf } from './authentication.ts';
 import type { Call } from './call.ts';
 import { listDeliveries } from './deliveries.ts';
-import { listEvents } from './events.ts';
+import { eventsOldestFirst } from './events.ts';
 import { attemptRecord, deliveryRecord, eventRecord } from './export-records.ts';
 import type { ListRequest } from './listing.ts';
 import { shownAttempt, shownPayload } from './masking.ts';
@@ -54,9 +54,11 @@ function idsOf(rows: { id: string }[]): string[] {
 
 // A row that retention removes between two reads is left out.
 
+/** Oldest first, so that publishing the export again keeps their order. */
 const events: Export = async function* (call, filter) {
   const { db } = call.core;
-  for await (const rows of rowsOf(call, listEvents, filter)) {
+  for await (const rows of eventsOldestFirst(call, filter)) {
+    await checkKey(call);
     for (const portion of portionsOf(rows, await measure(db, idsOf(rows)))) {
       const stored = byId(await readPayloads(db, idsOf(portion)));
       yield portion

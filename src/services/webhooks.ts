@@ -16,6 +16,7 @@ import { refusePastedLists } from './pasted-lists.ts';
 import { checkAssignable } from './policies.ts';
 import { lockTenant } from './tenants.ts';
 import { checkAccess, type AccessInput } from './webhook-access.ts';
+import { checkRoomForPatterns } from './webhook-patterns.ts';
 import {
   credentialsOf,
   firstSecret,
@@ -103,6 +104,7 @@ export async function createWebhook(call: Call, input: NewWebhook): Promise<With
     if ((await session.orm.countBy(Webhook, { tenantId, deletedAt: IsNull() })) >= limits.webhooksPerTenant) {
       throw new Refusal('LIMIT_EXCEEDED', `A tenant may have ${limits.webhooksPerTenant} webhooks. Delete one first.`);
     }
+    await checkRoomForPatterns(session, tenantId, settings.subscribedEvents);
     const id = ids.next('whk');
     const credentials: Credentials = { ...access, secrets: [{ value: secret, expiresMs: null }] };
     const sealed = vault.seal(credentials, id);
@@ -138,6 +140,7 @@ export async function updateWebhook(
       const { url, ...access } = checkAccess(input, rules, { ...credentials, url: webhook.url });
       Object.assign(columns, { url, credentials: vault.seal({ ...credentials, ...access }, webhook.id) });
     }
+    await checkRoomForPatterns(session, webhook.tenantId, columns.subscribedEvents, webhook);
     await checkChangeAgainstHolds(call, session, webhook, columns);
     if (Object.keys(columns).length > 0) await orm.update(Webhook, { id: webhook.id }, columns);
   });

@@ -36,7 +36,7 @@ describe('publish --file', () => {
     await cli(['export', 'events', '--tenant', tenant, '--since', '1h', '--output', 'events.jsonl']);
     const exported = await readFile(join(folder, 'events.jsonl'), 'utf8');
     await cli(['publish', '--file', '-'], exported.replaceAll(tenant, copy));
-    expect(await payloadsOf(copy)).toEqual(payloads.toReversed());
+    expect(await payloadsOf(copy)).toEqual(payloads);
   });
 
   test('stops at a bad line, says what was published, and goes on without duplicates once it is mended', async () => {

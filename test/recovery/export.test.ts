@@ -93,7 +93,7 @@ describe('a small log', () => {
 });
 
 test('a log of many pages has every row once, in both formats', async () => {
-  const ids = (await service.api.publishMany('many', 1203)).reverse();
+  const ids = await service.api.publishMany('many', 1203);
   const lines = parseLines(await (await download('events?tenantId=many&format=jsonl')).text());
   expect(lines.map(({ id }) => id)).toEqual(ids);
   expect(await rowsAt('events?tenantId=many')).toEqual(lines);
@@ -106,7 +106,7 @@ describe('a reader that stalls on large payloads', () => {
     ids = Array.from({ length: 1000 }, () => service.core.ids.next('evt'));
     await service.core.db.query(
       `insert into event (id, tenant_id, type, payload)
-       select id, 'large', 'a', '"' || repeat('x', case when n > 960 then 1000000 else 1 end) || '"'
+       select id, 'large', 'a', '"' || repeat('x', case when n <= 40 then 1000000 else 1 end) || '"'
        from unnest($1::text[]) with ordinality as made(id, n)`,
       [ids],
     );
@@ -136,7 +136,7 @@ describe('a reader that stalls on large payloads', () => {
     await expect(async () => {
       for await (const chunk of response) text += chunk;
     }).rejects.toThrow('aborted');
-    expect(text).toContain(ids.at(-1));
+    expect(text).toContain(ids[0]);
     expect(() => parseLines(text)).toThrow('JSON');
   });
 

@@ -140,8 +140,8 @@ test('a publish that began before the erasure and commits after it is erased too
   // This caches the route, so the publish below takes no lock on the tenant.
   await service.api.publish('raced');
   await core.hot.transaction(async (session) => {
-    await core.publisher.store(session, [
-      [{ tenantId: 'raced', type: 'late', payload: '{}', idempotencyKey: null, orderingKey: null }],
+    await core.publisher.storeOrDefer(session, [
+      { tenantId: 'raced', type: 'late', payload: '{}', idempotencyKey: null, orderingKey: null },
     ]);
     await erase('raced');
     await eraseMarked(core, 100);

@@ -1,0 +1,52 @@
+import { expect, test } from '@jest/globals';
+import { DELETE_WEBHOOKS, ERASING_STEPS, keyOfOperatorCopy } from '../../src/db/erasure.ts';
+import { OPERATOR_TENANT } from '../../src/entities/tenant.ts';
+import { eraseMarked } from '../../src/services/tenant-erasure.ts';
+import { dump } from '../access/world.ts';
+import { recover } from '../recovery/support.ts';
+import { useService } from '../support/service.ts';
+import { until } from '../support/until.ts';
+import { findTenant, saveTenant } from './support.ts';
+
+// No job runs, so the rows that a job would consume are still there when the erasure comes.
+const service = useService({}, { role: 'api' });
+
+test('every table that refers to a tenant or its rows has an erasing step or a cascade', async () => {
+  const tables = await service.core.db.query<{ name: string }>(
+    `select distinct relname as name from pg_class c join pg_attribute on attrelid = c.oid
+     where relnamespace = 'hookwright'::regnamespace and relkind = 'r'
+       and attname in ('tenant_id', 'webhook_id', 'event_id', 'delivery_id', 'notice_id', 'recovery_id')
+       and not exists (select from pg_constraint where conrelid = c.oid and confdeltype = 'c')
+     order by 1`,
+  );
+  const steps = [...ERASING_STEPS, DELETE_WEBHOOKS];
+  const missed = tables.filter(({ name }) => !steps.some((step) => step.includes(`delete from ${name} `)));
+  // Jobs empty these two within seconds: tallies of a webhook that has gone are dropped, and outbox rows are published.
+  expect(missed.map(({ name }) => name)).toEqual(['attempt_tally', 'outbox']);
+});
+
+test("erasing removes a tenant's deferred events, filter incidents and recovering keys, and no one else's", async () => {
+  const { api, core } = service;
+  await saveTenant(api, OPERATOR_TENANT);
+  for (const tenantId of ['doomed', 'neighbour']) {
+    const { id } = await service.hook(200, { tenantId });
+    const recovery = await recover(api, id);
+    await core.db.query(`insert into filter_incident values ($1, $2, now())`, [id, tenantId]);
+    await core.db.query(`insert into recovering_key values ($1, $2, $3, '')`, [id, tenantId, recovery.id]);
+    await core.db.query(
+      `insert into deferred_event (is_checked, id, tenant_id, type, idempotency_key, payload)
+       values (true, $1, $3, 'a', null, '1'), (true, $2, $4, 'hookwright.webhook.failing', $5, to_json($3::text))`,
+      [core.ids.next('evt'), core.ids.next('evt'), tenantId, OPERATOR_TENANT, keyOfOperatorCopy(id, 'ntc_1')],
+    );
+  }
+
+  await api.mutate('eraseTenant', { id: 'doomed' });
+  await until(async () => (await eraseMarked(core, 1000), (await findTenant(api, 'doomed')) === null));
+
+  const kept = expect.stringContaining('neighbour');
+  expect(await dump(core, ['deferred_event', 'filter_incident', 'recovering_key'])).toEqual({
+    deferred_event: [kept, kept],
+    filter_incident: [kept],
+    recovering_key: [kept],
+  });
+});
