@@ -47,7 +47,7 @@ export class EventTypeResolver {
     @Takes('filter', () => String, 'A CEL condition.') filter: string,
     @Takes('type', () => String, NAME) type: string,
     @Takes('payload', () => JSONText, "The event's payload.") payload: string,
-  ): Verdict {
+  ): Promise<Verdict> {
     return testFilter(call, filter, type, payload);
   }
 }

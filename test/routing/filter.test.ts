@@ -66,6 +66,8 @@ test.each([
   ['payload.a.matches("(?=a)")', 'error parsing regexp'],
   ['payload.a.matches(payload.b)', 'in quotes'],
   ['payload.a.matches("a{999}")', 'too large'],
+  [`payload.a.matches("(${'ab'.repeat(140)}){1000}")`, 'too large'],
+  [`payload.a.matches("(?i)${'[b-\u{1e942}]'.repeat(20)}")`, 'too large'],
   [`payload.a.matches("${'a'.repeat(301)}")`, '300 characters'],
   ['cel.bind(a, 1, a == 1)', 'bind() is not available'],
   ['duration(payload.a) > duration("1s")', 'duration() is not available'],

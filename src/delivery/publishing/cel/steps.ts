@@ -1,7 +1,7 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { RE2JS } from 're2js';
 import { OVERRIDES, type Override } from './functions.ts';
 import { Meter } from './meter.ts';
+import { compilePattern } from './patterns.ts';
 import { parseTime } from './times.ts';
 import { hasField, memberOf } from './values.ts';
 
@@ -19,7 +19,6 @@ const FUNCTIONS = [
 const TAKE_NULL = ['==', '!=', 'type', 'list'];
 /** Of all the patterns of one expression. Compiling them takes time too. */
 const MAX_PATTERN_CHARS = 300;
-const MAX_PATTERN_SIZE = 500;
 const STEPS_PER_ERROR = 500;
 
 interface Evaluator {
@@ -113,11 +112,9 @@ function matcherOf(pattern: ASTNode): (values: unknown[]) => boolean {
     throw new Error('matches() takes a pattern in quotes');
   patternChars += pattern.args.length;
   if (patternChars > MAX_PATTERN_CHARS) throw new Error(`Its patterns may have ${MAX_PATTERN_CHARS} characters in all`);
-  const regex = RE2JS.compile(pattern.args);
-  const size = regex.programSize();
-  if (size > MAX_PATTERN_SIZE) throw new Error('The pattern of matches() is too large; use smaller repeat counts');
+  const regex = compilePattern(pattern.args);
   // An anchored pattern that never has two ways to go on is run as one thread.
-  const threads = regex.re2().onepass ? 1 : size;
+  const threads = regex.re2().onepass ? 1 : regex.programSize();
   return ([text]) => {
     if (typeof text !== 'string') throw new Error('matches() needs a string');
     meter.spendOnMatch(text, threads);

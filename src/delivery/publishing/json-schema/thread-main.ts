@@ -8,6 +8,8 @@ import { unguarded } from './guard.ts';
 const CACHED_SCHEMA_CHARS = 4_000_000;
 /** About what a compiled schema costs however short it is, in characters of a longer one. */
 const SCHEMA_OVERHEAD_CHARS = 10_000;
+/** Compiling happens once, and a stored schema must keep working although it is too slow to be saved today. */
+const STORED_COMPILE_MS = 30_000;
 
 /** With a payload, asks whether that fits the schema. Without, whether the schema may be saved. */
 export interface Task {
@@ -23,28 +25,24 @@ const validators = new LRUCache<string, Validate>({
   memoMethod: (text) => compileSchema(text, unguarded),
 });
 
-function problemOf({ schema, payload }: Task): string | null {
-  try {
-    if (payload !== undefined) return validators.memo(schema)(JSON.parse(payload));
-    checkSchema(schema);
-    return null;
-  } catch (error) {
-    return messageOf(error);
-  }
-}
-
 // Only a script's timeout can interrupt a regular expression without ending the thread.
 const script = new Script('work()');
 const context = createContext();
 
-function answer(task: Task, timeout: number): Answer {
-  context.work = () => problemOf(task);
+function within<Result>(timeout: number, work: () => Result): Result {
+  context.work = work;
+  return script.runInContext(context, { timeout });
+}
+
+function answer({ schema, payload }: Task, timeoutMs: number): Answer {
   try {
-    return { problem: script.runInContext(context, { timeout }) };
+    if (payload === undefined) return { problem: within(timeoutMs, () => (checkSchema(schema), null)) };
+    const validate = validators.get(schema) ?? within(STORED_COMPILE_MS, () => validators.memo(schema));
+    return { problem: within(timeoutMs, () => validate(JSON.parse(payload))) };
   } catch (error) {
-    if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') return { problem: messageOf(error) };
     // A pattern may have been stopped halfway through changing its automaton.
-    validators.delete(task.schema);
+    validators.delete(schema);
     return { ranOutOf: 'time' };
   }
 }
