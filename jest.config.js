@@ -3,8 +3,8 @@ import { swc } from './test/setup/swc.js';
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  // These need a mongod or a Chromium; `npm run test:mongo` and `npm run test:browser` run them.
-  testPathIgnorePatterns: ['<rootDir>/test/mongo/', '<rootDir>/test/browser/'],
+  // These need other programs; `npm run test:mongo`, `test:browser` and `test:postgres` run them.
+  testPathIgnorePatterns: ['<rootDir>/test/mongo/', '<rootDir>/test/browser/', '<rootDir>/test/postgres/'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', swc] },
   moduleNameMapper: { '^hookwright$': '<rootDir>/src/index.ts' },

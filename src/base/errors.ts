@@ -6,6 +6,7 @@ export type ErrorCode =
   | 'CONFLICT'
   | 'LIMIT_EXCEEDED'
   | 'UNAVAILABLE'
+  | 'CURSOR_LOST'
   | 'UPDATES_MISSED';
 
 /** An operation that we decline. The message is written for the caller and says what to change. */

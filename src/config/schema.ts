@@ -40,6 +40,8 @@ export const configSchema = z.strictObject({
   host: host.default('127.0.0.1'),
   port: wholeNumber(0, 65_535).default(4000),
   databaseUrl: postgresUrl.optional(),
+  // With three more for commands, the default fits the 15 that small hosted plans give.
+  databaseConnections: wholeNumber(6, 1000).default(12),
   dataDir: text.default('.hookwright'),
   adminKey: adminKey.optional(),
   masterKey: masterKey.optional(),
@@ -72,6 +74,7 @@ export const VARIABLES: Partial<Record<keyof Config, string>> = {
   host: 'HOST',
   port: 'PORT',
   databaseUrl: 'DATABASE_URL',
+  databaseConnections: 'HOOKWRIGHT_DATABASE_CONNECTIONS',
   dataDir: 'HOOKWRIGHT_DATA_DIR',
   adminKey: 'HOOKWRIGHT_ADMIN_KEY',
   masterKey: 'HOOKWRIGHT_MASTER_KEY',

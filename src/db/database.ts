@@ -3,9 +3,10 @@ import pg from 'pg';
 import type { Logger } from 'pino';
 import { DataSource, DefaultNamingStrategy, type EntityManager, type QueryRunner } from 'typeorm';
 import { snakeCase } from 'typeorm/util/StringUtils.js';
+import { messageOf } from '../base/errors.ts';
 import { entities } from '../entities/index.ts';
-import { connectionOptions, SESSION_SETTINGS } from './connection.ts';
-import { isDeadlock, isUnavailable } from './faults.ts';
+import { CONNECT_TIMEOUT_MS, connectionOptions, SESSION_SETTINGS } from './connection.ts';
+import { isDeadlock, isOutOfConnections, isUnavailable } from './faults.ts';
 import { migrations } from './migrations/index.ts';
 
 /** SQL that each connection prepares once. */
@@ -48,13 +49,30 @@ export class Database implements Session {
     this.pool = (source.driver as unknown as { master: pg.Pool }).master;
   }
 
-  /** `settings` are SET statements that each connection runs first. A `timeoutMs` of 0 lets a query take any time. */
+  /** Each connection first runs `settings`, which are SQL. A `timeoutMs` of 0 lets a query take any time. */
   static async open(url: string, log: Logger, { poolSize = 10, settings = '', timeoutMs = 0 } = {}): Promise<Database> {
     const clients = new Set<pg.Client>();
+    function onConnectError(error: unknown): void {
+      if (!isOutOfConnections(error)) return;
+      log.warn(
+        { cause: messageOf(error) },
+        'The database or its pooler gives no more connections. Raise its limit, or lower HOOKWRIGHT_DATABASE_CONNECTIONS',
+      );
+    }
     async function onConnect(client: pg.Client): Promise<void> {
-      // A query that meets a broken connection fails by itself. Unheard, the error would also end the process.
-      clients.add(client.on('error', () => {}).on('end', () => clients.delete(client)));
-      await client.query(`${SESSION_SETTINGS} set statement_timeout = ${timeoutMs}; ${settings}`);
+      clients.add(client.on('end', () => clients.delete(client)));
+      try {
+        // A pooler that has no server connection left accepts the login, and keeps the first query waiting.
+        const first = {
+          text: `${SESSION_SETTINGS} set statement_timeout = ${timeoutMs}`,
+          query_timeout: CONNECT_TIMEOUT_MS,
+        };
+        await client.query(first);
+      } catch (error) {
+        onConnectError(error);
+        throw error;
+      }
+      if (settings) await client.query(settings);
     }
     const source = new DataSource({
       type: 'postgres',
@@ -73,6 +91,7 @@ export class Database implements Session {
         // The server cancels a slow statement. This is for a server that has gone silent.
         query_timeout: timeoutMs && timeoutMs + 1000,
         onConnect,
+        onConnectError,
       },
     });
     return new Database(await source.initialize(), clients);
@@ -104,8 +123,8 @@ export class Database implements Session {
     this.isSuspended = false;
   }
 
-  close(): Promise<void> {
-    return this.source.destroy();
+  async close(): Promise<void> {
+    if (this.source.isInitialized) await this.source.destroy();
   }
 
   private refuseIfSuspended(): void {

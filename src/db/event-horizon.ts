@@ -23,17 +23,6 @@ export async function outwaitEventWriters(session: Session, mostMs: number, tabl
   return true;
 }
 
-/**
- * The position of the newest event. Whoever took a lower one locked the table first, so once the present writers have
- * finished, no event can appear at or below it.
- */
-export async function lastPosition(session: Session): Promise<number> {
-  const [row] = await session.query<{ position: number }>(
-    'select position from event where position > 0 order by position desc limit 1',
-  );
-  return row?.position ?? 0;
-}
-
 /** The highest id among the tenant's events, if it has any. */
 export async function lastEventId(session: Session, tenantId: string): Promise<string | undefined> {
   const sql = 'select id from event where tenant_id = any(array[$1]) order by tenant_id desc, id desc limit 1';

@@ -8,6 +8,14 @@ export function isUniqueViolation(error: unknown): boolean {
   return codeOf(error) === '23505';
 }
 
+/** For an error while connecting. Postgres and PgBouncer say so, or a pooler keeps the first query waiting. */
+export function isOutOfConnections(error: unknown): boolean {
+  return (
+    codeOf(error) === '53300' ||
+    /no more connections allowed|max clients|query_wait_timeout|Query read timeout/i.test(messageOf(error))
+  );
+}
+
 // Connection faults, lack of resources, shutdown, I/O faults, a read-only server, and the socket's own errors.
 const UNAVAILABLE_CODE = /^(08|53|57|58|25006|25P03|E[A-Z_]{3,}$)/;
 // pg and TypeORM give these no code.

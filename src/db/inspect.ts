@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import pg from 'pg';
+import { PostgresClient } from './client.ts';
 import { connectionOptions } from './connection.ts';
 import type { Session } from './database.ts';
 
@@ -44,7 +44,7 @@ export async function readActivity(session: Session): Promise<Activity> {
 
 /** A pooler in transaction mode accepts LISTEN, and then hands nothing on. */
 export async function hearsNotifications(session: Session, url: string): Promise<boolean> {
-  const client = new pg.Client(connectionOptions(url));
+  const client = new PostgresClient(connectionOptions(url));
   await client.connect();
   try {
     await client.query('listen hookwright_doctor');

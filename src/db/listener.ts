@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import pg from 'pg';
 import type { Logger } from 'pino';
+import { PostgresClient } from './client.ts';
 import type { DatabaseClock } from './clock.ts';
 import { connectionOptions, SESSION_SETTINGS } from './connection.ts';
 import type { Session } from './database.ts';
@@ -117,15 +118,15 @@ export class Listener extends EventEmitter<Events> implements Pick<Session, 'que
   }
 
   private async connect(): Promise<void> {
-    const client = new pg.Client({
+    const client = new PostgresClient({
       ...connectionOptions(this.url),
       connectionTimeoutMillis: CONNECT_WITHIN_MS,
       query_timeout: STALLED_AFTER_MS,
     });
-    client.on('error', (error) => this.drop(client, error));
-    client.on('notification', ({ channel, payload = '' }) => this.handOn(channel, payload));
     try {
       await client.connect();
+      client.on('error', (error) => this.drop(client, error));
+      client.on('notification', ({ channel, payload = '' }) => this.handOn(channel, payload));
       await client.query(
         `${SESSION_SETTINGS} listen hookwright_change; listen hookwright_delivery; listen hookwright_ready`,
       );

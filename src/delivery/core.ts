@@ -4,8 +4,9 @@ import { SetupError } from '../base/errors.ts';
 import { Ids } from '../base/ids.ts';
 import type { Limits } from '../base/limits.ts';
 import { DatabaseClock } from '../db/clock.ts';
-import { PINNED_PLANS } from '../db/connection.ts';
+import { PINNED_PLANS, poolSizes } from '../db/connection.ts';
 import { Database } from '../db/database.ts';
+import { ENTER_FEED_EPOCH } from '../db/feed-epochs.ts';
 import { Listener } from '../db/listener.ts';
 import { migrate } from '../db/migrate.ts';
 import { Setting } from '../entities/setting.ts';
@@ -20,6 +21,8 @@ import { Targets, type TargetOptions } from './target.ts';
 
 export interface CoreOptions extends PolicyOptions, TargetOptions {
   databaseUrl: string;
+  /** The most that this process opens to `databaseUrl`. */
+  databaseConnections: number;
   masterKey: Buffer;
   limits: Limits;
   log: Logger;
@@ -84,9 +87,18 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     while (closers.length > 0) await closers.pop()!();
   };
   try {
-    const db = await Database.open(databaseUrl, log, { timeoutMs: 60_000 });
+    const sizes = poolSizes(options.databaseConnections);
+    const db = await Database.open(databaseUrl, log, {
+      poolSize: sizes.general,
+      settings: ENTER_FEED_EPOCH,
+      timeoutMs: 60_000,
+    });
     closers.push(() => db.close());
-    const hot = await Database.open(databaseUrl, log, { poolSize: 8, settings: PINNED_PLANS, timeoutMs: 30_000 });
+    const hot = await Database.open(databaseUrl, log, {
+      poolSize: sizes.hot,
+      settings: `${ENTER_FEED_EPOCH}; ${PINNED_PLANS}`,
+      timeoutMs: 30_000,
+    });
     closers.push(() => hot.close());
     const clock = new DatabaseClock(options.clockOffsetMs);
     const listener = new Listener(databaseUrl, clock, log);

@@ -3,6 +3,7 @@ import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import { messageOf, SetupError } from '../base/errors.ts';
 import type { Config } from '../config/index.ts';
+import { checkServer } from '../db/check-server.ts';
 import { openCore, Sender, type Core, type CoreOptions } from '../delivery/index.ts';
 import { Relay } from '../delivery/outbox/relay.ts';
 import { ownSource, remoteSource } from '../delivery/outbox/sources.ts';
@@ -44,6 +45,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
   try {
     const { close, ...storage } = await openStorage(config);
     closers.push([close]);
+    await checkServer(storage.databaseUrl, config.databaseConnections).catch(explainDatabaseFault);
     const core = await openCore({ ...config, ...options, ...storage, log }).catch(explainDatabaseFault);
     closers.push([() => core.close()]);
     if (config.adminKey) await installAdminKey(core, config.adminKey);

@@ -35,7 +35,7 @@ async function fingerprintAt(url: string): Promise<string | null> {
 export function explainDatabaseFault(error: unknown): never {
   // Class 28 is a refused login, 3D an unknown database, and 42501 a missing right.
   const isRefused = /^(28|3D|42501)/.test(codeOf(error));
-  if (!isRefused && !isUnavailable(error)) throw error;
+  if (error instanceof SetupError || (!isRefused && !isUnavailable(error))) throw error;
   throw new SetupError(
     `The database cannot be used: ${messageOf(error)}. Check DATABASE_URL and the server that it names.`,
   );

@@ -21,6 +21,8 @@ async function asOperator<Result>(work: (call: Call) => Promise<Result>): Promis
   return withDatabase(config, async (db, databaseUrl) => {
     await requireCurrentSchema(db);
     const masterKey = await masterKeyOf(config, db);
+    // The core opens three connections of its own, which may be all that a running service has left.
+    await db.close();
     const core = await openCore({ ...config, databaseUrl, masterKey, paused: false, log: createLog('warn') });
     return work({ core, caller: OPERATOR }).finally(() => core.close());
   });

@@ -1,5 +1,6 @@
 import { SetupError } from '../../base/errors.ts';
 import type { Config } from '../../config/index.ts';
+import { checkServer } from '../../db/check-server.ts';
 import { Database } from '../../db/database.ts';
 import { findEmbeddedPostgres, hasEmbeddedPostgres, startEmbeddedPostgres } from '../../db/embedded/index.ts';
 import { fingerprintInUse } from '../../db/master-key.ts';
@@ -32,6 +33,7 @@ export async function withDatabase<Result>(
 ): Promise<Result> {
   const { url, stop } = await reach(config, mayCreate);
   try {
+    await checkServer(url).catch(explainDatabaseFault);
     const db = await Database.open(url, createLog('warn'), { poolSize: 1 }).catch(explainDatabaseFault);
     return await work(db, url).finally(() => db.close());
   } catch (error) {

@@ -5,13 +5,10 @@ import type { Table } from './format.ts';
 /** Made again by migrating, or by the processes that they describe. */
 const LEFT_OUT = ['migration', 'agenda_jobs', 'worker', 'lane'];
 
-/** Copying takes as long as it takes, and its text must mean the same to any server. */
+/** Copying takes as long as it takes. */
 export const COPY_SETTINGS = `
   set local statement_timeout = 0;
-  set local idle_in_transaction_session_timeout = 0;
-  set local datestyle = 'ISO';
-  set local intervalstyle = 'postgres';
-  set local extra_float_digits = 3;`;
+  set local idle_in_transaction_session_timeout = 0;`;
 
 export const quoted = (name: string): string => `hookwright.${pg.escapeIdentifier(name)}`;
 

@@ -1,5 +1,6 @@
 import pg from 'pg';
-import { connectionOptions } from '../connection.ts';
+import { PostgresClient } from '../client.ts';
+import { connectionOptions, standardSettings } from '../connection.ts';
 import type { Queries } from './rows.ts';
 
 const QUERY_TIMEOUT_MS = 15_000;
@@ -8,7 +9,7 @@ const QUERY_TIMEOUT_MS = 15_000;
 const BEGIN = `
   begin isolation level read committed;
   set local idle_in_transaction_session_timeout = '30s';
-  set local jit = off;
+  ${standardSettings('local')}
   set local enable_seqscan = off;
   set local enable_bitmapscan = off`;
 
@@ -24,11 +25,17 @@ export class RemoteDatabase implements Queries {
   private readonly pool: pg.Pool;
 
   constructor(url: string) {
-    const { host, port, database } = new pg.Client(url);
+    const { host, port, database } = new PostgresClient({ connectionString: url });
     this.name = `${host}:${port}/${database}`;
-    this.pool = new pg.Pool({ ...connectionOptions(url), max: 1, query_timeout: QUERY_TIMEOUT_MS });
+    this.pool = new pg.Pool({
+      ...connectionOptions(url),
+      // PgBouncer would leave the name on its server connections, for the application to inherit.
+      fallback_application_name: undefined,
+      max: 1,
+      query_timeout: QUERY_TIMEOUT_MS,
+    });
     // The next query reports a connection that was lost in between.
-    this.pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+    this.pool.on('error', () => {});
     this.query = queriesOf(this.pool).query;
   }
 

@@ -1,5 +1,6 @@
 import { getCreateIndexesSQL, getCreateTableSQL, PostgresJobRepository } from '@agendajs/postgres-backend';
 import pg from 'pg';
+import { connectionOptions, SESSION_SETTINGS } from '../../db/connection.ts';
 import { STORE_TIMEOUT_MS, type Store } from './store.ts';
 
 const TABLE = 'agenda_jobs';
@@ -14,19 +15,20 @@ const PREPARE = [
 
 export function openPostgresStore(url: string): Store {
   const pool = new pg.Pool({
-    connectionString: url,
+    ...connectionOptions(url),
+    // Agenda expects the driver's own parsers.
+    types: undefined,
     application_name: 'hookwright-agenda',
-    max: 3,
+    max: 1,
     connectionTimeoutMillis: STORE_TIMEOUT_MS,
     query_timeout: STORE_TIMEOUT_MS,
     allowExitOnIdle: true,
     // Agenda's table name cannot carry a schema. Its commits need no fsync: at worst a job runs again.
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits this, whatever its types say
-    onConnect: (client) => client.query('set search_path = hookwright; set synchronous_commit = off'),
+    onConnect: (client) => client.query(`${SESSION_SETTINGS} set synchronous_commit = off`),
   });
-  // The pool replaces a broken connection, and a query that meets one fails by itself. Unheard, these end the process.
-  const ignore = (): void => {};
-  pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+  // The pool replaces a broken connection. Unheard, the error would end the process.
+  pool.on('error', () => {});
   return {
     repository: new PostgresJobRepository({ pool, tableName: TABLE, ensureSchema: false }),
     prepare: async () => void (await pool.query(PREPARE)),
