@@ -8,6 +8,8 @@ const PARTS = /^(?:((?:[a-z][a-z\d+.-]*:)?\/\/)(?:([^/?#]*)@)?([^/?#]*))?([^?#]*
 /** Punctuation at the end belongs to the sentence. */
 const URL_IN_TEXT = /https?:\/\/[^\s"<>]*[^\s"<>.,;:!?)']/gi;
 
+/** More than a pre-signed URL has. Every response is searched for each, so a URL must not be able to name hundreds. */
+const MAX_SECRETS = 24;
 const LEAST_TOKEN_CHARS = 6;
 /** What people name routes with: `orders`, `sendMessage`, `oauth2`, `API`, `v1beta1`, `2024`. */
 const WORD = /^(?:[A-Za-z][a-z]{0,14}(?:[A-Z][a-z]{2,14})*\d{0,2}|[A-Z]{1,5}|v\d+[a-z]{1,5}\d?|\d{0,4})$/;
@@ -73,12 +75,12 @@ export function maskUrlsInJson(json: string): string {
   });
 }
 
-/** What `maskUrl` hides, however short, both as written and percent-decoded. */
+/** What `maskUrl` hides, however short, both as written and percent-decoded. The longest come first. */
 export function secretsInUrl(url: string): string[] {
   const secrets = new Set<string>();
   replaceSecrets(url, (secret) => {
     if (secret !== MASK) secrets.add(secret).add(unescape(secret));
     return secret;
   });
-  return [...secrets];
+  return [...secrets].sort((one, other) => other.length - one.length).slice(0, MAX_SECRETS);
 }

@@ -7,7 +7,7 @@ import type { Call } from './call.ts';
 import type { TimeRange } from './conditions.ts';
 import { checkStatusCode } from './deliveries.ts';
 import { list, listWithin, type Listing, type ListRequest } from './listing.ts';
-import { shownAttempt, shownPayload } from './masking.ts';
+import { shownAttempts, shownPayload } from './masking.ts';
 
 export type { Attempt };
 
@@ -40,8 +40,8 @@ const listing: Listing<Attempt, AttemptFilter> = {
 
 const listOfDelivery = listWithin('delivery_id', { entity: Attempt, order: WITHIN_DELIVERY, narrow: () => {} });
 
-function shownPage(call: Call, page: Page<Attempt>): Page<Attempt> {
-  return { ...page, nodes: page.nodes.map((attempt) => shownAttempt(call, attempt)) };
+async function shownPage(call: Call, page: Page<Attempt>): Promise<Page<Attempt>> {
+  return { ...page, nodes: await shownAttempts(call, page.nodes) };
 }
 
 export async function listAttempts(call: Call, request: ListRequest<AttemptFilter>): Promise<Page<Attempt>> {

@@ -11,7 +11,7 @@ import { listDeliveries } from './deliveries.ts';
 import { eventsOldestFirst } from './events.ts';
 import { attemptRecord, deliveryRecord, eventRecord } from './export-records.ts';
 import type { ListRequest } from './listing.ts';
-import { shownAttempt, shownPayload } from './masking.ts';
+import { shownAttempts, shownPayload } from './masking.ts';
 
 const PAGES_AT_ONCE = 5;
 const BYTES_AT_ONCE = 2 * 1024 * 1024;
@@ -75,7 +75,9 @@ const deliveries: Export = async function* (call, filter) {
     for (const portion of portionsOf(rows, await measure(db, eventIdsOf(rows), idsOf(rows)))) {
       const [stored, attempts] = await Promise.all([
         readPayloads(db, distinct(eventIdsOf(portion))).then(byId),
-        readAttemptsOf(db, idsOf(portion)).then((all) => groupBy(all, ({ deliveryId }) => deliveryId)),
+        readAttemptsOf(db, idsOf(portion))
+          .then((all) => shownAttempts(call, all))
+          .then((all) => groupBy(all, ({ deliveryId }) => deliveryId)),
       ]);
       yield portion
         .filter(({ eventId }) => stored.has(eventId))
@@ -83,7 +85,7 @@ const deliveries: Export = async function* (call, filter) {
           deliveryRecord(
             row,
             shownPayload(call, row.eventType, stored.get(row.eventId)!.payload),
-            attempts.get(row.id)?.map((attempt) => shownAttempt(call, attempt)) ?? [],
+            attempts.get(row.id) ?? [],
           ),
         );
     }

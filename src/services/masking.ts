@@ -1,5 +1,7 @@
 import { LRUCache } from 'lru-cache';
+import { groupBy } from '../base/collections.ts';
 import { OPERATIONAL_PREFIX } from '../base/event-types.ts';
+import { inSlices, type Work } from '../base/time-slices.ts';
 import { maskUrl, maskUrlsIn, maskUrlsInJson, secretsInUrl } from '../base/url-secrets.ts';
 import type { AttemptFields } from '../db/export.ts';
 import { echoMask } from '../transport/index.ts';
@@ -37,9 +39,8 @@ const echoMasks = new LRUCache<string, ReturnType<typeof echoMask>>({
   memoMethod: (url) => echoMask(secretsInUrl(url)),
 });
 
-/** Masks the attempt's URL, and its secrets wherever the receiver repeated them or pointed to others. Changes the row. */
-export function shownAttempt<Row extends AttemptFields>(call: Call, attempt: Row): Row {
-  if (maySeeSecrets(call)) return attempt;
+/** Masks the attempt's URL, and its secrets wherever the receiver repeated them or pointed to others. */
+function maskAttempt(attempt: AttemptFields): void {
   const { url, responseHeaders, responseBody } = attempt;
   const { location } = responseHeaders;
   const maskQuoted = (text: string): string =>
@@ -55,5 +56,17 @@ export function shownAttempt<Row extends AttemptFields>(call: Call, attempt: Row
     error: attempt.error && maskQuoted(attempt.error),
   });
   const reason = maskQuoted(attempt.reason);
-  return Object.assign(attempt, { url: maskUrl(url), responseHeaders: headers, responseBody: body, error, reason });
+  Object.assign(attempt, { url: maskUrl(url), responseHeaders: headers, responseBody: body, error, reason });
+}
+
+function* maskEach(attempts: AttemptFields[]): Work<void> {
+  for (const attempt of attempts) yield maskAttempt(attempt);
+}
+
+/** Masks the rows in place and returns them. It takes turns with other work, since a tenant's receivers set its cost. */
+export async function shownAttempts<Row extends AttemptFields>(call: Call, attempts: Row[]): Promise<Row[]> {
+  if (maySeeSecrets(call)) return attempts;
+  const byTenant = groupBy(attempts, ({ tenantId }) => tenantId);
+  await Promise.all([...byTenant].map(([tenantId, rows]) => inSlices(tenantId, maskEach(rows))));
+  return attempts;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { endpointOf } from '../../src/services/operator-holds.ts';
 import { createLink } from '../portal/support.ts';
+import { recover } from '../recovery/support.ts';
 import { Api } from '../support/api.ts';
 import { useService } from '../support/service.ts';
 
@@ -72,7 +73,11 @@ test('a webhook that already had the URL goes on, but cannot take the place of t
   }
   await expect(link.mutate('sendTest', { webhookId: id }, 'error')).rejects.toMatchObject(FORBIDDEN);
   await link.mutate('disable', { webhookId: id });
+  const [{ id: deliveryId }] = await link.deliveries({ webhookId: id });
   await expect(link.mutate('enable', { webhookId: id })).rejects.toMatchObject(FORBIDDEN);
+  await expect(link.mutate('retryFailed', { webhookId: id }, 'retried')).rejects.toMatchObject(FORBIDDEN);
+  await expect(link.mutate('replay', { deliveryId })).rejects.toMatchObject(FORBIDDEN);
+  await expect(recover(link, id)).rejects.toMatchObject(FORBIDDEN);
 });
 
 test.each([

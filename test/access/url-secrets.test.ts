@@ -56,9 +56,16 @@ test('URLs in a text are masked, and its punctuation is kept', () => {
 
 test('the secrets of a URL come as written and decoded, and a mask is none', () => {
   expect(secretsInUrl('https://KEY:****@example.com/in/x7Qr2TmZ9?sig=a%2Fb')).toEqual([
-    'KEY',
     'x7Qr2TmZ9',
     'a%2Fb',
+    'KEY',
     'a/b',
   ]);
+});
+
+test('of hundreds of query values, only the longest are searched for', () => {
+  const query = Array.from({ length: 300 }, (_, n) => `p=value${n}`).join('&');
+  const secrets = secretsInUrl(`https://example.com/?${query}&sig=x7Qr2TmZ9pLk4`);
+  expect(secrets).toHaveLength(24);
+  expect(secrets[0]).toBe('x7Qr2TmZ9pLk4');
 });
