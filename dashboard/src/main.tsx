@@ -11,10 +11,13 @@ import { Router } from 'wouter';
 import { queryClient } from './api/reading.ts';
 import { historyState, routerBase } from './api/session.ts';
 import { App } from './app/App.tsx';
+import { ignoreRepeats } from './app/repeats.ts';
 import { cssVariables, styleNonce, theme } from './app/theme.ts';
 
 // The scroll lock of dialogs looks here for its nonce.
 Object.assign(globalThis, { __webpack_nonce__: styleNonce });
+
+ignoreRepeats();
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

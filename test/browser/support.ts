@@ -72,3 +72,14 @@ export function handsOn(page: Page) {
 export function savePolicy({ api }: TestService, name: string, definition: object) {
   return api.mutate('savePolicy', { name, definition: JSON.stringify(definition) }, 'version');
 }
+
+/** A list that grows with each mutation that the page sends. */
+export function recordMutations(page: Page) {
+  const sent: { name: string; variables: Record<string, unknown> }[] = [];
+  page.on('request', (request) => {
+    const { query, variables } = request.postDataJSON() ?? {};
+    const name = /^mutation (\w+)/.exec(query)?.[1];
+    if (name) sent.push({ name, variables });
+  });
+  return sent;
+}

@@ -57,7 +57,7 @@ export function OutboxPage(): ReactNode {
   return (
     <Page
       title="Outbox"
-      about="Events that your app wrote to an outbox, and that were refused. Mend the cause, then requeue them."
+      about="Events that your app wrote to an outbox, and that were refused. Each stays until you requeue or discard it."
       actions={
         list.query.data?.page.nodes[0] && (
           <>

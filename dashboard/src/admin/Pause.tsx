@@ -29,8 +29,8 @@ const pause = (): Promise<string> => request(Pause, {}).then(() => 'Sending paus
 const resume = (): Promise<string> => request(Resume, {}).then(() => 'Sending resumed');
 
 export function PauseSwitch({ isPaused }: { isPaused: boolean }): ReactNode {
-  const { mutate } = useChange(showError);
-  const toggle = (): void => (isPaused ? mutate(resume) : confirm('Pause sending', WHILE_PAUSED, pause));
+  const { run } = useChange(showError);
+  const toggle = (): void => (isPaused ? run(resume) : confirm('Pause sending', WHILE_PAUSED, pause));
   return (
     <Switch label="Pause all sending" description={WHILE_PAUSED} color="orange" checked={isPaused} onChange={toggle} />
   );

@@ -1,5 +1,5 @@
 import { createContext, use } from 'react';
-import { graphql, type ResultOf } from './graphql.ts';
+import { graphql, type Named, type ResultOf } from './graphql.ts';
 
 export const Me = graphql(`
   query Me {
@@ -41,4 +41,9 @@ export const AccessContext = createContext<Access | null>(null);
 
 export function useAccess(): Access {
   return use(AccessContext)!;
+}
+
+/** Whether the operator disabled the webhook, and this key may therefore neither enable it nor send to it. */
+export function useIsLocked({ disabledBy }: { disabledBy: Named<'DisabledBy'> | null }): boolean {
+  return !useAccess().seesAllTenants && disabledBy === 'OPERATOR';
 }

@@ -1,6 +1,6 @@
 import { print } from 'graphql';
 import type { Operation } from './graphql.ts';
-import { serverUrl, token } from './session.ts';
+import { currentToken, serverUrl } from './session.ts';
 
 export class ApiError extends Error {
   constructor(
@@ -21,7 +21,7 @@ export function hasCode(error: unknown, code: string): boolean {
 }
 
 /** A GET, or a POST of `body` as JSON. */
-export async function callServer(path: string, body?: object, key = token): Promise<Response> {
+export async function callServer(path: string, body?: object, key = currentToken()): Promise<Response> {
   try {
     return await fetch(serverUrl(path), {
       method: body ? 'POST' : 'GET',
@@ -44,7 +44,7 @@ export async function dataOf<Data>(response: Response): Promise<Data> {
 export async function request<Data, Variables>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
-  key = token,
+  key?: string,
 ): Promise<Data> {
   return dataOf(await callServer('graphql', { query: print(operation), variables }, key));
 }

@@ -1,11 +1,11 @@
 import { Container } from '@mantine/core';
 import { ModalsProvider } from '@mantine/modals';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useSyncExternalStore, type ReactNode } from 'react';
 import { AccessContext, accessOf, Me } from '../api/access.ts';
 import { ME_KEY, SLOW_MS } from '../api/reading.ts';
 import { hasCode, request } from '../api/request.ts';
-import { isPortal, token } from '../api/session.ts';
+import { currentToken, isPortal, watchToken } from '../api/session.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { Problem } from '../ui/Loaded.tsx';
 import { DashboardShell } from './DashboardShell.tsx';
@@ -29,6 +29,7 @@ function LinkEnded(): ReactNode {
 }
 
 export function App(): ReactNode {
+  const token = useSyncExternalStore(watchToken, currentToken);
   const { data, error } = useQuery({
     queryKey: ME_KEY,
     queryFn: () => request(Me, {}),

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { PausedBanner } from '../admin/Pause.tsx';
 import { useAccess } from '../api/access.ts';
-import { signIn } from '../api/session.ts';
+import { signOut } from '../api/session.ts';
 import { Brand } from './Brand.tsx';
 import { isAt, placesFor } from './places.ts';
 import { focusContent, Routes } from './Routes.tsx';
@@ -33,7 +33,7 @@ export function DashboardShell(): ReactNode {
             {access.key.name}
           </Text>
           <SchemeSwitch />
-          <ActionIcon aria-label="Sign out" title="Sign out" onClick={() => signIn(null)}>
+          <ActionIcon aria-label="Sign out" title="Sign out" onClick={signOut}>
             <LogOut size={16} />
           </ActionIcon>
         </Group>

@@ -11,7 +11,7 @@ import { Loaded } from '../ui/Loaded.tsx';
 import { Section } from '../ui/Page.tsx';
 import { HttpStatus } from '../ui/Status.tsx';
 import { Time } from '../ui/Time.tsx';
-import { AttemptFields, titleOf, type Attempt } from './attempt.ts';
+import { AttemptFields, madeRequest, titleOf, type Attempt } from './attempt.ts';
 import type { Delivery } from './delivery.ts';
 import { Exchange } from './Exchange.tsx';
 
@@ -34,7 +34,7 @@ const ListAttempts = graphql(
 );
 
 function Step({ attempt, isOpen, onOpen }: { attempt: Attempt; isOpen: boolean; onOpen: () => void }): ReactNode {
-  const isHalt = attempt.errorCode === 'HALTED';
+  const isSent = madeRequest(attempt);
   return (
     <NavLink
       component="button"
@@ -46,12 +46,12 @@ function Step({ attempt, isOpen, onOpen }: { attempt: Attempt; isOpen: boolean; 
           <Text inherit fw={500} flex={1}>
             {titleOf(attempt)}
           </Text>
-          {!isHalt && <HttpStatus code={attempt.responseStatus} />}
+          {isSent && <HttpStatus code={attempt.responseStatus} />}
         </Group>
       }
       description={
         <>
-          <Time at={attempt.createdAt} /> {!isHalt && `· ${formatLatency(attempt.latencyMs)}`}
+          <Time at={attempt.createdAt} /> {isSent && `· ${formatLatency(attempt.latencyMs)}`}
           <br />
           {attempt.decision.reason}
         </>

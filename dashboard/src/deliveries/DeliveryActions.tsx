@@ -1,10 +1,13 @@
-import { Button } from '@mantine/core';
+import { Button, Text, type ButtonProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
+import { useIsLocked } from '../api/access.ts';
+import type { Change } from '../api/changing.ts';
 import { graphql } from '../api/graphql.ts';
 import { request } from '../api/request.ts';
 import { ChangeButton } from '../ui/ChangeButton.tsx';
-import { confirm } from '../ui/dialogs.tsx';
+import { confirm, openDialog } from '../ui/dialogs.tsx';
+import { EnablingForm, isDisabledNow } from '../webhooks/enabling.tsx';
 import type { Delivery } from './delivery.ts';
 
 const Retry = graphql(`
@@ -39,17 +42,43 @@ const Replay = graphql(`
   }
 `);
 
+interface ResendProps extends ButtonProps {
+  action: string;
+  webhook: Delivery['webhook'];
+  change: Change;
+}
+
+/** Sending again enables a disabled webhook, so for one of those it asks first. */
+function ResendButton({ action, webhook, change, ...props }: ResendProps): ReactNode {
+  async function resend(): ReturnType<Change> {
+    if (!(await isDisabledNow(webhook.id))) return change();
+    const form = (
+      <EnablingForm webhookId={webhook.id} action={`Enable and ${action.toLowerCase()}`} onSubmit={change}>
+        <Text>
+          Nothing is sent to a disabled webhook. To try the receiver and leave it disabled, use its Send test.
+        </Text>
+      </EnablingForm>
+    );
+    openDialog(`${action} this delivery?`, form, 'md');
+  }
+  return (
+    <ChangeButton {...props} disabled={useIsLocked(webhook)} change={resend}>
+      {action}
+    </ChangeButton>
+  );
+}
+
 export function DeliveryActions({
   delivery: { id, status, waitingFor, finishedAt, webhook },
 }: {
   delivery: Delivery;
 }): ReactNode {
   const [, navigate] = useLocation();
-  const enabling = webhook.status === 'DISABLED' ? ' The webhook has been enabled.' : '';
+  const retry = (): Promise<string> => request(Retry, { id }).then(() => 'Retrying from attempt 1.');
   const cancel = (): Promise<string> => request(Cancel, { id }).then(() => 'Delivery cancelled');
   async function replay(): Promise<string> {
     navigate(`/deliveries/${(await request(Replay, { id })).replay.id}`);
-    return `Sent again as a new delivery.${enabling}`;
+    return 'Sent again as a new delivery.';
   }
   return (
     <>
@@ -58,7 +87,7 @@ export function DeliveryActions({
           Cancel delivery
         </Button>
       )}
-      <ChangeButton change={replay}>Replay</ChangeButton>
+      <ResendButton action="Replay" webhook={webhook} change={replay} />
       {waitingFor === 'BACKOFF' && (
         <ChangeButton
           variant="filled"
@@ -67,14 +96,7 @@ export function DeliveryActions({
           Retry now
         </ChangeButton>
       )}
-      {status === 'FAILED' && (
-        <ChangeButton
-          variant="filled"
-          change={() => request(Retry, { id }).then(() => `Retrying from attempt 1.${enabling}`)}
-        >
-          Retry
-        </ChangeButton>
-      )}
+      {status === 'FAILED' && <ResendButton variant="filled" action="Retry" webhook={webhook} change={retry} />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { Alert } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
-import { useAccess } from '../api/access.ts';
+import { useAccess, useIsLocked } from '../api/access.ts';
 import { LIVE_MS, useRead } from '../api/reading.ts';
 import { formatSpan, formatTime, withoutScheme } from '../text/format.ts';
 import { Id } from '../ui/Copy.tsx';
@@ -33,6 +33,7 @@ function waitInWords({ waitingFor, nextAttemptAt }: Delivery, nowMs: number): st
 function DeliveryView({ delivery, nowMs }: { delivery: Delivery; nowMs: number }): ReactNode {
   const { canWrite, seesAllTenants } = useAccess();
   const { webhook, eventId } = delivery;
+  const isLocked = useIsLocked(webhook);
   const wait = waitInWords(delivery, nowMs);
   return (
     <Page
@@ -42,6 +43,7 @@ function DeliveryView({ delivery, nowMs }: { delivery: Delivery; nowMs: number }
       actions={canWrite && webhook.status !== 'DELETED' && <DeliveryActions delivery={delivery} />}
     >
       {wait && <Alert role="status">{wait}</Alert>}
+      {isLocked && <Alert color="orange">The operator has disabled its webhook, and only they can send to it.</Alert>}
       <Facts
         of={{
           Id: <Id id={delivery.id} />,

@@ -6,15 +6,28 @@ import { Copy } from '../ui/Copy.tsx';
 import { PolicyLink } from '../ui/links.tsx';
 import { Section } from '../ui/Page.tsx';
 import { TextBlock } from '../ui/TextBlock.tsx';
-import { titleOf, type Attempt } from './attempt.ts';
+import { madeRequest, titleOf, type Attempt } from './attempt.ts';
 
 function headOf(firstLine: string, headers: Attempt['requestHeaders']): string {
   return [firstLine, ...headers.map(({ name, value }) => `${name}: ${value}`)].join('\n');
 }
 
+const UNDECIDED =
+  "No request was made. Retry sends it anyway. The webhook's Retry failed and Recover ask its filter again, as it is then.";
+
+function Decider({ decision }: Pick<Attempt, 'decision'>): ReactNode {
+  return (
+    <>
+      Decided by <PolicyLink name={decision.policyName} />, version {decision.policyVersion}
+      {decision.rule && `, under its rule for ${decision.rule}`}.
+      {decision.retryAt && ` Retry set for ${formatTime(decision.retryAt)}.`}
+    </>
+  );
+}
+
 export function Exchange({ attempt }: { attempt: Attempt }): ReactNode {
   const { url, requestHeaders, requestBody, responseStatus, error, decision } = attempt;
-  const isHalt = attempt.errorCode === 'HALTED';
+  const isSent = madeRequest(attempt);
   return (
     <Section
       title={titleOf(attempt)}
@@ -31,9 +44,7 @@ export function Exchange({ attempt }: { attempt: Attempt }): ReactNode {
       >
         {decision.reason}
         <Text size="xs" c="dimmed" mt={4}>
-          Decided by <PolicyLink name={decision.policyName} />, version {decision.policyVersion}
-          {decision.rule && `, under its rule for ${decision.rule}`}.
-          {decision.retryAt && ` Retry set for ${formatTime(decision.retryAt)}.`}
+          {attempt.errorCode === 'FILTER' ? UNDECIDED : <Decider decision={decision} />}
         </Text>
       </Alert>
       {responseStatus > 0 && (
@@ -43,7 +54,7 @@ export function Exchange({ attempt }: { attempt: Attempt }): ReactNode {
         </>
       )}
       {requestBody !== null && <TextBlock label="Request body" text={requestBody} />}
-      {!isHalt && <TextBlock label="Request headers" text={headOf(`POST ${url}`, requestHeaders)} />}
+      {isSent && <TextBlock label="Request headers" text={headOf(`POST ${url}`, requestHeaders)} />}
     </Section>
   );
 }

@@ -1,4 +1,4 @@
-import { graphql, type ResultOf } from '../api/graphql.ts';
+import { graphql, type Named, type ResultOf } from '../api/graphql.ts';
 
 export const AttemptFields = graphql(`
   fragment Attempt on Attempt {
@@ -33,6 +33,17 @@ export const AttemptFields = graphql(`
 
 export type Attempt = ResultOf<typeof AttemptFields>;
 
-export function titleOf({ cycle, number, errorCode }: Attempt): string {
-  return `${errorCode === 'HALTED' ? 'Halted' : `Attempt ${number}`}${cycle > 1 ? ` of cycle ${cycle}` : ''}`;
+/** The log's entries for which no request was made. */
+const UNSENT_TITLES: Partial<Record<Named<'AttemptError'>, string>> = { HALTED: 'Halted', FILTER: 'Filter undecided' };
+
+const unsentTitleOf = ({ errorCode }: Attempt): string | undefined =>
+  errorCode ? UNSENT_TITLES[errorCode] : undefined;
+
+export function madeRequest(attempt: Attempt): boolean {
+  return unsentTitleOf(attempt) === undefined;
+}
+
+export function titleOf(attempt: Attempt): string {
+  const { cycle, number } = attempt;
+  return `${unsentTitleOf(attempt) ?? `Attempt ${number}`}${cycle > 1 ? ` of cycle ${cycle}` : ''}`;
 }

@@ -20,6 +20,7 @@ export const ReadDelivery = graphql(`
         id
         url
         status
+        disabledBy
       }
     }
   }

@@ -1,12 +1,12 @@
 import { Textarea, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
-import { graphql } from '../api/graphql.ts';
+import { graphql, type Named } from '../api/graphql.ts';
 import { request } from '../api/request.ts';
 import { DialogForm } from '../ui/dialogs.tsx';
-import { textOrNull } from '../ui/editing.ts';
+import { changedFields, textOrNull } from '../ui/editing.ts';
 import { JsonArea } from '../ui/JsonArea.tsx';
-import { useEventTypes, type EventType } from './event-types.ts';
+import { ListEventTypes, type EventType } from './event-types.ts';
 
 const Save = graphql(`
   mutation SaveEventType($input: SaveEventTypeInput!) {
@@ -16,23 +16,26 @@ const Save = graphql(`
   }
 `);
 
+type Details = Record<'description' | 'example' | 'schema', string>;
+
+function inputOf({ description, example, schema }: Details): Omit<Named<'SaveEventTypeInput'>, 'name'> {
+  return { description: textOrNull(description), example: textOrNull(example), schema: textOrNull(schema) };
+}
+
 export function EditEventType({ type }: { type?: EventType }): ReactNode {
-  const known = useEventTypes();
-  const { values, getInputProps: field } = useForm({
-    initialValues: {
-      name: type?.name ?? '',
-      description: type?.description ?? '',
-      example: type?.example ?? '',
-      schema: type?.schema ?? '',
-    },
-  });
+  const initialValues = {
+    name: type?.name ?? '',
+    description: type?.description ?? '',
+    example: type?.example ?? '',
+    schema: type?.schema ?? '',
+  };
+  const { values, getInputProps: field } = useForm({ initialValues });
   async function save(): Promise<string> {
-    const { name, description, example, schema } = values;
-    if (!type && known.some((each) => each.name === name.trim()))
+    const name = values.name.trim();
+    // The same mutation adds and edits, so adding could overwrite a type.
+    if (!type && (await request(ListEventTypes, {})).eventTypes.some((each) => each.name === name))
       throw new Error('This type is already in the catalogue. Open it to edit it.');
-    await request(Save, {
-      input: { name, description: textOrNull(description), example: textOrNull(example), schema: textOrNull(schema) },
-    });
+    await request(Save, { input: { name, ...changedFields(inputOf(values), inputOf(initialValues)) } });
     return 'Event type saved';
   }
   return (

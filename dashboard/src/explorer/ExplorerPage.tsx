@@ -4,7 +4,7 @@ import { useThrottledState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { graphql as graphqlLanguage } from 'cm6-graphql';
 import { buildClientSchema, getIntrospectionQuery, type GraphQLSchema } from 'graphql';
-import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { callServer, dataOf } from '../api/request.ts';
 import { Loaded } from '../ui/Loaded.tsx';
 import { Page } from '../ui/Page.tsx';
@@ -25,14 +25,18 @@ function Explorer({ schema }: { schema: GraphQLSchema }): ReactNode {
   const [texts, setTexts] = useState(FIRST);
   const [answer, setAnswer] = useThrottledState('', REDRAW_MS);
   const [running, setRunning] = useState<AbortController>();
+  // `running` is set only with a later render, and a second press can come before that.
+  const isRunning = useRef(false);
   const language = useMemo(() => graphqlLanguage(schema), [schema]);
   useEffect(() => () => running?.abort(), [running]);
 
   async function start(): Promise<void> {
-    if (running) return;
+    if (isRunning.current) return;
+    isRunning.current = true;
     const controller = new AbortController();
     setRunning(controller);
     await run(texts.query, texts.variables, setAnswer, controller.signal);
+    isRunning.current = false;
     setRunning(undefined);
   }
 

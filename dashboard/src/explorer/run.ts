@@ -2,7 +2,7 @@ import { getOperationAST, OperationTypeNode, parse } from 'graphql';
 import { createClient } from 'graphql-ws';
 import { messageOf } from '../../../src/base/errors.ts';
 import { callServer } from '../api/request.ts';
-import { serverUrl, token } from '../api/session.ts';
+import { currentToken, serverUrl } from '../api/session.ts';
 
 const UPDATES_SHOWN = 20;
 
@@ -13,7 +13,11 @@ interface Operation {
 
 async function watch(operation: Operation, show: (text: string) => void, signal: AbortSignal): Promise<void> {
   const url = serverUrl('graphql').replace(/^http/, 'ws');
-  const client = createClient({ url, connectionParams: { authorization: `Bearer ${token}` }, retryAttempts: 0 });
+  const client = createClient({
+    url,
+    connectionParams: { authorization: `Bearer ${currentToken()}` },
+    retryAttempts: 0,
+  });
   const updates = client.iterate(operation);
   signal.addEventListener('abort', () => void updates.return?.());
   let newest: string[] = [];

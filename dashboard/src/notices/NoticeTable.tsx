@@ -65,7 +65,7 @@ export function NoticeTable({ filter }: { filter: Named<'NoticeFilter'> }): Reac
     <PagedTable
       list={useList(ListNotices, { filter })}
       columns={[
-        { title: 'Kind', width: 124, cell: ({ kind }) => <Status of={kind} /> },
+        { title: 'Kind', width: 136, cell: ({ kind }) => <Status of={kind} /> },
         { title: 'Notice', wraps: true, cell: (notice) => <Message notice={notice} /> },
         seesAllTenants && !filter.webhookId && tenantColumn,
         { title: 'Raised', width: 144, from: 'sm', cell: ({ createdAt }) => <Time at={createdAt} /> },
@@ -73,8 +73,8 @@ export function NoticeTable({ filter }: { filter: Named<'NoticeFilter'> }): Reac
       empty={
         <UnlessFiltered>
           <Empty title="No notices">
-            One is raised when a webhook keeps failing, is disabled or recovers. To get them by email, add addresses to
-            the webhook.
+            One is raised when a webhook keeps failing, is disabled or recovers, or its filter cannot decide. To get
+            them by email, add addresses to the webhook.
           </Empty>
         </UnlessFiltered>
       }

@@ -5,8 +5,8 @@ import { Page } from '../ui/Page.tsx';
 import { TimeFilter, timeRangeOf } from '../ui/TimeFilter.tsx';
 import { NoticeTable } from './NoticeTable.tsx';
 
-const WEBHOOK_KINDS = ['FAILING', 'DISABLED', 'RECOVERED', 'HALTED'] as const;
-const ALL_KINDS = [...WEBHOOK_KINDS, 'MODULE_FAULT', 'OUTBOX_REFUSED'] as const;
+const WEBHOOK_KINDS = ['FAILING', 'DISABLED', 'RECOVERED', 'HALTED', 'FILTER_UNDECIDED'] as const;
+const ALL_KINDS = [...WEBHOOK_KINDS, 'MODULE_FAULT', 'SERVICE_FAULT', 'OUTBOX_REFUSED'] as const;
 
 export function NoticesPage(): ReactNode {
   const { values } = useFilters();

@@ -1,12 +1,13 @@
-import { NumberInput, TagsInput, TextInput } from '@mantine/core';
+import { TagsInput, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { graphql } from '../api/graphql.ts';
+import { graphql, type Named } from '../api/graphql.ts';
 import { request } from '../api/request.ts';
 import { DialogForm } from '../ui/dialogs.tsx';
-import { numberOrNull, textOrNull } from '../ui/editing.ts';
+import { changedFields, numberOrNull, textOrNull } from '../ui/editing.ts';
 import { tenantHref } from '../ui/links.tsx';
+import { NumberField } from '../ui/NumberField.tsx';
 import { ReadTenant, type Tenant } from './tenant.ts';
 
 const SaveTenant = graphql(`
@@ -17,23 +18,38 @@ const SaveTenant = graphql(`
   }
 `);
 
+interface Draft {
+  name: string;
+  contacts: string[];
+  allowNetworks: string[];
+  maxConcurrency: number | string;
+}
+
+function inputOf({ name, contacts, allowNetworks, maxConcurrency }: Draft): Named<'TenantInput'> {
+  return {
+    name: textOrNull(name),
+    contacts,
+    allowNetworks,
+    maxConcurrency: numberOrNull('Requests at once', maxConcurrency),
+  };
+}
+
 export function EditTenant({ tenant }: { tenant?: Tenant }): ReactNode {
   const [, navigate] = useLocation();
-  const { values, getInputProps: field } = useForm({
-    initialValues: {
-      id: tenant?.id ?? '',
-      name: tenant?.name ?? '',
-      contacts: tenant?.contacts ?? [],
-      allowNetworks: tenant?.allowNetworks ?? [],
-      maxConcurrency: tenant?.maxConcurrency ?? '',
-    },
-  });
+  const initialValues = {
+    id: tenant?.id ?? '',
+    name: tenant?.name ?? '',
+    contacts: tenant?.contacts ?? [],
+    allowNetworks: tenant?.allowNetworks ?? [],
+    maxConcurrency: tenant?.maxConcurrency ?? '',
+  };
+  const { values, getInputProps: field } = useForm({ initialValues });
   async function save(): Promise<string> {
-    const { id, name, maxConcurrency, ...lists } = values;
-    // Saving this empty form over a tenant would clear its settings.
+    const { id } = values;
+    // The same mutation adds and edits, so adding could overwrite a tenant's settings.
     if (!tenant && (await request(ReadTenant, { id })).tenant)
       throw new Error('There is already a tenant with this id. Open it to edit it.');
-    const input = { ...lists, name: textOrNull(name), maxConcurrency: numberOrNull(maxConcurrency) };
+    const input = changedFields(inputOf(values), inputOf(initialValues));
     const { saveTenant } = await request(SaveTenant, { id, input });
     if (!tenant) navigate(tenantHref(saveTenant.id));
     return 'Tenant saved';
@@ -56,11 +72,10 @@ export function EditTenant({ tenant }: { tenant?: Tenant }): ReactNode {
         splitChars={[',', ' ']}
         {...field('allowNetworks')}
       />
-      <NumberInput
+      <NumberField
         label="Requests at once"
         description="To all its webhooks together."
         placeholder="Default"
-        min={1}
         {...field('maxConcurrency')}
       />
     </DialogForm>

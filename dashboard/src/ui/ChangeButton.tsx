@@ -3,6 +3,6 @@ import type { ReactNode } from 'react';
 import { showError, useChange, type Change } from '../api/changing.ts';
 
 export function ChangeButton({ change, ...props }: ButtonProps & { change: Change }): ReactNode {
-  const { mutate, isPending } = useChange(showError);
-  return <Button {...props} loading={isPending} onClick={() => mutate(change)} />;
+  const { run, isPending } = useChange(showError);
+  return <Button {...props} loading={isPending} onClick={() => run(change)} />;
 }

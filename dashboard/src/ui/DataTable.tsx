@@ -78,10 +78,10 @@ export function Pager({ list: { next, previous } }: { list: List<unknown> }): Re
   if (!next && !previous) return null;
   return (
     <Group justify="flex-end" gap="xs">
-      <Button disabled={!previous} onClick={previous}>
+      <Button data-repeats disabled={!previous} onClick={previous}>
         Previous
       </Button>
-      <Button disabled={!next} onClick={next}>
+      <Button data-repeats disabled={!next} onClick={next}>
         Next
       </Button>
     </Group>

@@ -1,12 +1,15 @@
 import { Alert, Button, Group, Stack, Text } from '@mantine/core';
+import { randomId } from '@mantine/hooks';
 import { modals } from '@mantine/modals';
-import type { ReactNode, SubmitEvent } from 'react';
+import { Fragment, type ReactNode, type SubmitEvent } from 'react';
 import { useChange, type Change } from '../api/changing.ts';
 import { Problem } from './Loaded.tsx';
 import { TextBlock } from './TextBlock.tsx';
 
 /** A stray click beside it does not close it, since it may hold typing or a secret. */
-export function openDialog(title: string, children: ReactNode, size = 'lg'): void {
+export function openDialog(title: string, content: ReactNode, size = 'lg'): void {
+  // Without a key of its own, it would take over the state of a dialog that is still fading out.
+  const children = <Fragment key={randomId()}>{content}</Fragment>;
   modals.open({ title, children, size, closeOnClickOutside: false, closeButtonProps: { 'aria-label': 'Close' } });
 }
 
@@ -35,8 +38,12 @@ function deletionIn(error: Error | null): string | undefined {
 export function DialogForm({ action, onSubmit, staysOpen, isDangerous, isDisabled, children }: FormProps): ReactNode {
   const change = useChange();
   const deletion = deletionIn(change.error);
+  const isClosing = change.isSuccess && !staysOpen;
   function run(confirmDeletion: boolean): void {
-    change.mutate(() => onSubmit({ confirmDeletion }), { onSuccess: () => staysOpen || modals.closeAll() });
+    change.run(
+      () => onSubmit({ confirmDeletion }),
+      () => staysOpen || modals.closeAll(),
+    );
   }
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -63,7 +70,7 @@ export function DialogForm({ action, onSubmit, staysOpen, isDangerous, isDisable
             type="submit"
             variant="filled"
             color={isDangerous ? 'red' : undefined}
-            loading={change.isPending}
+            loading={change.isPending || isClosing}
             disabled={isDisabled}
           >
             {action}
@@ -84,13 +91,17 @@ export function confirm(action: string, consequence: string, change: Submit): vo
   );
 }
 
-/** The last step of a dialog that gives something to copy. */
+const takeFocus = (element: HTMLElement | null): void => element?.focus();
+
+/** The last step of a dialog that gives something to copy. Done does not get the focus: a second Enter would press it. */
 export function Handover({ label, text, children }: { label: string; text: string; children: ReactNode }): ReactNode {
   return (
     <Stack gap="sm">
-      <Text>{children}</Text>
+      <Text ref={takeFocus} tabIndex={-1} style={{ outline: 'none' }}>
+        {children}
+      </Text>
       <TextBlock label={label} text={text} />
-      <Button variant="filled" ml="auto" autoFocus onClick={() => modals.closeAll()}>
+      <Button variant="filled" ml="auto" onClick={() => modals.closeAll()}>
         Done
       </Button>
     </Stack>

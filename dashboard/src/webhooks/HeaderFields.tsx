@@ -11,18 +11,19 @@ export function HeaderFields({ form }: { form: UseFormReturnType<Draft> }): Reac
       description="Sent with every request. Values are never shown again."
     >
       <Stack gap={6} mt={6}>
-        {form.values.headers.map((_, index) => (
+        {form.values.headers.map(({ isStored }, index) => (
           <Group key={index} gap={6} wrap="nowrap">
             <TextInput
               flex={1}
               aria-label="Header name"
               placeholder="Name"
+              readOnly={isStored}
               {...form.getInputProps(`headers.${index}.name`)}
             />
             <TextInput
               flex={1}
               aria-label="Header value"
-              placeholder="Value"
+              placeholder={isStored ? 'Unchanged. Type to replace it' : 'Value'}
               autoComplete="off"
               {...form.getInputProps(`headers.${index}.value`)}
             />

@@ -1,12 +1,13 @@
 import { Alert, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useAccess } from '../api/access.ts';
+import { useAccess, useIsLocked } from '../api/access.ts';
 import { graphql } from '../api/graphql.ts';
 import { SLOW_MS, useRead } from '../api/reading.ts';
 import { formatTime } from '../text/format.ts';
 import { ChangeButton } from '../ui/ChangeButton.tsx';
 import { hrefOfId, To } from '../ui/links.tsx';
 import { enable } from './changes.ts';
+import { Release } from './enabling.tsx';
 import type { Webhook } from './webhook.ts';
 
 const LastAttempt = graphql(`
@@ -32,17 +33,21 @@ function Failing({ webhook: { id, failingSince } }: { webhook: Webhook }): React
   );
 }
 
-function Disabled({ webhook: { id, disabledAt, disabledBy, disabledReason } }: { webhook: Webhook }): ReactNode {
-  const { canWrite, seesAllTenants } = useAccess();
-  const isLocked = disabledBy === 'OPERATOR' && !seesAllTenants;
+function Disabled({ webhook }: { webhook: Webhook }): ReactNode {
+  const { id, disabledAt, disabledBy, disabledReason } = webhook;
+  const { canWrite } = useAccess();
+  const isLocked = useIsLocked(webhook);
   return (
     <Alert color="red" title={`Disabled by ${DISABLERS[disabledBy!]} on ${formatTime(disabledAt!)}`}>
       <Group justify="space-between" gap="xs">
         <Text inherit component="div">
           {disabledBy === 'POLICY' && <div>{disabledReason}</div>}
           {isLocked
-            ? 'Only the operator can enable it.'
+            ? 'Only the operator can enable, test or delete it, or change its URL.'
             : 'Once the receiver works, enable it, or use Recover to also send what it missed.'}
+          <div>
+            <Release webhookId={id} />
+          </div>
         </Text>
         {canWrite && !isLocked && <ChangeButton change={() => enable(id)}>Enable</ChangeButton>}
       </Group>

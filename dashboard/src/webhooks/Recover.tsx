@@ -1,4 +1,4 @@
-import { Alert, Checkbox, NumberInput, SimpleGrid, Text } from '@mantine/core';
+import { Alert, Checkbox, SimpleGrid, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useDebouncedValue } from '@mantine/hooks';
 import type { ReactNode } from 'react';
@@ -6,10 +6,12 @@ import { graphql } from '../api/graphql.ts';
 import { useRead } from '../api/reading.ts';
 import { request } from '../api/request.ts';
 import { countOf } from '../text/format.ts';
-import { DialogForm } from '../ui/dialogs.tsx';
-import { numberOrNull } from '../ui/editing.ts';
+import { parseNumber } from '../text/numbers.ts';
+import { numberProblem } from '../ui/editing.ts';
 import { Loaded } from '../ui/Loaded.tsx';
+import { NumberField } from '../ui/NumberField.tsx';
 import { timeAgo, TimeInput } from '../ui/TimeInput.tsx';
+import { EnablingForm } from './enabling.tsx';
 import type { Webhook } from './webhook.ts';
 
 const Preview = graphql(`
@@ -42,25 +44,26 @@ export function Recover({ webhook }: { webhook: Webhook }): ReactNode {
     initialValues: { since: likelyStart(webhook), until: undefined, ratePerSecond: '', backfill: false },
   });
   const [settled] = useDebouncedValue(values, TYPING_MS);
-  const input = { ...settled, webhookId: webhook.id, ratePerSecond: numberOrNull(settled.ratePerSecond) };
+  const input = { ...settled, webhookId: webhook.id, ratePerSecond: parseNumber(settled.ratePerSecond) };
   const preview = useRead(Preview, { input }, { isEnabled: Boolean(input.since) });
   return (
-    <DialogForm
+    <EnablingForm
+      webhookId={webhook.id}
       action="Recover"
-      isDisabled={settled !== values || !preview.data}
+      isDisabled={settled !== values || !preview.data || numberProblem(values.ratePerSecond) !== undefined}
       onSubmit={async () => void (await request(Start, { input }))}
     >
       <Text c="dimmed">
-        Enables the webhook and sends all that it has not received: failed, waiting or never queued.
+        Sends all that the webhook has not received: failed, waiting or never queued.
+        {webhook.filter && ' Its filter, as it is now, is asked again.'}
       </Text>
       <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
         <TimeInput label="Published since" required {...field('since')} />
         <TimeInput label="And before" {...field('until')} />
       </SimpleGrid>
-      <NumberInput
+      <NumberField
         label="Events a second"
         placeholder="As fast as the receiver takes them"
-        min={0}
         {...field('ratePerSecond')}
       />
       <Checkbox label="Include events from before the webhook was added" {...field('backfill', { type: 'checkbox' })} />
@@ -74,6 +77,6 @@ export function Recover({ webhook }: { webhook: Webhook }): ReactNode {
           )}
         </Loaded>
       )}
-    </DialogForm>
+    </EnablingForm>
   );
 }

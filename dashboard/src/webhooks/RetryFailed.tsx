@@ -4,9 +4,9 @@ import { graphql } from '../api/graphql.ts';
 import { useRead } from '../api/reading.ts';
 import { request } from '../api/request.ts';
 import { countOf } from '../text/format.ts';
-import { DialogForm } from '../ui/dialogs.tsx';
 import { Loaded } from '../ui/Loaded.tsx';
 import { TimeInput } from '../ui/TimeInput.tsx';
+import { EnablingForm } from './enabling.tsx';
 
 const SomeFailed = graphql(`
   query SomeFailed($webhookId: ID!) {
@@ -37,7 +37,12 @@ export function RetryFailed({ webhookId }: { webhookId: string }): ReactNode {
     return `Retrying ${countOf(retryFailed.retried, 'delivery', 'deliveries')}`;
   }
   return (
-    <DialogForm action="Retry" onSubmit={retry} isDisabled={!failed.data?.deliveries.nodes.length}>
+    <EnablingForm
+      webhookId={webhookId}
+      action="Retry"
+      onSubmit={retry}
+      isDisabled={!failed.data?.deliveries.nodes.length}
+    >
       <Loaded query={failed}>
         {({ deliveries: { nodes, pageInfo } }) => (
           <Text fw={500}>
@@ -47,9 +52,10 @@ export function RetryFailed({ webhookId }: { webhookId: string }): ReactNode {
         )}
       </Loaded>
       <Text c="dimmed">
-        Each that its policy still allows starts again from attempt 1. A disabled webhook is enabled.
+        Each that its policy still allows starts again from attempt 1. Where the filter could not decide, it is asked
+        again as it is now.
       </Text>
       <TimeInput label="Only those that failed since" value={since} onChange={setSince} />
-    </DialogForm>
+    </EnablingForm>
   );
 }

@@ -1,5 +1,6 @@
 import { Button, Menu } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useAccess, useIsLocked } from '../api/access.ts';
 import { showError, useChange } from '../api/changing.ts';
 import { confirm, openDialog } from '../ui/dialogs.tsx';
 import { MoreMenu } from '../ui/MoreMenu.tsx';
@@ -12,29 +13,43 @@ import { SendTest } from './SendTest.tsx';
 import type { Webhook } from './webhook.ts';
 
 const IF_DISABLED = 'Nothing is sent until it is enabled. Its policy says whether events wait for that or are dropped.';
+const IF_BY_OPERATOR = 'The tenant cannot enable it, or use its URL for another webhook.';
 const IF_DELETED = 'Its waiting deliveries fail, and nothing is sent to it again. Its log stays readable.';
 
 export function WebhookActions({ webhook }: { webhook: Webhook }): ReactNode {
   const { id, status } = webhook;
-  const { mutate } = useChange(showError);
+  const isLocked = useIsLocked(webhook);
+  const ifDisabled = useAccess().seesAllTenants ? `${IF_DISABLED} ${IF_BY_OPERATOR}` : IF_DISABLED;
+  const { run } = useChange(showError);
   return (
     <>
-      <Button onClick={() => openDialog('Send a test', <SendTest webhookId={id} />)}>Send test</Button>
-      <Button onClick={() => openDialog('Retry failed deliveries', <RetryFailed webhookId={id} />, 'md')}>
+      <Button disabled={isLocked} onClick={() => openDialog('Send a test', <SendTest webhookId={id} />)}>
+        Send test
+      </Button>
+      <Button
+        disabled={isLocked}
+        onClick={() => openDialog('Retry failed deliveries', <RetryFailed webhookId={id} />, 'md')}
+      >
         Retry failed
       </Button>
-      <Button onClick={() => openDialog('Recover missed events', <Recover webhook={webhook} />)}>Recover</Button>
+      <Button disabled={isLocked} onClick={() => openDialog('Recover missed events', <Recover webhook={webhook} />)}>
+        Recover
+      </Button>
       <Button onClick={() => openDialog('Edit webhook', <EditWebhook webhook={webhook} />)}>Edit</Button>
       <MoreMenu>
-        <Menu.Item onClick={() => mutate(() => revealSecret(id))}>Reveal secret</Menu.Item>
+        <Menu.Item onClick={() => run(() => revealSecret(id))}>Reveal secret</Menu.Item>
         <Menu.Item onClick={() => openDialog('Rotate the secret', <RotateSecret webhookId={id} />)}>
           Rotate secret
         </Menu.Item>
         <Menu.Divider />
         {status !== 'DISABLED' && (
-          <Menu.Item onClick={() => confirm('Disable webhook', IF_DISABLED, () => disable(id))}>Disable</Menu.Item>
+          <Menu.Item onClick={() => confirm('Disable webhook', ifDisabled, () => disable(id))}>Disable</Menu.Item>
         )}
-        <Menu.Item color="red" onClick={() => confirm('Delete webhook', IF_DELETED, () => deleteWebhook(id))}>
+        <Menu.Item
+          disabled={isLocked}
+          color="red"
+          onClick={() => confirm('Delete webhook', IF_DELETED, () => deleteWebhook(id))}
+        >
           Delete
         </Menu.Item>
       </MoreMenu>

@@ -1,9 +1,10 @@
-import { Checkbox, NativeSelect, NumberInput, SimpleGrid, Stack, TagsInput, Text, TextInput } from '@mantine/core';
+import { Checkbox, NativeSelect, SimpleGrid, Stack, TagsInput, Text, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useAccess } from '../api/access.ts';
 import { useEventTypes } from '../events/event-types.ts';
 import { PolicySelect } from '../policies/PolicySelect.tsx';
+import { NumberField } from '../ui/NumberField.tsx';
 import type { Draft } from './draft.ts';
 import { HeaderFields } from './HeaderFields.tsx';
 
@@ -52,11 +53,11 @@ export function WebhookFields({ form, children }: Props): ReactNode {
             {...field('filter')}
           />
           <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
-            <NumberInput label="Requests at once" placeholder="Default" min={1} {...field('maxConcurrency')} />
-            <NumberInput label="Requests a second" placeholder="No limit" min={0} {...field('ratePerSecond')} />
+            <NumberField label="Requests at once" placeholder="Default" {...field('maxConcurrency')} />
+            <NumberField label="Requests a second" placeholder="No limit" {...field('ratePerSecond')} />
             <NativeSelect label="Body" data={FORMATS} {...field('format')} />
             {form.values.format === 'BATCH' && (
-              <NumberInput label="Events in a batch" placeholder="100" min={1} {...field('batchSize')} />
+              <NumberField label="Events in a batch" placeholder="100" {...field('batchSize')} />
             )}
           </SimpleGrid>
           <Checkbox

@@ -1,6 +1,13 @@
 import type { Named } from '../api/graphql.ts';
-import { numberOrNull, textOrNull } from '../ui/editing.ts';
+import { changedFields, numberOrNull, textOrNull } from '../ui/editing.ts';
 import type { Webhook } from './webhook.ts';
+
+interface Header {
+  name: string;
+  value: string;
+  /** Its value is never shown, so an empty one stands for the stored one. */
+  isStored?: boolean;
+}
 
 /** A webhook's settings, as its form holds them. */
 export interface Draft {
@@ -10,7 +17,7 @@ export interface Draft {
   filter: string;
   policy: string;
   notifyEmails: string[];
-  headers: { name: string; value: string }[];
+  headers: Header[];
   format: Named<'BodyFormat'>;
   batchSize: number | string;
   maxConcurrency: number | string;
@@ -27,7 +34,7 @@ export function draftOf(webhook?: Webhook): Draft {
     filter: webhook?.filter ?? '',
     policy: webhook?.policyName ?? '',
     notifyEmails: webhook?.notifyEmails ?? [],
-    headers: webhook?.headers ?? [],
+    headers: webhook?.headers.map(({ name }) => ({ name, value: '', isStored: true })) ?? [],
     format: webhook?.format ?? 'ENVELOPE',
     batchSize: webhook?.batchSize ?? '',
     maxConcurrency: webhook?.maxConcurrency ?? '',
@@ -37,25 +44,44 @@ export function draftOf(webhook?: Webhook): Draft {
   };
 }
 
+/** The server lays these over the stored headers, so one that is kept is left out. */
+function headerChanges({ headers }: Draft, before: Draft): Named<'HeaderInput'>[] {
+  const isKept = ({ name }: Header): boolean =>
+    headers.some((each) => each.name.trim().toLowerCase() === name.toLowerCase());
+  return [
+    ...headers
+      .filter(({ name, value, isStored }) => value || (name && !isStored))
+      .map(({ name, value }) => ({ name, value })),
+    ...before.headers.filter((old) => !isKept(old)).map(({ name }) => ({ name, value: null })),
+  ];
+}
+
 function inputOf(draft: Draft, before: Draft): Named<'UpdateWebhookInput'> {
-  const headers = draft.headers.filter(({ name, value }) => name || value);
-  const removed = before.headers.filter((old) => !headers.some(({ name }) => name.trim().toLowerCase() === old.name));
   return {
     ...draft,
     description: textOrNull(draft.description),
     subscribedEvents: draft.subscribedEvents.length > 0 ? draft.subscribedEvents : null,
     filter: textOrNull(draft.filter),
     policy: textOrNull(draft.policy),
-    headers: [...headers, ...removed.map(({ name }) => ({ name, value: null }))],
-    batchSize: numberOrNull(draft.batchSize),
-    maxConcurrency: numberOrNull(draft.maxConcurrency),
-    ratePerSecond: numberOrNull(draft.ratePerSecond),
+    headers: headerChanges(draft, before),
+    batchSize: numberOrNull('Events in a batch', draft.format === 'BATCH' ? draft.batchSize : before.batchSize),
+    maxConcurrency: numberOrNull('Requests at once', draft.maxConcurrency),
+    ratePerSecond: numberOrNull('Requests a second', draft.ratePerSecond),
     signer: textOrNull(draft.signer),
   };
 }
 
-/** Only what was edited: the rest may have been changed meanwhile, or be something that this key may not set. */
+const passwordOf = (url: string): string | undefined => /^[^/]*\/\/[^/:]*:([^/]*)@/.exec(url)?.[1];
+
+/** A stored password is shown as asterisks, and typing beside them would make them part of the new one. */
+function checkPassword(url: string, shownUrl: string): void {
+  const [typed, mask] = [passwordOf(url), passwordOf(shownUrl)];
+  if (mask && typed !== mask && typed?.includes(mask)) {
+    throw new Error(`URL: ${mask} stands for the stored password. Leave it as it is, or replace all of it.`);
+  }
+}
+
 export function changesOf(draft: Draft, before: Draft): Named<'UpdateWebhookInput'> {
-  const isEdited = (name: keyof Draft): boolean => JSON.stringify(draft[name]) !== JSON.stringify(before[name]);
-  return Object.fromEntries(Object.entries(inputOf(draft, before)).filter(([name]) => isEdited(name as keyof Draft)));
+  checkPassword(draft.url, before.url);
+  return changedFields(inputOf(draft, before), inputOf(before, before));
 }

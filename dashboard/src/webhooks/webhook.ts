@@ -27,7 +27,6 @@ export const ReadWebhook = graphql(`
       createdAt
       headers {
         name
-        value
       }
       policy {
         name

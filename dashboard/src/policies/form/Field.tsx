@@ -2,9 +2,12 @@ import { Button, Checkbox, CloseButton, Group, Input, NativeSelect, Paper, Stack
 import { createContext, use, useState, type ReactNode } from 'react';
 import { inWords } from '../../text/format.ts';
 import {
+  isDuration,
   isNullable,
   isScalar,
   isValues,
+  listOf,
+  listText,
   parsed,
   scalarOf,
   withoutNull,
@@ -35,7 +38,7 @@ function Typed({
 }: FieldProps & { show: (value: unknown) => string; read: (text: string) => unknown }): ReactNode {
   const { schema, value, onChange } = props;
   const [typed, setTyped] = useState('');
-  const example = (schema.items ?? schema).format === 'duration-text' ? 'Such as 30s, 5m or 2h' : '';
+  const example = isDuration(schema.items ?? schema) ? 'Such as 30s, 5m or 2h' : '';
   return (
     <TextInput
       {...wordsOf(props)}
@@ -176,12 +179,12 @@ export function Field(props: FieldProps): ReactNode {
   }
   if (items && isScalar(items)) {
     const read = (text: string): unknown => {
-      const list = text.split(',').flatMap((part) => scalarOf(items, part.trim()) ?? []);
+      const list = listOf(items, text);
       return list.length > 0 || isRequired ? list : undefined;
     };
     return (
       <div className="wide">
-        <Typed {...props} show={(list) => [list].flat().join(', ')} read={read} />
+        <Typed {...props} show={(list) => listText(items, list)} read={read} />
       </div>
     );
   }

@@ -1,3 +1,6 @@
+import { joinDurations, splitDurations } from '../../text/durations.ts';
+import { parseNumber } from '../../text/numbers.ts';
+
 /** As much of JSON Schema as the form understands. A value of any other shape is edited as JSON. */
 export interface Schema {
   type?: string;
@@ -37,6 +40,11 @@ export function withoutNull(schema: Schema): Schema {
 }
 
 const isNumeric = ({ type }: Schema): boolean => type === 'number' || type === 'integer';
+const takesNumbers = (schema: Schema): boolean => branchesOf(schema).some(isNumeric);
+
+export function isDuration({ format }: Schema): boolean {
+  return format === 'duration-text';
+}
 
 export function isScalar(schema: Schema): boolean {
   return branchesOf(schema).every((branch) => branch.type === 'string' || isNumeric(branch));
@@ -45,7 +53,18 @@ export function isScalar(schema: Schema): boolean {
 /** Text that is no number stays text, so that the server can say what is wrong with it. */
 export function scalarOf(schema: Schema, text: string): unknown {
   if (text.trim() === '') return undefined;
-  return branchesOf(schema).some(isNumeric) && Number.isFinite(Number(text)) ? Number(text) : text;
+  return takesNumbers(schema) ? (parseNumber(text) ?? text) : text;
+}
+
+/** Commas separate the items. So do spaces, unless the items are free text. */
+export function listOf(items: Schema, text: string): unknown[] {
+  if (isDuration(items)) return splitDurations(text);
+  return text.split(takesNumbers(items) ? /[,\s]/ : ',').flatMap((part) => scalarOf(items, part.trim()) ?? []);
+}
+
+export function listText(items: Schema, list: unknown): string {
+  const texts = [list].flat().map(String);
+  return isDuration(items) ? joinDurations(texts) : texts.join(', ');
 }
 
 export function isValues(value: unknown): value is Values {
