@@ -49,6 +49,6 @@ test('it also signs out tabs with a key of their own, even one that is away or h
   }
 
   await portal.reload();
-  await portal.getByRole('heading', { name: 'Overview' }).waitFor();
+  await portal.getByRole('heading', { name: 'Get started' }).waitFor();
   await signInForTab(away, '/keys');
 });
