@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { parse, printSchema } from 'graphql';
 import { format, resolveConfig } from 'prettier';
 import { schema } from '../../src/resolvers/index.ts';
-import { printOperations } from './operations.ts';
-import { printTypes } from './types.ts';
+import { operationTypes, schemaTypes } from './client.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 
@@ -15,16 +14,17 @@ async function generated(code: string): Promise<string> {
 }
 
 const operations = parse(await readFile(join(import.meta.dirname, 'operations.graphql'), 'utf8'));
+const text = printSchema(schema);
 const files = {
-  'schema.graphql': `${printSchema(schema)}\n`,
-  'src/client/generated/schema.ts': await generated(printTypes(schema)),
-  'src/client/generated/operations.ts': await generated(printOperations(schema, operations)),
+  'schema.graphql': `${text}\n`,
+  'src/client/generated/schema.ts': await generated(await schemaTypes(text)),
+  'src/client/generated/operations.ts': await generated(await operationTypes(text, operations)),
 };
 
-for (const [path, text] of Object.entries(files)) {
-  if (text === (await readFile(join(ROOT, path), 'utf8').catch(() => null))) continue;
+for (const [path, content] of Object.entries(files)) {
+  if (content === (await readFile(join(ROOT, path), 'utf8').catch(() => null))) continue;
   if (process.argv.includes('--check')) {
     console.error(`${path} is out of date. Run "npm run schema".`);
     process.exitCode = 1;
-  } else await writeFile(join(ROOT, path), text);
+  } else await writeFile(join(ROOT, path), content);
 }

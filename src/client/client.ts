@@ -16,7 +16,8 @@ import type { SubscribeOptions } from './socket.ts';
 
 type Name = keyof Operations;
 type Variables<N extends Name> = Operations[N]['variables'];
-type Result<N extends Name> = Operations[N]['result'];
+/** An operation has one top-level field, whose value is its result. */
+type Result<N extends Name> = Operations[N]['data'][keyof Operations[N]['data']];
 
 export interface FeedOptions extends CallOptions {
   filter?: Schema.EventFeedFilter;

@@ -2,130 +2,286 @@
 
 import type * as Schema from './schema.ts';
 
-export type Webhook = Pick<
-  Schema.Webhook,
-  | 'id'
-  | 'tenantId'
-  | 'url'
-  | 'description'
-  | 'subscribedEvents'
-  | 'status'
-  | 'format'
-  | 'batchSize'
-  | 'ordered'
-  | 'maxConcurrency'
-  | 'ratePerSecond'
-  | 'notifyEmails'
-  | 'policyName'
-  | 'publicKey'
-  | 'failingSince'
-  | 'disabledAt'
-  | 'disabledBy'
-  | 'disabledReason'
-  | 'deletedAt'
-  | 'createdAt'
->;
-
-export type WebhookWithSecret = Pick<Schema.WebhookWithSecret, 'secret'> & { webhook: Webhook };
-
-export type Event = Pick<
-  Schema.Event,
-  'id' | 'tenantId' | 'type' | 'payload' | 'idempotencyKey' | 'orderingKey' | 'createdAt'
->;
-
-export type Delivery = Pick<
-  Schema.Delivery,
-  | 'id'
-  | 'tenantId'
-  | 'webhookId'
-  | 'eventId'
-  | 'eventType'
-  | 'status'
-  | 'cycle'
-  | 'attemptCount'
-  | 'responseStatus'
-  | 'nextAttemptAt'
-  | 'createdAt'
-  | 'finishedAt'
->;
-
-export type Attempt = Pick<
-  Schema.Attempt,
-  | 'id'
-  | 'cycle'
-  | 'number'
-  | 'url'
-  | 'isSuccessful'
-  | 'responseStatus'
-  | 'responseBody'
-  | 'errorCode'
-  | 'error'
-  | 'latencyMs'
-  | 'createdAt'
-> & {
-  delivery: Pick<Schema.Delivery, 'id'>;
-  decision: Pick<Schema.Decision, 'policyName' | 'policyVersion' | 'rule' | 'retryAt' | 'reason'>;
+export type Webhook = {
+  id: string;
+  tenantId: string;
+  url: string;
+  description: string | null;
+  subscribedEvents: Array<string>;
+  status: Schema.WebhookStatus;
+  format: Schema.BodyFormat;
+  batchSize: number;
+  ordered: boolean;
+  maxConcurrency: number | null;
+  ratePerSecond: number | null;
+  notifyEmails: Array<string>;
+  policyName: string | null;
+  publicKey: string | null;
+  failingSince: string | null;
+  disabledAt: string | null;
+  disabledBy: Schema.DisabledBy | null;
+  disabledReason: string | null;
+  deletedAt: string | null;
+  createdAt: string;
 };
 
-export type Published = Pick<Schema.PublishResult, 'deliveryCount' | 'duplicate'> & { event: Pick<Schema.Event, 'id'> };
+export type WebhookWithSecret = { secret: string; webhook: Webhook };
+
+export type Event = {
+  id: string;
+  tenantId: string;
+  type: string;
+  payload: string;
+  idempotencyKey: string | null;
+  orderingKey: string | null;
+  createdAt: string;
+};
+
+export type Delivery = {
+  id: string;
+  tenantId: string;
+  webhookId: string;
+  eventId: string;
+  eventType: string;
+  status: Schema.DeliveryStatus;
+  cycle: number;
+  attemptCount: number;
+  responseStatus: number | null;
+  nextAttemptAt: string | null;
+  createdAt: string;
+  finishedAt: string | null;
+};
+
+export type Attempt = {
+  id: string;
+  cycle: number;
+  number: number;
+  url: string;
+  isSuccessful: boolean;
+  responseStatus: number;
+  responseBody: string | null;
+  errorCode: Schema.AttemptError | null;
+  error: string | null;
+  latencyMs: number;
+  createdAt: string;
+  delivery: { id: string };
+  decision: { policyName: string; policyVersion: number; rule: string | null; retryAt: string | null; reason: string };
+};
+
+export type Published = { deliveryCount: number; duplicate: boolean; event: { id: string } };
+
+export type publishVariables = Schema.Exact<{
+  input: Schema.PublishInput;
+}>;
+
+export type publish = { publish: Published };
+
+export type publishBatchVariables = Schema.Exact<{
+  inputs: Array<Schema.PublishInput> | Schema.PublishInput;
+}>;
+
+export type publishBatch = { publishBatch: Array<Published> };
+
+export type webhookVariables = Schema.Exact<{
+  id: Schema.Scalars['ID']['input'];
+}>;
+
+export type webhook = { webhook: Webhook | null };
+
+export type eventVariables = Schema.Exact<{
+  id: Schema.Scalars['ID']['input'];
+}>;
+
+export type event = { event: Event | null };
+
+export type deliveryVariables = Schema.Exact<{
+  id: Schema.Scalars['ID']['input'];
+}>;
+
+export type delivery = { delivery: Delivery | null };
+
+export type webhooksVariables = Schema.Exact<{
+  filter?: Schema.InputMaybe<Schema.WebhookFilter>;
+  after?: Schema.InputMaybe<Schema.Scalars['String']['input']>;
+}>;
+
+export type webhooks = {
+  webhooks: { nodes: Array<Webhook>; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+};
+
+export type eventsVariables = Schema.Exact<{
+  filter?: Schema.InputMaybe<Schema.EventFilter>;
+  after?: Schema.InputMaybe<Schema.Scalars['String']['input']>;
+}>;
+
+export type events = { events: { nodes: Array<Event>; pageInfo: { hasNextPage: boolean; endCursor: string | null } } };
+
+export type deliveriesVariables = Schema.Exact<{
+  filter?: Schema.InputMaybe<Schema.DeliveryFilter>;
+  after?: Schema.InputMaybe<Schema.Scalars['String']['input']>;
+}>;
+
+export type deliveries = {
+  deliveries: { nodes: Array<Delivery>; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+};
+
+export type attemptsVariables = Schema.Exact<{
+  filter?: Schema.InputMaybe<Schema.AttemptFilter>;
+  after?: Schema.InputMaybe<Schema.Scalars['String']['input']>;
+}>;
+
+export type attempts = {
+  attempts: { nodes: Array<Attempt>; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+};
+
+export type eventFeedVariables = Schema.Exact<{
+  filter?: Schema.InputMaybe<Schema.EventFeedFilter>;
+  after?: Schema.InputMaybe<Schema.Scalars['String']['input']>;
+}>;
+
+export type eventFeed = {
+  eventFeed: { nodes: Array<Event>; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+};
+
+export type whyNotVariables = Schema.Exact<{
+  webhookId: Schema.Scalars['ID']['input'];
+  eventId: Schema.Scalars['ID']['input'];
+}>;
+
+export type whyNot = {
+  whyNot: {
+    reason: Schema.WhyNotReason;
+    message: string;
+    at: string | null;
+    isInferred: boolean;
+    delivery: { id: string } | null;
+  } | null;
+};
+
+export type createWebhookVariables = Schema.Exact<{
+  input: Schema.CreateWebhookInput;
+}>;
+
+export type createWebhook = { createWebhook: WebhookWithSecret };
+
+export type updateWebhookVariables = Schema.Exact<{
+  id: Schema.Scalars['ID']['input'];
+  input: Schema.UpdateWebhookInput;
+}>;
+
+export type updateWebhook = { updateWebhook: Webhook };
+
+export type deleteWebhookVariables = Schema.Exact<{
+  id: Schema.Scalars['ID']['input'];
+}>;
+
+export type deleteWebhook = { deleteWebhook: Webhook };
+
+export type enableVariables = Schema.Exact<{
+  webhookId: Schema.Scalars['ID']['input'];
+}>;
+
+export type enable = { enable: Webhook };
+
+export type disableVariables = Schema.Exact<{
+  webhookId: Schema.Scalars['ID']['input'];
+}>;
+
+export type disable = { disable: Webhook };
+
+export type rotateSecretVariables = Schema.Exact<{
+  webhookId: Schema.Scalars['ID']['input'];
+  overlap?: Schema.InputMaybe<Schema.Scalars['Duration']['input']>;
+}>;
+
+export type rotateSecret = { rotateSecret: WebhookWithSecret };
+
+export type sendTestVariables = Schema.Exact<{
+  webhookId: Schema.Scalars['ID']['input'];
+  type?: Schema.InputMaybe<Schema.Scalars['String']['input']>;
+  payload?: Schema.InputMaybe<Schema.Scalars['JSONText']['input']>;
+}>;
+
+export type sendTest = {
+  sendTest: {
+    isSuccessful: boolean;
+    responseStatus: number;
+    responseBody: string | null;
+    errorCode: Schema.AttemptError | null;
+    error: string | null;
+    latencyMs: number;
+  };
+};
+
+export type retryVariables = Schema.Exact<{
+  deliveryId: Schema.Scalars['ID']['input'];
+}>;
+
+export type retry = { retry: Delivery };
+
+export type replayVariables = Schema.Exact<{
+  deliveryId: Schema.Scalars['ID']['input'];
+}>;
+
+export type replay = { replay: Delivery };
+
+export type attemptNowVariables = Schema.Exact<{
+  deliveryId: Schema.Scalars['ID']['input'];
+}>;
+
+export type attemptNow = { attemptNow: Delivery };
+
+export type cancelDeliveryVariables = Schema.Exact<{
+  deliveryId: Schema.Scalars['ID']['input'];
+}>;
+
+export type cancelDelivery = { cancelDelivery: Delivery };
+
+export type retryFailedVariables = Schema.Exact<{
+  webhookId: Schema.Scalars['ID']['input'];
+  since?: Schema.InputMaybe<Schema.Scalars['DateTime']['input']>;
+}>;
+
+export type retryFailed = { retryFailed: { retried: number } };
+
+export type deliveryUpdatedVariables = Schema.Exact<{
+  filter?: Schema.InputMaybe<Schema.DeliveryFilter>;
+}>;
+
+export type deliveryUpdated = { deliveryUpdated: Delivery };
+
+export type webhookUpdatedVariables = Schema.Exact<{
+  id?: Schema.InputMaybe<Schema.Scalars['ID']['input']>;
+}>;
+
+export type webhookUpdated = { webhookUpdated: Webhook };
 
 export interface Operations {
-  publish: { variables: { input: Schema.PublishInput }; result: Published };
-  publishBatch: { variables: { inputs: Schema.PublishInput[] }; result: Published[] };
-  webhook: { variables: { id: string }; result: Webhook | null };
-  event: { variables: { id: string }; result: Event | null };
-  delivery: { variables: { id: string }; result: Delivery | null };
-  webhooks: {
-    variables: { filter?: Schema.WebhookFilter | null; after?: string | null };
-    result: { nodes: Webhook[]; pageInfo: Pick<Schema.PageInfo, 'hasNextPage' | 'endCursor'> };
-  };
-  events: {
-    variables: { filter?: Schema.EventFilter | null; after?: string | null };
-    result: { nodes: Event[]; pageInfo: Pick<Schema.PageInfo, 'hasNextPage' | 'endCursor'> };
-  };
-  deliveries: {
-    variables: { filter?: Schema.DeliveryFilter | null; after?: string | null };
-    result: { nodes: Delivery[]; pageInfo: Pick<Schema.PageInfo, 'hasNextPage' | 'endCursor'> };
-  };
-  attempts: {
-    variables: { filter?: Schema.AttemptFilter | null; after?: string | null };
-    result: { nodes: Attempt[]; pageInfo: Pick<Schema.PageInfo, 'hasNextPage' | 'endCursor'> };
-  };
-  eventFeed: {
-    variables: { filter?: Schema.EventFeedFilter | null; after?: string | null };
-    result: { nodes: Event[]; pageInfo: Pick<Schema.PageInfo, 'hasNextPage' | 'endCursor'> };
-  };
-  whyNot: {
-    variables: { webhookId: string; eventId: string };
-    result:
-      | (Pick<Schema.WhyNot, 'reason' | 'message' | 'at' | 'isInferred'> & {
-          delivery: Pick<Schema.Delivery, 'id'> | null;
-        })
-      | null;
-  };
-  createWebhook: { variables: { input: Schema.CreateWebhookInput }; result: WebhookWithSecret };
-  updateWebhook: { variables: { id: string; input: Schema.UpdateWebhookInput }; result: Webhook };
-  deleteWebhook: { variables: { id: string }; result: Webhook };
-  enable: { variables: { webhookId: string }; result: Webhook };
-  disable: { variables: { webhookId: string }; result: Webhook };
-  rotateSecret: { variables: { webhookId: string; overlap?: string | null }; result: WebhookWithSecret };
-  sendTest: {
-    variables: { webhookId: string; type?: string | null; payload?: string | null };
-    result: Pick<
-      Schema.TestResult,
-      'isSuccessful' | 'responseStatus' | 'responseBody' | 'errorCode' | 'error' | 'latencyMs'
-    >;
-  };
-  retry: { variables: { deliveryId: string }; result: Delivery };
-  replay: { variables: { deliveryId: string }; result: Delivery };
-  attemptNow: { variables: { deliveryId: string }; result: Delivery };
-  cancelDelivery: { variables: { deliveryId: string }; result: Delivery };
-  retryFailed: {
-    variables: { webhookId: string; since?: string | Date | null };
-    result: Pick<Schema.RetryFailedResult, 'retried'>;
-  };
-  deliveryUpdated: { variables: { filter?: Schema.DeliveryFilter | null }; result: Delivery };
-  webhookUpdated: { variables: { id?: string | null }; result: Webhook };
+  publish: { variables: publishVariables; data: publish };
+  publishBatch: { variables: publishBatchVariables; data: publishBatch };
+  webhook: { variables: webhookVariables; data: webhook };
+  event: { variables: eventVariables; data: event };
+  delivery: { variables: deliveryVariables; data: delivery };
+  webhooks: { variables: webhooksVariables; data: webhooks };
+  events: { variables: eventsVariables; data: events };
+  deliveries: { variables: deliveriesVariables; data: deliveries };
+  attempts: { variables: attemptsVariables; data: attempts };
+  eventFeed: { variables: eventFeedVariables; data: eventFeed };
+  whyNot: { variables: whyNotVariables; data: whyNot };
+  createWebhook: { variables: createWebhookVariables; data: createWebhook };
+  updateWebhook: { variables: updateWebhookVariables; data: updateWebhook };
+  deleteWebhook: { variables: deleteWebhookVariables; data: deleteWebhook };
+  enable: { variables: enableVariables; data: enable };
+  disable: { variables: disableVariables; data: disable };
+  rotateSecret: { variables: rotateSecretVariables; data: rotateSecret };
+  sendTest: { variables: sendTestVariables; data: sendTest };
+  retry: { variables: retryVariables; data: retry };
+  replay: { variables: replayVariables; data: replay };
+  attemptNow: { variables: attemptNowVariables; data: attemptNow };
+  cancelDelivery: { variables: cancelDeliveryVariables; data: cancelDelivery };
+  retryFailed: { variables: retryFailedVariables; data: retryFailed };
+  deliveryUpdated: { variables: deliveryUpdatedVariables; data: deliveryUpdated };
+  webhookUpdated: { variables: webhookUpdatedVariables; data: webhookUpdated };
 }
 
 export const DOCUMENTS: Record<keyof Operations, string> = {

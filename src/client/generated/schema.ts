@@ -1,398 +1,1399 @@
 // Made by "npm run schema". Do not edit.
 
+export type Maybe<T> = T | null;
+export type InputMaybe<T> = Maybe<T>;
+export type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+export type MakeOptional<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]?: Maybe<T[SubKey]> };
+export type MakeMaybe<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]: Maybe<T[SubKey]> };
+export type MakeEmpty<T extends { [key: string]: unknown }, K extends keyof T> = { [_ in K]?: never };
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string };
+  String: { input: string; output: string };
+  Boolean: { input: boolean; output: boolean };
+  Int: { input: number; output: number };
+  Float: { input: number; output: number };
+  /** A time with its offset, as in RFC 3339: `2027-01-31T09:30:00Z`. Answers are in UTC. */
+  DateTime: { input: string | Date; output: string };
+  /** JSON held in a string, so that no parser on the way can round a number or reorder keys. */
+  JSONText: { input: string; output: string };
+  /** A length of time such as `500ms`, `30s`, `2 minutes` or `1h30m`. A bare number is refused. */
+  Duration: { input: string; output: string };
+};
+
+/** Reading. Lists have keyset cursors. */
+export type Query = {
+  /** The key that makes this call. */
+  me: ApiKey;
+  /** Keys, newest first. Needs ADMIN. */
+  apiKeys: ApiKeyConnection;
+  /** Attempts, newest first. Needs WEBHOOKS_READ. */
+  attempts: AttemptConnection;
+  /** Administrative changes, test requests and revealed secrets, newest first. Needs ADMIN. */
+  auditLog: AuditEntryConnection;
+  /** Why the webhook has not received the event. Null if either is unknown. Needs WEBHOOKS_READ. */
+  whyNot: Maybe<WhyNot>;
+  /** Events, oldest first, never skipping one that commits late. Even an empty page has an `endCursor` to poll with. Needs WEBHOOKS_READ. */
+  eventFeed: EventConnection;
+  /** One delivery. Needs WEBHOOKS_READ. */
+  delivery: Maybe<Delivery>;
+  /** Deliveries, newest first. Needs WEBHOOKS_READ. */
+  deliveries: DeliveryConnection;
+  /** The catalogue, by name. A type need not be in it to be published. Needs WEBHOOKS_READ. */
+  eventTypes: Array<EventType>;
+  /** One entry of the catalogue. Needs WEBHOOKS_READ. */
+  eventType: Maybe<EventType>;
+  /** Tries a payload filter on an event. Nothing is stored or sent. Needs WEBHOOKS_READ. */
+  testFilter: FilterVerdict;
+  /** One event, by its id or by one that `hookwright.publish` returned for it. Needs WEBHOOKS_READ. */
+  event: Maybe<Event>;
+  /** Events, newest first. Needs WEBHOOKS_READ. */
+  events: EventConnection;
+  /** Notices, newest first. Only ADMIN sees those with no tenant. Needs WEBHOOKS_READ. */
+  notices: NoticeConnection;
+  /** Rows of an outbox that could not be published, newest first. Needs ADMIN. */
+  refusedEvents: RefusedEventConnection;
+  /** One refused event. Needs ADMIN. */
+  refusedEvent: Maybe<RefusedEvent>;
+  /** One policy, at its newest version. Needs ADMIN. */
+  policy: Maybe<Policy>;
+  /** Every policy for an admin; for other keys, those that are selectable. Needs WEBHOOKS_READ. */
+  policies: Array<Policy>;
+  /** Checks a definition, and gives the policy that saving it would make. Needs ADMIN. */
+  draftPolicy: Policy;
+  /** The versions of a policy, even a deleted one, newest first. Needs ADMIN. */
+  policyVersions: PolicyVersionConnection;
+  /** One version, such as a decision names. Needs ADMIN. */
+  policyVersion: Maybe<PolicyVersion>;
+  /** The built-in modules and the config file's. Needs ADMIN. */
+  policyModules: Array<PolicyModule>;
+  /** The JSON Schema of a definition. A slot shows only `use`; its module describes the rest. Needs ADMIN. */
+  policySchema: Scalars['JSONText']['output'];
+  /** How many events `recover` would send. Needs WEBHOOKS_READ. */
+  recoveryPreview: RecoveryPreview;
+  /** One recovery. Needs WEBHOOKS_READ. */
+  recovery: Maybe<Recovery>;
+  /** Recoveries, newest first. Each webhook's last 100 are kept. Needs WEBHOOKS_READ. */
+  recoveries: RecoveryConnection;
+  /** The settings that can be changed while the service runs. Needs ADMIN. */
+  settings: Settings;
+  /** Plays a scripted receiver against a policy or a draft. Nothing is sent. Needs ADMIN. */
+  simulatePolicy: Simulation;
+  /** Puts recorded attempts to a policy or a draft. Nothing is sent. Needs ADMIN. */
+  replayPolicy: PolicyReplay;
+  /** Attempts, failures and latency over time. Needs WEBHOOKS_READ. */
+  stats: Stats;
+  /** One tenant. Null before its first use, and once it has been erased. Needs ADMIN. */
+  tenant: Maybe<Tenant>;
+  /** Tenants, newest first. Needs ADMIN. */
+  tenants: TenantConnection;
+  /** One webhook, even a deleted one. Needs WEBHOOKS_READ. */
+  webhook: Maybe<Webhook>;
+  /** Webhooks, newest first. Needs WEBHOOKS_READ. */
+  webhooks: WebhookConnection;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryapiKeysArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryattemptsArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<AttemptFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryauditLogArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<AuditFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerywhyNotArgs = {
+  eventId: Scalars['ID']['input'];
+  webhookId: Scalars['ID']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryeventFeedArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<EventFeedFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerydeliveryArgs = {
+  id: Scalars['ID']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerydeliveriesArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<DeliveryFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryeventTypeArgs = {
+  name: Scalars['String']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerytestFilterArgs = {
+  payload: Scalars['JSONText']['input'];
+  type: Scalars['String']['input'];
+  filter: Scalars['String']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryeventArgs = {
+  id: Scalars['ID']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryeventsArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<EventFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerynoticesArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<NoticeFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryrefusedEventsArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<RefusedEventFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryrefusedEventArgs = {
+  id: Scalars['ID']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerypolicyArgs = {
+  name: Scalars['String']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerydraftPolicyArgs = {
+  name?: InputMaybe<Scalars['String']['input']>;
+  definition: Scalars['JSONText']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerypolicyVersionsArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerypolicyVersionArgs = {
+  version: Scalars['Int']['input'];
+  name: Scalars['String']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryrecoveryPreviewArgs = {
+  input: RecoverInput;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryrecoveryArgs = {
+  id: Scalars['ID']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryrecoveriesArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<RecoveryFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerysimulatePolicyArgs = {
+  input: SimulatePolicyInput;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryreplayPolicyArgs = {
+  input: ReplayPolicyInput;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerystatsArgs = {
+  filter?: InputMaybe<StatsFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerytenantArgs = {
+  id: Scalars['ID']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerytenantsArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<TenantFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerywebhookArgs = {
+  id: Scalars['ID']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerywebhooksArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<WebhookFilter>;
+};
+
 /** A credential for this API. Only a hash of its token is stored. */
-export interface ApiKey {
+export type ApiKey = {
   /** Starts with `key_`. */
-  id: string;
+  id: Scalars['ID']['output'];
   /** What the key is for. */
-  name: string;
+  name: Scalars['String']['output'];
   /** What it may do. */
-  scopes: Scope[];
+  scopes: Array<Scope>;
   /** The tenant that it is confined to. */
-  tenantId: string | null;
+  tenantId: Maybe<Scalars['ID']['output']>;
   /** When it stops working. */
-  expiresAt: string | null;
+  expiresAt: Maybe<Scalars['DateTime']['output']>;
   /** When it was revoked. */
-  revokedAt: string | null;
+  revokedAt: Maybe<Scalars['DateTime']['output']>;
   /** When it was made. */
-  createdAt: string;
-}
+  createdAt: Scalars['DateTime']['output'];
+};
+
+/** What a key may do. */
+export type Scope =
+  /** Publish events, and read the results of doing so. */
+  | 'EVENTS_PUBLISH'
+  /** Read and subscribe to webhooks, events and logs. */
+  | 'WEBHOOKS_READ'
+  /** WEBHOOKS_READ, and every operation on webhooks and deliveries. */
+  | 'WEBHOOKS_WRITE'
+  /** Everything, including keys, tenants, policies and settings. */
+  | 'ADMIN';
 
 /** One page of a list. */
-export interface ApiKeyConnection {
+export type ApiKeyConnection = {
   /** The items of this page. */
-  nodes: ApiKey[];
+  nodes: Array<ApiKey>;
   /** Where this page ends. */
   pageInfo: PageInfo;
-}
+};
 
-/** A new key. */
-export interface ApiKeyWithToken {
-  /** The key. */
-  apiKey: ApiKey;
-  /** Send it as `Authorization: Bearer TOKEN`. It is never shown again. */
-  token: string;
-}
+/** Where a page ends. */
+export type PageInfo = {
+  /** Whether more follow this page. */
+  hasNextPage: Scalars['Boolean']['output'];
+  /** Give it as `after` to get the next page. Null for an empty page. */
+  endCursor: Maybe<Scalars['String']['output']>;
+};
+
+/** One page of a list. */
+export type AttemptConnection = {
+  /** The items of this page. */
+  nodes: Array<Attempt>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
 
 /** One request and its result, or the closing entry of a halted delivery. */
-export interface Attempt {
+export type Attempt = {
   /** Whether the status was 200 to 299. */
-  isSuccessful: boolean;
+  isSuccessful: Scalars['Boolean']['output'];
   /** 0 when there was no HTTP response. */
-  responseStatus: number;
+  responseStatus: Scalars['Int']['output'];
   /** Cut to the policy's `responseBodyChars`. */
-  responseBody: string | null;
+  responseBody: Maybe<Scalars['String']['output']>;
   /** The kind of failure. */
-  errorCode: AttemptError | null;
+  errorCode: Maybe<AttemptError>;
   /** What went wrong, in words that the receiver's developer can act on. */
-  error: string | null;
+  error: Maybe<Scalars['String']['output']>;
   /** How long the request took. */
-  latencyMs: number;
+  latencyMs: Scalars['Int']['output'];
   /** Starts with `att_`. Receivers get it as `webhook-attempt-id`. */
-  id: string;
+  id: Scalars['ID']['output'];
   /** 1, plus 1 for each manual retry. */
-  cycle: number;
+  cycle: Scalars['Int']['output'];
   /** From 1 within the cycle. */
-  number: number;
+  number: Scalars['Int']['output'];
   /** Where it went, with any password masked. */
-  url: string;
+  url: Scalars['String']['output'];
   /** When it ended. */
-  createdAt: string;
+  createdAt: Scalars['DateTime']['output'];
   /** What it tried to deliver. */
   delivery: Delivery;
   /** As sent, with credentials and custom header values masked. */
-  requestHeaders: Header[];
+  requestHeaders: Array<Header>;
   /** As sent. Null for a halt. */
-  requestBody: string | null;
+  requestBody: Maybe<Scalars['String']['output']>;
   /** As received. */
-  responseHeaders: Header[];
+  responseHeaders: Array<Header>;
   /** What the policy made of it. */
   decision: Decision;
-}
-
-/** One page of a list. */
-export interface AttemptConnection {
-  /** The items of this page. */
-  nodes: Attempt[];
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-}
+};
 
 /** The kind of a failure. */
 export type AttemptError =
+  /** The receiver answered with an error status. */
   | 'HTTP_STATUS'
+  /** The receiver answered with a redirect, which is never followed. */
   | 'REDIRECT'
+  /** No answer came within the policy's timeout. */
   | 'TIMEOUT'
+  /** The host name could not be resolved. */
   | 'DNS'
+  /** The connection was refused or broken. */
   | 'CONNECTION'
+  /** The certificate or the handshake was not acceptable. */
   | 'TLS'
+  /** The answer was not valid HTTP. */
   | 'PROTOCOL'
+  /** The host has a private address that is not allowed. */
   | 'BLOCKED_ADDRESS'
+  /** The delivery was ended without a request. */
   | 'HALTED'
+  /** The webhook's filter could not decide on the event, so no request was made. */
   | 'FILTER';
 
-/** Narrows a list of attempts. */
-export interface AttemptFilter {
-  /** Only those of this tenant. */
-  tenantId?: string | null;
-  /** Only those made at or after this time. */
-  since?: string | Date | null;
-  /** Only those made before this time. */
-  until?: string | Date | null;
-  /** Only those to this webhook. */
-  webhookId?: string | null;
-  /** Only successes, or only failures. */
-  isSuccessful?: boolean | null;
-  /** Only those that got this status; 0 for none. */
-  responseStatus?: number | null;
-}
-
-/** An administrative change, a test request or a revealed secret. */
-export interface AuditEntry {
-  /** Starts with `aud_`. */
-  id: string;
-  /** The name of the mutation, such as `rotateSecret`. */
-  action: string;
-  /** The id or name of what it was done to. */
-  subjectId: string | null;
-  /** The tenant that it concerned. */
-  tenantId: string | null;
-  /** The key that did it. */
-  keyId: string;
-  /** The name of that key. */
-  keyName: string;
-  /** An object that says more. It never holds a secret. */
-  details: string;
-  /** When it was done. */
-  createdAt: string;
-}
-
-/** One page of a list. */
-export interface AuditEntryConnection {
-  /** The items of this page. */
-  nodes: AuditEntry[];
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-}
-
-/** Narrows the audit log. */
-export interface AuditFilter {
-  /** Only those of this tenant. */
-  tenantId?: string | null;
-  /** Only those made at or after this time. */
-  since?: string | Date | null;
-  /** Only those made before this time. */
-  until?: string | Date | null;
-  /** Only what was done to this. */
-  subjectId?: string | null;
-  /** Only this mutation. */
-  action?: string | null;
-}
-
-/** The body of a request. */
-export type BodyFormat = 'ENVELOPE' | 'RAW' | 'BATCH';
-
-/** A key to make. */
-export interface CreateApiKeyInput {
-  /** What the key is for. */
-  name: string;
-  /** At least one. */
-  scopes: Scope[];
-  /** Confines the key to one tenant. Refused together with ADMIN. */
-  tenantId?: string | null;
-  /** Left out: it never expires. */
-  expiresAt?: string | Date | null;
-}
-
-/** A webhook to make. */
-export interface CreateWebhookInput {
-  /** Exact types or patterns such as `invoice.*`. Default: every type. */
-  subscribedEvents?: string[] | null;
-  /** A CEL condition on `payload` and `event.type`, such as `payload.total > 100`. Default: none. */
-  filter?: string | null;
-  /** A note for people. */
-  description?: string | null;
-  /** A policy's name; without ADMIN, a selectable one. Default: the tenant's, else the server's. */
-  policy?: string | null;
-  /** Sent with every request. */
-  headers?: HeaderInput[] | null;
-  /** Up to five addresses for notices. */
-  notifyEmails?: string[] | null;
-  /** Requests in flight at once. Default: the server's. */
-  maxConcurrency?: number | null;
-  /** Requests a second; may be a fraction. Default: no limit. */
-  ratePerSecond?: number | null;
-  /** Of two events with one `orderingKey` (or both with none), one acknowledged before the other is published arrives first. */
-  ordered?: boolean | null;
-  /** Default: ENVELOPE. */
-  format?: BodyFormat | null;
-  /** For BATCH: 1 to 100 events a request. Default: 100. */
-  batchSize?: number | null;
-  /** The name of a signer module in the config file. */
-  signer?: string | null;
-  /** http or https. A user name and password in it are sent as Basic auth. */
-  url: string;
-  /** Your own id for your customer, made on first use. Default: the key's tenant, else `default`. */
-  tenantId?: string | null;
-  /** An existing `whsec_` or `whsk_` secret to keep using. Default: a new one. */
-  secret?: string | null;
-  /** The kind of secret to make. Default: HMAC. */
-  signatureScheme?: SignatureScheme | null;
-}
-
-/** What the policy decided after an attempt, and why. */
-export interface Decision {
-  /** The policy that was in force. */
-  policyName: string;
-  /** Its version at the time. */
-  policyVersion: number;
-  /** The `byEventType` pattern that applied. */
-  rule: string | null;
-  /** When it said to try again. */
-  retryAt: string | null;
-  /** The decision in words. */
-  reason: string;
-}
-
 /** One event on its way to one webhook. */
-export interface Delivery {
+export type Delivery = {
   /** Starts with `dlv_`. Receivers get it as `webhook-delivery-id`. */
-  id: string;
+  id: Scalars['ID']['output'];
   /** The tenant of its event and webhook. */
-  tenantId: string;
+  tenantId: Scalars['ID']['output'];
   /** The id of its webhook. */
-  webhookId: string;
+  webhookId: Scalars['ID']['output'];
   /** The id of its event. */
-  eventId: string;
+  eventId: Scalars['ID']['output'];
   /** The type of its event. */
-  eventType: string;
+  eventType: Scalars['String']['output'];
   /** How far it has come. */
   status: DeliveryStatus;
   /** 1, plus 1 for each manual retry. */
-  cycle: number;
+  cycle: Scalars['Int']['output'];
   /** Requests made in the current cycle. */
-  attemptCount: number;
+  attemptCount: Scalars['Int']['output'];
   /** Of the last request in this cycle; 0 when it got no HTTP response. */
-  responseStatus: number | null;
+  responseStatus: Maybe<Scalars['Int']['output']>;
   /** When a retry is due. */
-  nextAttemptAt: string | null;
+  nextAttemptAt: Maybe<Scalars['DateTime']['output']>;
   /** When it was queued. */
-  createdAt: string;
+  createdAt: Scalars['DateTime']['output'];
   /** When it became DELIVERED or FAILED. */
-  finishedAt: string | null;
+  finishedAt: Maybe<Scalars['DateTime']['output']>;
   /** Where it goes. */
   webhook: Webhook;
   /** What it carries. */
   event: Event;
   /** Why an unfinished delivery is not being sent right now. */
-  waitingFor: WaitingFor | null;
+  waitingFor: Maybe<WaitingFor>;
   /** Its newest attempt. */
-  lastAttempt: Attempt | null;
+  lastAttempt: Maybe<Attempt>;
   /** Its attempts in all cycles, newest first. */
   attempts: AttemptConnection;
-}
+};
 
-/** One page of a list. */
-export interface DeliveryConnection {
-  /** The items of this page. */
-  nodes: Delivery[];
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-}
-
-/** Narrows a list or a subscription of deliveries. */
-export interface DeliveryFilter {
-  /** Only those of this tenant. */
-  tenantId?: string | null;
-  /** Only those made at or after this time. */
-  since?: string | Date | null;
-  /** Only those made before this time. */
-  until?: string | Date | null;
-  /** Only those to this webhook. */
-  webhookId?: string | null;
-  /** Only those of this event. */
-  eventId?: string | null;
-  /** Only those of events of exactly this type. */
-  eventType?: string | null;
-  /** Only those of events published with this key. */
-  idempotencyKey?: string | null;
-  /** Only those with one of these. */
-  status?: DeliveryStatus[] | null;
-  /** Only those whose last request got this status; 0 for none. */
-  responseStatus?: number | null;
-}
+/** One event on its way to one webhook. */
+export type DeliveryattemptsArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+};
 
 /** How far a delivery has come. */
-export type DeliveryStatus = 'PENDING' | 'ATTEMPTING' | 'DELIVERED' | 'FAILED';
+export type DeliveryStatus =
+  /** Not tried yet in this cycle. */
+  | 'PENDING'
+  /** Failed at least once and will be tried again. */
+  | 'ATTEMPTING'
+  /** The receiver answered with a status from 200 to 299. */
+  | 'DELIVERED'
+  /** Given up or halted. Its last attempt says why. */
+  | 'FAILED';
+
+/** A URL that receives the events of one tenant. */
+export type Webhook = {
+  /** Starts with `whk_`. */
+  id: Scalars['ID']['output'];
+  /** The tenant whose events it receives. */
+  tenantId: Scalars['ID']['output'];
+  /** A note for people. */
+  description: Maybe<Scalars['String']['output']>;
+  /** Exact types, or patterns such as `invoice.*`. */
+  subscribedEvents: Array<Scalars['String']['output']>;
+  /** A CEL condition that an event must also meet. If it cannot decide, the delivery fails unsent. */
+  filter: Maybe<Scalars['String']['output']>;
+  /** Whether it is being sent to. */
+  status: WebhookStatus;
+  /** The body of its requests. */
+  format: BodyFormat;
+  /** The most events in one request, when the format is BATCH. */
+  batchSize: Scalars['Int']['output'];
+  /** Of two events with one `orderingKey` (or both with none), one acknowledged before the other is published arrives first. */
+  ordered: Scalars['Boolean']['output'];
+  /** Requests in flight at once. Null: the server's default. */
+  maxConcurrency: Maybe<Scalars['Int']['output']>;
+  /** Requests a second. Null: no limit. */
+  ratePerSecond: Maybe<Scalars['Float']['output']>;
+  /** Where notices about it are mailed. */
+  notifyEmails: Array<Scalars['String']['output']>;
+  /** The policy assigned to the webhook itself. Null: it inherits one. */
+  policyName: Maybe<Scalars['String']['output']>;
+  /** The signer module that adds headers to its requests. */
+  signer: Maybe<Scalars['String']['output']>;
+  /** When it was disabled. */
+  disabledAt: Maybe<Scalars['DateTime']['output']>;
+  /** Who disabled it. */
+  disabledBy: Maybe<DisabledBy>;
+  /** When it was deleted. */
+  deletedAt: Maybe<Scalars['DateTime']['output']>;
+  /** When it was made. */
+  createdAt: Scalars['DateTime']['output'];
+  /** With any password masked. Without WEBHOOKS_WRITE, also its user name, query values and tokens. */
+  url: Scalars['String']['output'];
+  /** Why it was disabled. */
+  disabledReason: Maybe<Scalars['String']['output']>;
+  /** When its open incident began. */
+  failingSince: Maybe<Scalars['DateTime']['output']>;
+  /** Its custom headers, with their values masked. */
+  headers: Array<Header>;
+  /** The `whpk_` key that verifies its requests, if they are signed with Ed25519. */
+  publicKey: Maybe<Scalars['String']['output']>;
+  /** The policy in force: the webhook's own, else its tenant's, else the default. */
+  policy: Policy;
+  /** Its deliveries, newest first. */
+  deliveries: DeliveryConnection;
+};
+
+/** A URL that receives the events of one tenant. */
+export type WebhookdeliveriesArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<DeliveryFilter>;
+};
+
+/** Whether a webhook is being sent to. */
+export type WebhookStatus =
+  /** Enabled, with no open incident. */
+  | 'ACTIVE'
+  /** Enabled, and its last attempt failed. */
+  | 'FAILING'
+  /** Nothing is sent until it is enabled. */
+  | 'DISABLED'
+  /** Nothing will be sent again. Its log stays readable. */
+  | 'DELETED';
+
+/** The body of a request. */
+export type BodyFormat =
+  /** An object with `event_id`, `type`, `timestamp`, and the payload as `data`. */
+  | 'ENVELOPE'
+  /** The payload alone. */
+  | 'RAW'
+  /** An array of envelopes, oldest first. */
+  | 'BATCH';
 
 /** Who disabled a webhook. */
-export type DisabledBy = 'POLICY' | 'TENANT' | 'OPERATOR';
-
-/** How the email of a notice went. */
-export type EmailStatus = 'WAITING' | 'SENT' | 'REFUSED' | 'CAPPED' | 'EXPIRED';
-
-/** Something that happened, as it was published. */
-export interface Event {
-  /** Starts with `evt_`. Receivers get it as `webhook-id`. */
-  id: string;
-  /** The tenant whose webhooks receive it. */
-  tenantId: string;
-  /** Such as `invoice.paid`. */
-  type: string;
-  /** As given when publishing. */
-  idempotencyKey: string | null;
-  /** As given when publishing. */
-  orderingKey: string | null;
-  /** When it was published. */
-  createdAt: string;
-  /** Byte for byte as it was published. */
-  payload: string;
-  /** Its deliveries, newest first. Needs WEBHOOKS_READ. */
-  deliveries: DeliveryConnection;
-}
-
-/** One page of a list. */
-export interface EventConnection {
-  /** The items of this page. */
-  nodes: Event[];
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-}
-
-/** Narrows the feed of events. */
-export interface EventFeedFilter {
-  /** Only those of this tenant. */
-  tenantId?: string | null;
-  /** Only those of exactly this type. */
-  type?: string | null;
-  /** Only those published at or after this time. */
-  since?: string | Date | null;
-}
-
-/** Narrows a list of events. */
-export interface EventFilter {
-  /** Only those of this tenant. */
-  tenantId?: string | null;
-  /** Only those made at or after this time. */
-  since?: string | Date | null;
-  /** Only those made before this time. */
-  until?: string | Date | null;
-  /** Only those of exactly this type. */
-  type?: string | null;
-  /** Only those published with this key. */
-  idempotencyKey?: string | null;
-}
-
-/** An entry in the catalogue of event types, which all tenants share. */
-export interface EventType {
-  /** Such as `invoice.paid`. */
-  name: string;
-  /** What it means, for those who subscribe. */
-  description: string | null;
-  /** A typical payload. */
-  example: string | null;
-  /** A JSON Schema that every payload of this type must fit when it is published. */
-  schema: string | null;
-  /** When it was last saved. */
-  updatedAt: string;
-}
-
-/** What a filter makes of one event. */
-export interface FilterVerdict {
-  /** Whether the event would be sent. */
-  matches: boolean;
-  /** Why the filter could not decide. Such an event is sent. */
-  error: string | null;
-}
+export type DisabledBy =
+  /** Its policy, after failures. */
+  | 'POLICY'
+  /** A key confined to its tenant. */
+  | 'TENANT'
+  /** A key with no tenant. Keys of the tenant cannot enable, test, move or delete it, nor use its URL for another. */
+  | 'OPERATOR';
 
 /** An HTTP header. */
-export interface Header {
+export type Header = {
   /** In lower case. */
-  name: string;
+  name: Scalars['String']['output'];
   /** A credential is shown as `****`. */
-  value: string;
-}
+  value: Scalars['String']['output'];
+};
 
-/** In an update, sets one header by name and leaves the others; a null value removes it. */
-export interface HeaderInput {
-  /** In any letter case. */
-  name: string;
-  /** Printable ASCII. It is stored encrypted and never shown. */
-  value?: string | null;
-}
+/** The rules for retrying, notifying, disabling and keeping. */
+export type Policy = {
+  /** What it is assigned by. */
+  name: Scalars['String']['output'];
+  /** From 1. It also rises when the policy inherits a change. */
+  version: Scalars['Int']['output'];
+  /** Where it is defined. */
+  source: PolicySource;
+  /** Whether a key without ADMIN may choose it for a webhook. */
+  selectable: Scalars['Boolean']['output'];
+  /** As it was written, before inheritance. Needs ADMIN. */
+  written: Scalars['JSONText']['output'];
+  /** Why it does not work as written, such as a module that has left the config file. Needs ADMIN. */
+  problems: Array<Scalars['String']['output']>;
+  /** Complete, with everything inherited filled in. Needs ADMIN. */
+  definition: Scalars['JSONText']['output'];
+  /** The attempts made, before jitter, for a receiver that always answers 500. */
+  schedule: Array<ScheduledAttempt>;
+};
+
+/** The rules for retrying, notifying, disabling and keeping. */
+export type PolicyscheduleArgs = {
+  eventType?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** Where a policy is defined. */
+export type PolicySource =
+  /** Built in, and read-only. */
+  | 'PRESET'
+  /** In the config file, and read-only over the API. */
+  | 'CONFIG'
+  /** By `savePolicy`. */
+  | 'SAVED';
+
+/** One step of a policy's schedule. */
+export type ScheduledAttempt = {
+  /** From 1. */
+  number: Scalars['Int']['output'];
+  /** Since the attempt before; 0 for the first. */
+  delaySeconds: Scalars['Float']['output'];
+  /** Since the first attempt. */
+  elapsedSeconds: Scalars['Float']['output'];
+};
+
+/** One page of a list. */
+export type DeliveryConnection = {
+  /** The items of this page. */
+  nodes: Array<Delivery>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
+/** Narrows a list or a subscription of deliveries. */
+export type DeliveryFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those made at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those made before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those to this webhook. */
+  webhookId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those of this event. */
+  eventId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those of events of exactly this type. */
+  eventType?: InputMaybe<Scalars['String']['input']>;
+  /** Only those of events published with this key. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** Only those with one of these. */
+  status?: InputMaybe<Array<DeliveryStatus>>;
+  /** Only those whose last request got this status; 0 for none. */
+  responseStatus?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** Something that happened, as it was published. */
+export type Event = {
+  /** Starts with `evt_`. Receivers get it as `webhook-id`. */
+  id: Scalars['ID']['output'];
+  /** The tenant whose webhooks receive it. */
+  tenantId: Scalars['ID']['output'];
+  /** Such as `invoice.paid`. */
+  type: Scalars['String']['output'];
+  /** As given when publishing. */
+  idempotencyKey: Maybe<Scalars['String']['output']>;
+  /** As given when publishing. */
+  orderingKey: Maybe<Scalars['String']['output']>;
+  /** When it was published. */
+  createdAt: Scalars['DateTime']['output'];
+  /** Byte for byte as it was published. */
+  payload: Scalars['JSONText']['output'];
+  /** Its deliveries, newest first. Needs WEBHOOKS_READ. */
+  deliveries: DeliveryConnection;
+};
+
+/** Something that happened, as it was published. */
+export type EventdeliveriesArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<DeliveryFilter>;
+};
+
+/** What holds an unfinished delivery back. */
+export type WaitingFor =
+  /** The time of its next attempt. */
+  | 'BACKOFF'
+  /** Its webhook is disabled. */
+  | 'ENABLE'
+  /** Its turn, within the limits on rate and concurrency. */
+  | 'CAPACITY'
+  /** The operator to mend a fault of this service, which the webhook's `serviceFault` names. */
+  | 'SERVICE_FAULT'
+  /** An earlier event with the same ordering key. */
+  | 'EARLIER_EVENT';
+
+/** What the policy decided after an attempt, and why. */
+export type Decision = {
+  /** The policy that was in force. */
+  policyName: Scalars['String']['output'];
+  /** Its version at the time. */
+  policyVersion: Scalars['Int']['output'];
+  /** The `byEventType` pattern that applied. */
+  rule: Maybe<Scalars['String']['output']>;
+  /** When it said to try again. */
+  retryAt: Maybe<Scalars['DateTime']['output']>;
+  /** The decision in words. */
+  reason: Scalars['String']['output'];
+};
+
+/** Narrows a list of attempts. */
+export type AttemptFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those made at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those made before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those to this webhook. */
+  webhookId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only successes, or only failures. */
+  isSuccessful?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Only those that got this status; 0 for none. */
+  responseStatus?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** One page of a list. */
+export type AuditEntryConnection = {
+  /** The items of this page. */
+  nodes: Array<AuditEntry>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
+/** An administrative change, a test request or a revealed secret. */
+export type AuditEntry = {
+  /** Starts with `aud_`. */
+  id: Scalars['ID']['output'];
+  /** The name of the mutation, such as `rotateSecret`. */
+  action: Scalars['String']['output'];
+  /** The id or name of what it was done to. */
+  subjectId: Maybe<Scalars['ID']['output']>;
+  /** The tenant that it concerned. */
+  tenantId: Maybe<Scalars['ID']['output']>;
+  /** The key that did it. */
+  keyId: Scalars['ID']['output'];
+  /** The name of that key. */
+  keyName: Scalars['String']['output'];
+  /** An object that says more. It never holds a secret. */
+  details: Scalars['JSONText']['output'];
+  /** When it was done. */
+  createdAt: Scalars['DateTime']['output'];
+};
+
+/** Narrows the audit log. */
+export type AuditFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those made at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those made before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only what was done to this. */
+  subjectId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only this mutation. */
+  action?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** Why a webhook has not received an event. */
+export type WhyNot = {
+  /** The cause. */
+  reason: WhyNotReason;
+  /** The cause in words, with the cure if there is one. */
+  message: Scalars['String']['output'];
+  /** The delivery that the answer is about. */
+  delivery: Maybe<Delivery>;
+  /** The time that goes with the reason. */
+  at: Maybe<Scalars['DateTime']['output']>;
+  /** True when nothing was recorded, and the reason comes from the webhook's settings of today. */
+  isInferred: Scalars['Boolean']['output'];
+};
+
+/** What has kept an event from a webhook. */
+export type WhyNotReason =
+  /** It has. `at` is when. */
+  | 'DELIVERED'
+  /** Its delivery was given up or halted. `at` is when. */
+  | 'FAILED'
+  /** It did not arrive, and retention has removed its delivery. */
+  | 'REMOVED'
+  /** The event belongs to another tenant than the webhook. */
+  | 'OTHER_TENANT'
+  /** The webhook did not exist yet. `at` is when it was made. */
+  | 'MADE_AFTER_EVENT'
+  /** The event's type is not among `subscribedEvents`. */
+  | 'NOT_SUBSCRIBED'
+  /** The webhook's filter does not accept the event. */
+  | 'FILTERED_OUT'
+  /** It was never queued, although today's settings would queue it. */
+  | 'NOT_QUEUED'
+  /** The webhook is disabled. `at` is since when. */
+  | 'DISABLED'
+  /** The webhook is deleted. `at` is since when. */
+  | 'DELETED'
+  /** The operator has paused all sending. */
+  | 'PAUSED'
+  /** A fault of this service keeps the webhook from being sent to. No attempt is spent. */
+  | 'SERVICE_FAULT'
+  /** It waits for its turn in a recovery. */
+  | 'RECOVERING'
+  /** It waits behind an earlier event with the same ordering key. */
+  | 'EARLIER_EVENT'
+  /** An attempt failed. `at` is when the next is due. */
+  | 'BACKOFF'
+  /** The receiver asked for a pause with Retry-After. `at` is when that ends. */
+  | 'SLOWED'
+  /** The receiver keeps failing, and gets one request at a time. `at` is when the next may leave. */
+  | 'PROBING'
+  /** It waits for its turn under the webhook's `ratePerSecond`. */
+  | 'RATE_LIMITED'
+  /** Its request is in flight, or waits for a free slot. */
+  | 'QUEUED';
+
+/** One page of a list. */
+export type EventConnection = {
+  /** The items of this page. */
+  nodes: Array<Event>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
+/** Narrows the feed of events. */
+export type EventFeedFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those of exactly this type. */
+  type?: InputMaybe<Scalars['String']['input']>;
+  /** Only those published at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+/** An entry in the catalogue of event types, which all tenants share. */
+export type EventType = {
+  /** Such as `invoice.paid`. */
+  name: Scalars['String']['output'];
+  /** What it means, for those who subscribe. */
+  description: Maybe<Scalars['String']['output']>;
+  /** A typical payload. */
+  example: Maybe<Scalars['JSONText']['output']>;
+  /** A JSON Schema that every payload of this type must fit when it is published. */
+  schema: Maybe<Scalars['JSONText']['output']>;
+  /** When it was last saved. */
+  updatedAt: Scalars['DateTime']['output'];
+};
+
+/** What a filter makes of one event. */
+export type FilterVerdict = {
+  /** Whether the event would be sent. False if the filter could not decide. */
+  matches: Scalars['Boolean']['output'];
+  /** Why the filter could not decide. Such an event is not sent, and its delivery is FAILED until it is retried. */
+  error: Maybe<Scalars['String']['output']>;
+};
+
+/** Narrows a list of events. */
+export type EventFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those made at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those made before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those of exactly this type. */
+  type?: InputMaybe<Scalars['String']['input']>;
+  /** Only those published with this key. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** One page of a list. */
+export type NoticeConnection = {
+  /** The items of this page. */
+  nodes: Array<Notice>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
+/** Something that people should hear of. */
+export type Notice = {
+  /** Starts with `ntc_`. */
+  id: Scalars['ID']['output'];
+  /** What it is about. */
+  kind: NoticeKind;
+  /** What happened, in a few sentences. */
+  message: Scalars['String']['output'];
+  /** The tenant that it concerns. Null: the operator alone. */
+  tenantId: Maybe<Scalars['ID']['output']>;
+  /** The webhook that it concerns. */
+  webhookId: Maybe<Scalars['ID']['output']>;
+  /** For HALTED, the number of deliveries. */
+  haltedCount: Maybe<Scalars['Int']['output']>;
+  /** Whether its emails and operational events have been queued. */
+  isDispatched: Scalars['Boolean']['output'];
+  /** When it was raised. */
+  createdAt: Scalars['DateTime']['output'];
+  /** The webhook that it concerns. */
+  webhook: Maybe<Webhook>;
+  /** One for each recipient. None if there was no recipient or no mail server. */
+  emails: Array<NoticeEmail>;
+};
+
+/** What a notice is about. */
+export type NoticeKind =
+  /** A webhook has failed enough for its policy to say so. */
+  | 'FAILING'
+  /** A policy disabled a webhook. */
+  | 'DISABLED'
+  /** A success closed an incident that had been announced. */
+  | 'RECOVERED'
+  /** Deliveries to a disabled or deleted webhook were given up. One notice stands for many. */
+  | 'HALTED'
+  /** A webhook's filter could not decide on an event, so its delivery failed unsent. */
+  | 'FILTER_UNDECIDED'
+  /** A policy module threw or answered nonsense. */
+  | 'MODULE_FAULT'
+  /** A lasting fault of the service, such as a signer that throws, keeps requests from leaving. */
+  | 'SERVICE_FAULT'
+  /** A row of an outbox could not be published. */
+  | 'OUTBOX_REFUSED';
+
+/** The email of a notice to one recipient. */
+export type NoticeEmail = {
+  /** The recipient. Without ADMIN, null for one of the tenant's contacts. */
+  address: Maybe<Scalars['String']['output']>;
+  /** How it went. */
+  status: EmailStatus;
+  /** How often it has been tried. */
+  attemptCount: Scalars['Int']['output'];
+  /** Why the last try failed. Null without ADMIN. */
+  error: Maybe<Scalars['String']['output']>;
+  /** When it will be tried, if it is waiting. */
+  nextAttemptAt: Maybe<Scalars['DateTime']['output']>;
+  /** When it was sent or given up. */
+  finishedAt: Maybe<Scalars['DateTime']['output']>;
+};
+
+/** How the email of a notice went. */
+export type EmailStatus =
+  /** The mail server has not taken it yet. It will be tried until it is three days old. */
+  | 'WAITING'
+  /** The mail server took it. */
+  | 'SENT'
+  /** The mail server refused the address or the message for good. */
+  | 'REFUSED'
+  /** Not sent, because the recipient or the tenant had reached a daily cap. */
+  | 'CAPPED'
+  /** The mail server did not take it within three days. */
+  | 'EXPIRED';
+
+/** Narrows a list of notices. */
+export type NoticeFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those made at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those made before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those about this webhook. */
+  webhookId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those of one of these kinds. */
+  kind?: InputMaybe<Array<NoticeKind>>;
+};
+
+/** One page of a list. */
+export type RefusedEventConnection = {
+  /** The items of this page. */
+  nodes: Array<RefusedEvent>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
+/** A row of an outbox that could not be published. Nothing was sent. */
+export type RefusedEvent = {
+  /** As `hookwright.publish` returned it. The event gets this id if it is accepted later. */
+  id: Scalars['ID']['output'];
+  /** The tenant that it is for. */
+  tenantId: Scalars['ID']['output'];
+  /** Such as `invoice.paid`. */
+  type: Scalars['String']['output'];
+  /** As given when publishing. */
+  idempotencyKey: Maybe<Scalars['String']['output']>;
+  /** As given when publishing. */
+  orderingKey: Maybe<Scalars['String']['output']>;
+  /** Why it was refused, and what to change. */
+  reason: Scalars['String']['output'];
+  /** When it was written to the outbox. */
+  createdAt: Scalars['DateTime']['output'];
+  /** When it was last refused. */
+  refusedAt: Scalars['DateTime']['output'];
+  /** Byte for byte as it was written. */
+  payload: Scalars['JSONText']['output'];
+};
+
+/** Narrows the refused events. */
+export type RefusedEventFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those made at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those made before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those of exactly this type. */
+  type?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** One page of a list. */
+export type PolicyVersionConnection = {
+  /** The items of this page. */
+  nodes: Array<PolicyVersion>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
+/** What a policy said under one number. It never changes. */
+export type PolicyVersion = {
+  /** The policy's name. */
+  name: Scalars['String']['output'];
+  /** As decisions record it. */
+  version: Scalars['Int']['output'];
+  /** Where it was defined. */
+  source: PolicySource;
+  /** Before inheritance. */
+  written: Scalars['JSONText']['output'];
+  /** Complete, with what it inherited at the time. */
+  definition: Scalars['JSONText']['output'];
+  /** The name of the key that made it. Null if it came with a release or the config file. */
+  author: Maybe<Scalars['String']['output']>;
+  /** The id of that key. */
+  authorKeyId: Maybe<Scalars['ID']['output']>;
+  /** How it came about, such as "Rolled back to version 2". */
+  cause: Scalars['String']['output'];
+  /** When it was made. */
+  createdAt: Scalars['DateTime']['output'];
+};
+
+/** Code that a policy can name after `use`. */
+export type PolicyModule = {
+  /** The key of a definition that it fills: backoff, responses, notify, disable or retention. */
+  slot: Scalars['String']['output'];
+  /** What a policy writes after `use`. */
+  name: Scalars['String']['output'];
+  /** What it does. */
+  description: Maybe<Scalars['String']['output']>;
+  /** False for one from the config file. */
+  isBuiltIn: Scalars['Boolean']['output'];
+  /** The JSON Schema of its options. A duration has the format `duration-text`. */
+  optionsSchema: Scalars['JSONText']['output'];
+};
+
+/** What `recover` would send. */
+export type RecoveryPreview = {
+  /** How many events. */
+  total: Scalars['Int']['output'];
+  /** True when there are so many that the webhook's filter was tried on a sample. */
+  isEstimate: Scalars['Boolean']['output'];
+};
+
+/** Which events to recover, and how fast. */
+export type RecoverInput = {
+  /** The webhook that has missed them. */
+  webhookId: Scalars['ID']['input'];
+  /** Only events published at or after this time. */
+  since: Scalars['DateTime']['input'];
+  /** Only events published before this time. Default: when the webhook is enabled. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  /** The most events a second, held ones included. Default: as fast as the webhook takes them. */
+  ratePerSecond?: InputMaybe<Scalars['Float']['input']>;
+  /** Also events from before the webhook was made. Default: false. */
+  backfill?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** The sending of everything that one webhook has missed in a range of time. */
+export type Recovery = {
+  /** Starts with `rec_`. */
+  id: Scalars['ID']['output'];
+  /** The tenant of its webhook. */
+  tenantId: Scalars['ID']['output'];
+  /** The id of its webhook. */
+  webhookId: Scalars['ID']['output'];
+  /** How far it has come. */
+  status: RecoveryStatus;
+  /** How many events it has to send: the preview at first, and the true number once DONE. */
+  total: Scalars['Int']['output'];
+  /** How many of them it has handed to the senders. */
+  queued: Scalars['Int']['output'];
+  /** As given. */
+  since: Scalars['DateTime']['output'];
+  /** As given. */
+  until: Maybe<Scalars['DateTime']['output']>;
+  /** As given. */
+  ratePerSecond: Maybe<Scalars['Float']['output']>;
+  /** As given. */
+  backfill: Scalars['Boolean']['output'];
+  /** Why it is CANCELLED. */
+  cancelReason: Maybe<Scalars['String']['output']>;
+  /** When it was asked for. */
+  createdAt: Scalars['DateTime']['output'];
+  /** When it became DONE or CANCELLED. */
+  finishedAt: Maybe<Scalars['DateTime']['output']>;
+  /** Where it sends. */
+  webhook: Webhook;
+};
+
+/** How far a recovery has come. */
+export type RecoveryStatus =
+  /** It has more to queue. */
+  | 'RUNNING'
+  /** Everything is queued. The deliveries go on under their policy. */
+  | 'DONE'
+  /** It was stopped. `cancelReason` says why. */
+  | 'CANCELLED';
+
+/** One page of a list. */
+export type RecoveryConnection = {
+  /** The items of this page. */
+  nodes: Array<Recovery>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
+/** Narrows a list of recoveries. */
+export type RecoveryFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those of this webhook. */
+  webhookId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those with one of these. */
+  status?: InputMaybe<Array<RecoveryStatus>>;
+};
+
+/** What all processes of this service share. */
+export type Settings = {
+  /** While true, events are stored and queued, and nothing is sent. */
+  isPaused: Scalars['Boolean']['output'];
+  /** The name of the policy for every tenant and webhook that has none of its own. */
+  defaultPolicy: Scalars['String']['output'];
+};
+
+/** What a policy does with a scripted receiver. */
+export type Simulation = {
+  /** In order of time; up to 500 entries of each kind. */
+  timeline: Array<TimelineEntry>;
+  /** Whether entries were left out. The totals still count them. */
+  isTruncated: Scalars['Boolean']['output'];
+  /** Whether the run reached its limit on work before its end. */
+  isCutShort: Scalars['Boolean']['output'];
+  /** When the last thing happened. */
+  elapsedMs: Scalars['Float']['output'];
+  /** When the webhook was disabled. */
+  disabledAtMs: Maybe<Scalars['Float']['output']>;
+  /** What became of the events. */
+  totals: SimulationTotals;
+  /** The first of each module. */
+  faults: Array<ModuleFault>;
+};
+
+/** One thing that happened in a simulation. */
+export type TimelineEntry = {
+  /** Since the first event. */
+  elapsedMs: Scalars['Float']['output'];
+  /** What happened. */
+  kind: TimelineKind;
+  /** Which event it concerns, from 1. */
+  event: Scalars['Int']['output'];
+  /** The decision or the notice, in words. */
+  message: Scalars['String']['output'];
+  /** For an ATTEMPT. */
+  attempt: Maybe<SimulatedAttempt>;
+  /** For a NOTICE: FAILING, DISABLED or RECOVERED. */
+  noticeKind: Maybe<Scalars['String']['output']>;
+};
+
+/** What happened in a simulation. */
+export type TimelineKind =
+  /** A request was made. */
+  | 'ATTEMPT'
+  /** A notice was sent. */
+  | 'NOTICE'
+  /** The webhook was disabled. */
+  | 'DISABLED'
+  /** A delivery was ended without a request. */
+  | 'HALTED'
+  /** An event was stored but not queued. */
+  | 'SKIPPED';
+
+/** A simulated request. */
+export type SimulatedAttempt = {
+  /** From 1. */
+  number: Scalars['Int']['output'];
+  /** 0 when there was no HTTP response. */
+  status: Scalars['Int']['output'];
+  /** A value of AttemptError; null for a success. */
+  errorCode: Maybe<Scalars['String']['output']>;
+  /** The delivery's status afterwards: DELIVERED, ATTEMPTING or FAILED. */
+  result: Scalars['String']['output'];
+};
+
+/** Every event is delivered, failed, halted, skipped or still waiting. */
+export type SimulationTotals = {
+  /** Events published. */
+  events: Scalars['Int']['output'];
+  /** Requests made. */
+  attempts: Scalars['Int']['output'];
+  /** Notices sent. */
+  notices: Scalars['Int']['output'];
+  /** Events that got through. */
+  delivered: Scalars['Int']['output'];
+  /** Events given up after an attempt. */
+  failed: Scalars['Int']['output'];
+  /** Events given up because the webhook was disabled. */
+  halted: Scalars['Int']['output'];
+  /** Events that were never queued. */
+  skipped: Scalars['Int']['output'];
+  /** Events unfinished at the end. */
+  waiting: Scalars['Int']['output'];
+};
 
 /** A module that could not decide, so that a safe default did. */
-export interface ModuleFault {
+export type ModuleFault = {
   /** The key of a definition that it fills: backoff, responses, notify, disable or retention. */
-  slot: string;
+  slot: Scalars['String']['output'];
   /** Its name. */
-  module: string;
+  module: Scalars['String']['output'];
   /** What went wrong. */
-  message: string;
-}
+  message: Scalars['String']['output'];
+};
+
+/** A policy and a scripted receiver. */
+export type SimulatePolicyInput = {
+  /** A draft, as `savePolicy` takes it. */
+  definition?: InputMaybe<Scalars['JSONText']['input']>;
+  /** An existing policy; or, with `definition`, the name that the draft would be saved under. */
+  name?: InputMaybe<Scalars['String']['input']>;
+  /** How the receiver answers, such as `500 for two hours, then 200`. */
+  script: Scalars['String']['input'];
+  /** Default: `example.event`. */
+  eventType?: InputMaybe<Scalars['String']['input']>;
+  /** The time between events. Left out: one event. */
+  eventEvery?: InputMaybe<Scalars['Duration']['input']>;
+  /** Default: the script's length and 10 days, or a year for one event. */
+  duration?: InputMaybe<Scalars['Duration']['input']>;
+  /** The date that modules and notices see at the start. Default: now. */
+  startAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Turns jitter on. */
+  seed?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** What a draft would have decided, from recorded answers only. */
+export type PolicyReplay = {
+  /** Recorded requests that were looked at. */
+  attempts: Scalars['Int']['output'];
+  /** Those that the draft would not have made. */
+  attemptsAvoided: Scalars['Int']['output'];
+  /** Deliveries that it gives up, and that in fact succeeded later. */
+  givenUpButDelivered: ReplayFinding;
+  /** Deliveries that it gives up sooner, and that in fact failed too. */
+  givenUpSooner: ReplayFinding;
+  /** Deliveries that it gives up, whose real end is not in the range. */
+  givenUpUnfinished: ReplayFinding;
+  /** Deliveries that really failed and that it tries again. */
+  keptTrying: ReplayFinding;
+  /** Times that it disables a webhook. */
+  disabled: ReplayFinding;
+  /** Times that a policy really disabled a webhook, and it does not. */
+  spared: ReplayFinding;
+  /** Real successes while it has their webhook disabled. */
+  deliveredWhileDisabled: ReplayFinding;
+  /** The notices that it sends. */
+  notices: ReplayNotices;
+  /** What its retention would delete. */
+  deleted: ReplayDeletions;
+  /** The first of each module. */
+  faults: Array<ModuleFault>;
+  /** Set if the replay reached its limit on work: attempts from this time on were not looked at. */
+  cutShortAt: Maybe<Scalars['DateTime']['output']>;
+};
+
+/** How often something would have happened. */
+export type ReplayFinding = {
+  /** How often. */
+  count: Scalars['Int']['output'];
+  /** The first 20. */
+  samples: Array<ReplaySample>;
+};
+
+/** A recorded attempt at which the draft acts. */
+export type ReplaySample = {
+  /** Where it went. */
+  webhookId: Scalars['ID']['output'];
+  /** Its delivery. */
+  deliveryId: Scalars['ID']['output'];
+  /** From 1 within the cycle. */
+  attemptNumber: Scalars['Int']['output'];
+  /** When it ended, in milliseconds since 1970. */
+  timeMs: Scalars['Float']['output'];
+  /** The draft's decision in words. */
+  reason: Scalars['String']['output'];
+};
+
+/** The notices that a draft sends. */
+export type ReplayNotices = {
+  /** That a webhook is failing. */
+  failing: ReplayFinding;
+  /** That a webhook was disabled. */
+  disabled: ReplayFinding;
+  /** That a webhook has recovered. */
+  recovered: ReplayFinding;
+};
+
+/** The rows in the range that the draft's retention would have deleted by now. */
+export type ReplayDeletions = {
+  /** Deliveries that ended in the range. An event goes with its last one. */
+  deliveries: Scalars['Int']['output'];
+  /** Attempts. */
+  attempts: Scalars['Int']['output'];
+};
+
+/** A policy, and the recorded attempts to put to it. */
+export type ReplayPolicyInput = {
+  /** A draft, as `savePolicy` takes it. */
+  definition?: InputMaybe<Scalars['JSONText']['input']>;
+  /** An existing policy; or, with `definition`, the name that the draft would be saved under. */
+  name?: InputMaybe<Scalars['String']['input']>;
+  /** Attempts that ended at or after this time. */
+  since: Scalars['DateTime']['input'];
+  /** Attempts that ended before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those to this webhook. */
+  webhookId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those that the policy of this name decided. */
+  decidedBy?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The figures of a range of time, widened to whole steps. They lag by a few seconds. */
+export type Stats = {
+  /** Attempts that made a request. */
+  attempts: Scalars['Float']['output'];
+  /** Attempts that succeeded. */
+  delivered: Scalars['Float']['output'];
+  /** Attempts that made a request and failed. */
+  failedAttempts: Scalars['Float']['output'];
+  /** Deliveries that were given up or halted. */
+  failed: Scalars['Float']['output'];
+  /** The median latency, estimated from a histogram. */
+  latencyP50Ms: Maybe<Scalars['Int']['output']>;
+  /** The latency that 95% stayed under, estimated from a histogram. */
+  latencyP95Ms: Maybe<Scalars['Int']['output']>;
+  /** The length of a step: minutes within the last six hours, else hours or a day. */
+  stepSeconds: Scalars['Int']['output'];
+  /** Every step, oldest first. */
+  series: Array<StatsStep>;
+  /** Of the deliveries that are next in line at enabled webhooks, when the oldest was queued or came due. */
+  oldestDueAt: Maybe<Scalars['DateTime']['output']>;
+};
+
+/** The figures of one step of time. */
+export type StatsStep = {
+  /** Attempts that made a request. */
+  attempts: Scalars['Float']['output'];
+  /** Attempts that succeeded. */
+  delivered: Scalars['Float']['output'];
+  /** Attempts that made a request and failed. */
+  failedAttempts: Scalars['Float']['output'];
+  /** Deliveries that were given up or halted. */
+  failed: Scalars['Float']['output'];
+  /** The median latency, estimated from a histogram. */
+  latencyP50Ms: Maybe<Scalars['Int']['output']>;
+  /** The latency that 95% stayed under, estimated from a histogram. */
+  latencyP95Ms: Maybe<Scalars['Int']['output']>;
+  /** When the step begins. */
+  at: Scalars['DateTime']['output'];
+};
+
+/** What to count. */
+export type StatsFilter = {
+  /** Only this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only this webhook. */
+  webhookId?: InputMaybe<Scalars['ID']['input']>;
+  /** Default: 24 hours before `until`. Figures are kept for 90 days. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Default: now. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+/** One of your customers, with webhooks, events and keys of its own. */
+export type Tenant = {
+  /** Your own id for it. `_operator` is the operator's tenant. */
+  id: Scalars['ID']['output'];
+  /** A name for people. */
+  name: Maybe<Scalars['String']['output']>;
+  /** Where its notices are mailed. */
+  contacts: Array<Scalars['String']['output']>;
+  /** The policy assigned to the tenant itself. Null: the default. */
+  policyName: Maybe<Scalars['String']['output']>;
+  /** Private CIDR ranges that its webhooks may reach, besides the server's. */
+  allowNetworks: Array<Scalars['String']['output']>;
+  /** Requests in flight to all its webhooks. Null: the server's limit. */
+  maxConcurrency: Maybe<Scalars['Int']['output']>;
+  /** When `eraseTenant` was called. The tenant vanishes with the last of its data. */
+  erasingSince: Maybe<Scalars['DateTime']['output']>;
+  /** When it was first used. */
+  createdAt: Scalars['DateTime']['output'];
+  /** The policy for its webhooks that have none: the tenant's own, else the default. */
+  policy: Policy;
+};
+
+/** One page of a list. */
+export type TenantConnection = {
+  /** The items of this page. */
+  nodes: Array<Tenant>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
+/** Narrows a list of tenants. */
+export type TenantFilter = {
+  /** Only those whose id or name contains this, in any letter case. */
+  search?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** One page of a list. */
+export type WebhookConnection = {
+  /** The items of this page. */
+  nodes: Array<Webhook>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
+/** Narrows a list of webhooks. */
+export type WebhookFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those with one of these. Default: all but DELETED. */
+  status?: InputMaybe<Array<WebhookStatus>>;
+};
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
-export interface Mutation {
+export type Mutation = {
   /** Makes a key. Needs ADMIN. */
   createApiKey: ApiKeyWithToken;
   /** Stops a key from working, and ends its subscriptions. Needs ADMIN. */
@@ -414,15 +1415,15 @@ export interface Mutation {
   /** Answers once the event and its deliveries are durably committed. Needs EVENTS_PUBLISH. */
   publish: PublishResult;
   /** Up to 1,000 events, all or none. Results keep their order. Needs EVENTS_PUBLISH. */
-  publishBatch: PublishResult[];
+  publishBatch: Array<PublishResult>;
   /** Puts it back in the outbox. If it is refused again, it is listed again. Needs ADMIN. */
   requeueRefusedEvent: RefusedEvent;
   /** Does `requeueRefusedEvent` for all that match, oldest first, and counts them. Needs ADMIN. */
-  requeueRefusedEvents: number;
+  requeueRefusedEvents: Scalars['Int']['output'];
   /** Deletes it for good. Needs ADMIN. */
   discardRefusedEvent: RefusedEvent;
   /** Does `discardRefusedEvent` for all that match, and counts them. Needs ADMIN. */
-  discardRefusedEvents: number;
+  discardRefusedEvents: Scalars['Int']['output'];
   /** Creates the policy or its next version. Those that extend it change with it. Needs ADMIN. */
   savePolicy: Policy;
   /** Saves what an earlier version wrote as the next one, even after deletion. Needs ADMIN. */
@@ -459,873 +1460,402 @@ export interface Mutation {
   rotateSecret: WebhookWithSecret;
   /** Shows the newest signing secret. The audit log records it. Needs WEBHOOKS_WRITE. */
   revealSecret: WebhookWithSecret;
-  /** One signed request by the real sending path, also to a disabled webhook. Not retried, listed or counted; rate-limited. Needs WEBHOOKS_WRITE. */
+  /** One signed request by the real sending path, also to a disabled webhook (see `DisabledBy`). Not retried, listed or counted; rate-limited. Needs WEBHOOKS_WRITE. */
   sendTest: TestResult;
-}
+};
 
-/** Something that people should hear of. */
-export interface Notice {
-  /** Starts with `ntc_`. */
-  id: string;
-  /** What it is about. */
-  kind: NoticeKind;
-  /** What happened, in a few sentences. */
-  message: string;
-  /** The tenant that it concerns. Null: the operator alone. */
-  tenantId: string | null;
-  /** The webhook that it concerns. */
-  webhookId: string | null;
-  /** For HALTED, the number of deliveries. */
-  haltedCount: number | null;
-  /** Whether its emails and operational events have been queued. */
-  isDispatched: boolean;
-  /** When it was raised. */
-  createdAt: string;
-  /** The webhook that it concerns. */
-  webhook: Webhook | null;
-  /** One for each recipient. None if there was no recipient or no mail server. */
-  emails: NoticeEmail[];
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationcreateApiKeyArgs = {
+  input: CreateApiKeyInput;
+};
 
-/** One page of a list. */
-export interface NoticeConnection {
-  /** The items of this page. */
-  nodes: Notice[];
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationrevokeApiKeyArgs = {
+  id: Scalars['ID']['input'];
+};
 
-/** The email of a notice to one recipient. */
-export interface NoticeEmail {
-  /** The recipient. Without ADMIN, null for one of the tenant's contacts. */
-  address: string | null;
-  /** How it went. */
-  status: EmailStatus;
-  /** How often it has been tried. */
-  attemptCount: number;
-  /** Why the last try failed. Null without ADMIN. */
-  error: string | null;
-  /** When it will be tried, if it is waiting. */
-  nextAttemptAt: string | null;
-  /** When it was sent or given up. */
-  finishedAt: string | null;
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationretryArgs = {
+  deliveryId: Scalars['ID']['input'];
+};
 
-/** Narrows a list of notices. */
-export interface NoticeFilter {
-  /** Only those of this tenant. */
-  tenantId?: string | null;
-  /** Only those made at or after this time. */
-  since?: string | Date | null;
-  /** Only those made before this time. */
-  until?: string | Date | null;
-  /** Only those about this webhook. */
-  webhookId?: string | null;
-  /** Only those of one of these kinds. */
-  kind?: NoticeKind[] | null;
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationretryFailedArgs = {
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  webhookId: Scalars['ID']['input'];
+};
 
-/** What a notice is about. */
-export type NoticeKind =
-  | 'FAILING'
-  | 'DISABLED'
-  | 'RECOVERED'
-  | 'HALTED'
-  | 'FILTER_UNDECIDED'
-  | 'MODULE_FAULT'
-  | 'SERVICE_FAULT'
-  | 'OUTBOX_REFUSED';
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationattemptNowArgs = {
+  deliveryId: Scalars['ID']['input'];
+};
 
-/** Where a page ends. */
-export interface PageInfo {
-  /** Whether more follow this page. */
-  hasNextPage: boolean;
-  /** Give it as `after` to get the next page. Null for an empty page. */
-  endCursor: string | null;
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationcancelDeliveryArgs = {
+  deliveryId: Scalars['ID']['input'];
+};
 
-/** The rules for retrying, notifying, disabling and keeping. */
-export interface Policy {
-  /** What it is assigned by. */
-  name: string;
-  /** From 1. It also rises when the policy inherits a change. */
-  version: number;
-  /** Where it is defined. */
-  source: PolicySource;
-  /** Whether a key without ADMIN may choose it for a webhook. */
-  selectable: boolean;
-  /** As it was written, before inheritance. Needs ADMIN. */
-  written: string;
-  /** Why it does not work as written, such as a module that has left the config file. Needs ADMIN. */
-  problems: string[];
-  /** Complete, with everything inherited filled in. Needs ADMIN. */
-  definition: string;
-  /** The attempts made, before jitter, for a receiver that always answers 500. */
-  schedule: ScheduledAttempt[];
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationreplayArgs = {
+  deliveryId: Scalars['ID']['input'];
+};
 
-/** Code that a policy can name after `use`. */
-export interface PolicyModule {
-  /** The key of a definition that it fills: backoff, responses, notify, disable or retention. */
-  slot: string;
-  /** What a policy writes after `use`. */
-  name: string;
-  /** What it does. */
-  description: string | null;
-  /** False for one from the config file. */
-  isBuiltIn: boolean;
-  /** The JSON Schema of its options. A duration has the format `duration-text`. */
-  optionsSchema: string;
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationsaveEventTypeArgs = {
+  input: SaveEventTypeInput;
+};
 
-/** What a draft would have decided, from recorded answers only. */
-export interface PolicyReplay {
-  /** Recorded requests that were looked at. */
-  attempts: number;
-  /** Those that the draft would not have made. */
-  attemptsAvoided: number;
-  /** Deliveries that it gives up, and that in fact succeeded later. */
-  givenUpButDelivered: ReplayFinding;
-  /** Deliveries that it gives up sooner, and that in fact failed too. */
-  givenUpSooner: ReplayFinding;
-  /** Deliveries that it gives up, whose real end is not in the range. */
-  givenUpUnfinished: ReplayFinding;
-  /** Deliveries that really failed and that it tries again. */
-  keptTrying: ReplayFinding;
-  /** Times that it disables a webhook. */
-  disabled: ReplayFinding;
-  /** Times that a policy really disabled a webhook, and it does not. */
-  spared: ReplayFinding;
-  /** Real successes while it has their webhook disabled. */
-  deliveredWhileDisabled: ReplayFinding;
-  /** The notices that it sends. */
-  notices: ReplayNotices;
-  /** What its retention would delete. */
-  deleted: ReplayDeletions;
-  /** The first of each module. */
-  faults: ModuleFault[];
-  /** Set if the replay reached its limit on work: attempts from this time on were not looked at. */
-  cutShortAt: string | null;
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationdeleteEventTypeArgs = {
+  name: Scalars['String']['input'];
+};
 
-/** Where a policy is defined. */
-export type PolicySource = 'PRESET' | 'CONFIG' | 'SAVED';
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationpublishArgs = {
+  input: PublishInput;
+};
 
-/** What a policy said under one number. It never changes. */
-export interface PolicyVersion {
-  /** The policy's name. */
-  name: string;
-  /** As decisions record it. */
-  version: number;
-  /** Where it was defined. */
-  source: PolicySource;
-  /** Before inheritance. */
-  written: string;
-  /** Complete, with what it inherited at the time. */
-  definition: string;
-  /** The name of the key that made it. Null if it came with a release or the config file. */
-  author: string | null;
-  /** The id of that key. */
-  authorKeyId: string | null;
-  /** How it came about, such as "Rolled back to version 2". */
-  cause: string;
-  /** When it was made. */
-  createdAt: string;
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationpublishBatchArgs = {
+  inputs: Array<PublishInput>;
+};
 
-/** One page of a list. */
-export interface PolicyVersionConnection {
-  /** The items of this page. */
-  nodes: PolicyVersion[];
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationrequeueRefusedEventArgs = {
+  id: Scalars['ID']['input'];
+};
 
-/** A short-lived link to the pages of one tenant. */
-export interface PortalLink {
-  /** Give it to `revokeApiKey` to end the link early. */
-  id: string;
-  /** Link to it, or show it in a frame. It holds the token and is never shown again. */
-  url: string;
-  /** Works as an API key, for pages of your own. */
-  token: string;
-  /** When it stops working. */
-  expiresAt: string;
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationrequeueRefusedEventsArgs = {
+  filter: RefusedEventFilter;
+};
 
-/** An event to publish. */
-export interface PublishInput {
-  /** Such as `invoice.paid`: printable ASCII without spaces. */
-  type: string;
-  /** Reaches the receiver byte for byte. */
-  payload: string;
-  /** Default: the key's tenant, else `default`. */
-  tenantId?: string | null;
-  /** Unique within the tenant while the event is kept. Reused with another type or payload: CONFLICT. */
-  idempotencyKey?: string | null;
-  /** Events with one key reach an `ordered` webhook in order. */
-  orderingKey?: string | null;
-}
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationdiscardRefusedEventArgs = {
+  id: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationdiscardRefusedEventsArgs = {
+  filter: RefusedEventFilter;
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationsavePolicyArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  confirmDeletion?: InputMaybe<Scalars['Boolean']['input']>;
+  definition: Scalars['JSONText']['input'];
+  name: Scalars['String']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationrollbackPolicyArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
+  confirmDeletion?: InputMaybe<Scalars['Boolean']['input']>;
+  version: Scalars['Int']['input'];
+  name: Scalars['String']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationdeletePolicyArgs = {
+  name: Scalars['String']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationassignPolicyArgs = {
+  name?: InputMaybe<Scalars['String']['input']>;
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  asDefault?: InputMaybe<Scalars['Boolean']['input']>;
+  confirmDeletion?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationcreatePortalLinkArgs = {
+  readOnly?: InputMaybe<Scalars['Boolean']['input']>;
+  expiresIn?: InputMaybe<Scalars['Duration']['input']>;
+  tenantId: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationrecoverArgs = {
+  input: RecoverInput;
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationcancelRecoveryArgs = {
+  id: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationsaveTenantArgs = {
+  input: TenantInput;
+  id: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationeraseTenantArgs = {
+  id: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationcreateWebhookArgs = {
+  input: CreateWebhookInput;
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationupdateWebhookArgs = {
+  confirmDeletion?: InputMaybe<Scalars['Boolean']['input']>;
+  input: UpdateWebhookInput;
+  id: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationdeleteWebhookArgs = {
+  id: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationenableArgs = {
+  webhookId: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationdisableArgs = {
+  webhookId: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationrotateSecretArgs = {
+  signatureScheme?: InputMaybe<SignatureScheme>;
+  overlap?: InputMaybe<Scalars['Duration']['input']>;
+  webhookId: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationrevealSecretArgs = {
+  webhookId: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationsendTestArgs = {
+  payload?: InputMaybe<Scalars['JSONText']['input']>;
+  type?: InputMaybe<Scalars['String']['input']>;
+  webhookId: Scalars['ID']['input'];
+};
+
+/** A new key. */
+export type ApiKeyWithToken = {
+  /** The key. */
+  apiKey: ApiKey;
+  /** Send it as `Authorization: Bearer TOKEN`. It is never shown again. */
+  token: Scalars['String']['output'];
+};
+
+/** A key to make. */
+export type CreateApiKeyInput = {
+  /** What the key is for. */
+  name: Scalars['String']['input'];
+  /** At least one. */
+  scopes: Array<Scope>;
+  /** Confines the key to one tenant. Refused together with ADMIN. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Left out: it never expires. */
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+/** What came of `retryFailed`. */
+export type RetryFailedResult = {
+  /** How many deliveries started a new cycle. */
+  retried: Scalars['Int']['output'];
+};
+
+/** An event type to add or change. A field left out is kept, and null clears it. */
+export type SaveEventTypeInput = {
+  /** Such as `invoice.paid`. */
+  name: Scalars['String']['input'];
+  /** What it means, for those who subscribe. */
+  description?: InputMaybe<Scalars['String']['input']>;
+  /** A typical payload. It must fit the schema. */
+  example?: InputMaybe<Scalars['JSONText']['input']>;
+  /** A JSON Schema that every payload of this type must fit when it is published. */
+  schema?: InputMaybe<Scalars['JSONText']['input']>;
+};
 
 /** What came of publishing one event. */
-export interface PublishResult {
+export type PublishResult = {
   /** The stored event. */
   event: Event;
   /** How many deliveries it has. */
-  deliveryCount: number;
+  deliveryCount: Scalars['Int']['output'];
   /** True when the idempotency key was seen before; `event` is then the first one. */
-  duplicate: boolean;
-}
+  duplicate: Scalars['Boolean']['output'];
+};
 
-/** Reading. Lists have keyset cursors. */
-export interface Query {
-  /** The key that makes this call. */
-  me: ApiKey;
-  /** Keys, newest first. Needs ADMIN. */
-  apiKeys: ApiKeyConnection;
-  /** Attempts, newest first. Needs WEBHOOKS_READ. */
-  attempts: AttemptConnection;
-  /** Administrative changes, test requests and revealed secrets, newest first. Needs ADMIN. */
-  auditLog: AuditEntryConnection;
-  /** Why the webhook has not received the event. Null if either is unknown. Needs WEBHOOKS_READ. */
-  whyNot: WhyNot | null;
-  /** Events, oldest first, never skipping one that commits late. Even an empty page has an `endCursor` to poll with. Needs WEBHOOKS_READ. */
-  eventFeed: EventConnection;
-  /** One delivery. Needs WEBHOOKS_READ. */
-  delivery: Delivery | null;
-  /** Deliveries, newest first. Needs WEBHOOKS_READ. */
-  deliveries: DeliveryConnection;
-  /** The catalogue, by name. A type need not be in it to be published. Needs WEBHOOKS_READ. */
-  eventTypes: EventType[];
-  /** One entry of the catalogue. Needs WEBHOOKS_READ. */
-  eventType: EventType | null;
-  /** Tries a payload filter on an event. Nothing is stored or sent. Needs WEBHOOKS_READ. */
-  testFilter: FilterVerdict;
-  /** One event, by its id or by one that `hookwright.publish` returned for it. Needs WEBHOOKS_READ. */
-  event: Event | null;
-  /** Events, newest first. Needs WEBHOOKS_READ. */
-  events: EventConnection;
-  /** Notices, newest first. Only ADMIN sees those with no tenant. Needs WEBHOOKS_READ. */
-  notices: NoticeConnection;
-  /** Rows of an outbox that could not be published, newest first. Needs ADMIN. */
-  refusedEvents: RefusedEventConnection;
-  /** One refused event. Needs ADMIN. */
-  refusedEvent: RefusedEvent | null;
-  /** One policy, at its newest version. Needs ADMIN. */
-  policy: Policy | null;
-  /** Every policy for an admin; for other keys, those that are selectable. Needs WEBHOOKS_READ. */
-  policies: Policy[];
-  /** Checks a definition, and gives the policy that saving it would make. Needs ADMIN. */
-  draftPolicy: Policy;
-  /** The versions of a policy, even a deleted one, newest first. Needs ADMIN. */
-  policyVersions: PolicyVersionConnection;
-  /** One version, such as a decision names. Needs ADMIN. */
-  policyVersion: PolicyVersion | null;
-  /** The built-in modules and the config file's. Needs ADMIN. */
-  policyModules: PolicyModule[];
-  /** The JSON Schema of a definition. A slot shows only `use`; its module describes the rest. Needs ADMIN. */
-  policySchema: string;
-  /** How many events `recover` would send. Needs WEBHOOKS_READ. */
-  recoveryPreview: RecoveryPreview;
-  /** One recovery. Needs WEBHOOKS_READ. */
-  recovery: Recovery | null;
-  /** Recoveries, newest first. Each webhook's last 100 are kept. Needs WEBHOOKS_READ. */
-  recoveries: RecoveryConnection;
-  /** The settings that can be changed while the service runs. Needs ADMIN. */
-  settings: Settings;
-  /** Plays a scripted receiver against a policy or a draft. Nothing is sent. Needs ADMIN. */
-  simulatePolicy: Simulation;
-  /** Puts recorded attempts to a policy or a draft. Nothing is sent. Needs ADMIN. */
-  replayPolicy: PolicyReplay;
-  /** Attempts, failures and latency over time. Needs WEBHOOKS_READ. */
-  stats: Stats;
-  /** One tenant. Null before its first use, and once it has been erased. Needs ADMIN. */
-  tenant: Tenant | null;
-  /** Tenants, newest first. Needs ADMIN. */
-  tenants: TenantConnection;
-  /** One webhook, even a deleted one. Needs WEBHOOKS_READ. */
-  webhook: Webhook | null;
-  /** Webhooks, newest first. Needs WEBHOOKS_READ. */
-  webhooks: WebhookConnection;
-}
+/** An event to publish. */
+export type PublishInput = {
+  /** Such as `invoice.paid`: printable ASCII without spaces. */
+  type: Scalars['String']['input'];
+  /** Reaches the receiver byte for byte. */
+  payload: Scalars['JSONText']['input'];
+  /** Default: the key's tenant, else `default`. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Unique within the tenant while the event is kept. Reused with another type or payload: CONFLICT. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** Events with one key reach an `ordered` webhook in order. */
+  orderingKey?: InputMaybe<Scalars['String']['input']>;
+};
 
-/** Which events to recover, and how fast. */
-export interface RecoverInput {
-  /** The webhook that has missed them. */
-  webhookId: string;
-  /** Only events published at or after this time. */
-  since: string | Date;
-  /** Only events published before this time. Default: when the webhook is enabled. */
-  until?: string | Date | null;
-  /** The most events a second, held ones included. Default: as fast as the webhook takes them. */
-  ratePerSecond?: number | null;
-  /** Also events from before the webhook was made. Default: false. */
-  backfill?: boolean | null;
-}
+/** A short-lived link to the pages of one tenant. */
+export type PortalLink = {
+  /** Give it to `revokeApiKey` to end the link early. */
+  id: Scalars['ID']['output'];
+  /** Link to it, or show it in a frame. It holds the token and is never shown again. */
+  url: Scalars['String']['output'];
+  /** Works as an API key, for pages of your own. */
+  token: Scalars['String']['output'];
+  /** When it stops working. */
+  expiresAt: Scalars['DateTime']['output'];
+};
 
-/** The sending of everything that one webhook has missed in a range of time. */
-export interface Recovery {
-  /** Starts with `rec_`. */
-  id: string;
-  /** The tenant of its webhook. */
-  tenantId: string;
-  /** The id of its webhook. */
-  webhookId: string;
-  /** How far it has come. */
-  status: RecoveryStatus;
-  /** How many events it has to send: the preview at first, and the true number once DONE. */
-  total: number;
-  /** How many of them it has handed to the senders. */
-  queued: number;
-  /** As given. */
-  since: string;
-  /** As given. */
-  until: string | null;
-  /** As given. */
-  ratePerSecond: number | null;
-  /** As given. */
-  backfill: boolean;
-  /** Why it is CANCELLED. */
-  cancelReason: string | null;
-  /** When it was asked for. */
-  createdAt: string;
-  /** When it became DONE or CANCELLED. */
-  finishedAt: string | null;
-  /** Where it sends. */
+/** A tenant's settings. A field left out is kept, and null clears it. */
+export type TenantInput = {
+  /** A name for people. */
+  name?: InputMaybe<Scalars['String']['input']>;
+  /** Up to five addresses for notices. */
+  contacts?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Private CIDR ranges that its webhooks may reach, besides the server's. */
+  allowNetworks?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Requests in flight to all its webhooks. Null: the server's limit. */
+  maxConcurrency?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** A webhook and its newest signing secret. */
+export type WebhookWithSecret = {
+  /** The webhook. */
   webhook: Webhook;
-}
+  /** `whsec_…` for HMAC. For Ed25519 it is the private `whsk_…`; give receivers `publicKey`. */
+  secret: Scalars['String']['output'];
+};
 
-/** One page of a list. */
-export interface RecoveryConnection {
-  /** The items of this page. */
-  nodes: Recovery[];
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-}
+/** A webhook to make. */
+export type CreateWebhookInput = {
+  /** Exact types or patterns such as `invoice.*`. Default: every type. */
+  subscribedEvents?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** A CEL condition on `payload` and `event.type`, such as `payload.total > 100`. Default: none. */
+  filter?: InputMaybe<Scalars['String']['input']>;
+  /** A note for people. */
+  description?: InputMaybe<Scalars['String']['input']>;
+  /** A policy's name; without ADMIN, a selectable one. Default: the tenant's, else the server's. */
+  policy?: InputMaybe<Scalars['String']['input']>;
+  /** Sent with every request. */
+  headers?: InputMaybe<Array<HeaderInput>>;
+  /** Up to five addresses for notices. */
+  notifyEmails?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Requests in flight at once. Default: the server's. */
+  maxConcurrency?: InputMaybe<Scalars['Int']['input']>;
+  /** Requests a second; may be a fraction. Default: no limit. */
+  ratePerSecond?: InputMaybe<Scalars['Float']['input']>;
+  /** Of two events with one `orderingKey` (or both with none), one acknowledged before the other is published arrives first. */
+  ordered?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Default: ENVELOPE. */
+  format?: InputMaybe<BodyFormat>;
+  /** For BATCH: 1 to 100 events a request. Default: 100. */
+  batchSize?: InputMaybe<Scalars['Int']['input']>;
+  /** The name of a signer module in the config file. */
+  signer?: InputMaybe<Scalars['String']['input']>;
+  /** http or https. A user name and password in it are sent as Basic auth. */
+  url: Scalars['String']['input'];
+  /** Your own id for your customer, made on first use. Default: the key's tenant, else `default`. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** An existing `whsec_` or `whsk_` secret to keep using. Default: a new one. */
+  secret?: InputMaybe<Scalars['String']['input']>;
+  /** The kind of secret to make. Default: HMAC. */
+  signatureScheme?: InputMaybe<SignatureScheme>;
+};
 
-/** Narrows a list of recoveries. */
-export interface RecoveryFilter {
-  /** Only those of this tenant. */
-  tenantId?: string | null;
-  /** Only those of this webhook. */
-  webhookId?: string | null;
-  /** Only those with one of these. */
-  status?: RecoveryStatus[] | null;
-}
-
-/** What `recover` would send. */
-export interface RecoveryPreview {
-  /** How many events. */
-  total: number;
-  /** True when there are so many that the webhook's filter was tried on a sample. */
-  isEstimate: boolean;
-}
-
-/** How far a recovery has come. */
-export type RecoveryStatus = 'RUNNING' | 'DONE' | 'CANCELLED';
-
-/** A row of an outbox that could not be published. Nothing was sent. */
-export interface RefusedEvent {
-  /** As `hookwright.publish` returned it. The event gets this id if it is accepted later. */
-  id: string;
-  /** The tenant that it is for. */
-  tenantId: string;
-  /** Such as `invoice.paid`. */
-  type: string;
-  /** As given when publishing. */
-  idempotencyKey: string | null;
-  /** As given when publishing. */
-  orderingKey: string | null;
-  /** Why it was refused, and what to change. */
-  reason: string;
-  /** When it was written to the outbox. */
-  createdAt: string;
-  /** When it was last refused. */
-  refusedAt: string;
-  /** Byte for byte as it was written. */
-  payload: string;
-}
-
-/** One page of a list. */
-export interface RefusedEventConnection {
-  /** The items of this page. */
-  nodes: RefusedEvent[];
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-}
-
-/** Narrows the refused events. */
-export interface RefusedEventFilter {
-  /** Only those of this tenant. */
-  tenantId?: string | null;
-  /** Only those made at or after this time. */
-  since?: string | Date | null;
-  /** Only those made before this time. */
-  until?: string | Date | null;
-  /** Only those of exactly this type. */
-  type?: string | null;
-}
-
-/** The rows in the range that the draft's retention would have deleted by now. */
-export interface ReplayDeletions {
-  /** Deliveries that ended in the range. An event goes with its last one. */
-  deliveries: number;
-  /** Attempts. */
-  attempts: number;
-}
-
-/** How often something would have happened. */
-export interface ReplayFinding {
-  /** How often. */
-  count: number;
-  /** The first 20. */
-  samples: ReplaySample[];
-}
-
-/** The notices that a draft sends. */
-export interface ReplayNotices {
-  /** That a webhook is failing. */
-  failing: ReplayFinding;
-  /** That a webhook was disabled. */
-  disabled: ReplayFinding;
-  /** That a webhook has recovered. */
-  recovered: ReplayFinding;
-}
-
-/** A policy, and the recorded attempts to put to it. */
-export interface ReplayPolicyInput {
-  /** A draft, as `savePolicy` takes it. */
-  definition?: string | null;
-  /** An existing policy; or, with `definition`, the name that the draft would be saved under. */
-  name?: string | null;
-  /** Attempts that ended at or after this time. */
-  since: string | Date;
-  /** Attempts that ended before this time. */
-  until?: string | Date | null;
-  /** Only those of this tenant. */
-  tenantId?: string | null;
-  /** Only those to this webhook. */
-  webhookId?: string | null;
-  /** Only those that the policy of this name decided. */
-  decidedBy?: string | null;
-}
-
-/** A recorded attempt at which the draft acts. */
-export interface ReplaySample {
-  /** Where it went. */
-  webhookId: string;
-  /** Its delivery. */
-  deliveryId: string;
-  /** From 1 within the cycle. */
-  attemptNumber: number;
-  /** When it ended, in milliseconds since 1970. */
-  timeMs: number;
-  /** The draft's decision in words. */
-  reason: string;
-}
-
-/** What came of `retryFailed`. */
-export interface RetryFailedResult {
-  /** How many deliveries started a new cycle. */
-  retried: number;
-}
-
-/** An event type to add or change. A field left out is kept, and null clears it. */
-export interface SaveEventTypeInput {
-  /** Such as `invoice.paid`. */
-  name: string;
-  /** What it means, for those who subscribe. */
-  description?: string | null;
-  /** A typical payload. It must fit the schema. */
-  example?: string | null;
-  /** A JSON Schema that every payload of this type must fit when it is published. */
-  schema?: string | null;
-}
-
-/** One step of a policy's schedule. */
-export interface ScheduledAttempt {
-  /** From 1. */
-  number: number;
-  /** Since the attempt before; 0 for the first. */
-  delaySeconds: number;
-  /** Since the first attempt. */
-  elapsedSeconds: number;
-}
-
-/** What a key may do. */
-export type Scope = 'EVENTS_PUBLISH' | 'WEBHOOKS_READ' | 'WEBHOOKS_WRITE' | 'ADMIN';
-
-/** What all processes of this service share. */
-export interface Settings {
-  /** While true, events are stored and queued, and nothing is sent. */
-  isPaused: boolean;
-  /** The name of the policy for every tenant and webhook that has none of its own. */
-  defaultPolicy: string;
-}
+/** In an update, sets one header by name and leaves the others; a null value removes it. */
+export type HeaderInput = {
+  /** In any letter case. */
+  name: Scalars['String']['input'];
+  /** Printable ASCII. It is stored encrypted and never shown. */
+  value?: InputMaybe<Scalars['String']['input']>;
+};
 
 /** How requests are signed. */
-export type SignatureScheme = 'HMAC' | 'ED25519';
+export type SignatureScheme =
+  /** HMAC-SHA256 (`v1`), verified with the shared `whsec_` secret. */
+  | 'HMAC'
+  /** Ed25519 (`v1a`), verified with the `whpk_` public key. */
+  | 'ED25519';
 
-/** A simulated request. */
-export interface SimulatedAttempt {
-  /** From 1. */
-  number: number;
+/** Changes to a webhook. A field left out is kept, and null restores its default. */
+export type UpdateWebhookInput = {
+  /** Exact types or patterns such as `invoice.*`. Default: every type. */
+  subscribedEvents?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** A CEL condition on `payload` and `event.type`, such as `payload.total > 100`. Default: none. */
+  filter?: InputMaybe<Scalars['String']['input']>;
+  /** A note for people. */
+  description?: InputMaybe<Scalars['String']['input']>;
+  /** A policy's name; without ADMIN, a selectable one. Default: the tenant's, else the server's. */
+  policy?: InputMaybe<Scalars['String']['input']>;
+  /** Sent with every request. */
+  headers?: InputMaybe<Array<HeaderInput>>;
+  /** Up to five addresses for notices. */
+  notifyEmails?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Requests in flight at once. Default: the server's. */
+  maxConcurrency?: InputMaybe<Scalars['Int']['input']>;
+  /** Requests a second; may be a fraction. Default: no limit. */
+  ratePerSecond?: InputMaybe<Scalars['Float']['input']>;
+  /** Of two events with one `orderingKey` (or both with none), one acknowledged before the other is published arrives first. */
+  ordered?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Default: ENVELOPE. */
+  format?: InputMaybe<BodyFormat>;
+  /** For BATCH: 1 to 100 events a request. Default: 100. */
+  batchSize?: InputMaybe<Scalars['Int']['input']>;
+  /** The name of a signer module in the config file. */
+  signer?: InputMaybe<Scalars['String']['input']>;
+  /** Retries that are waiting go to the new URL too. */
+  url?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** What came of `sendTest`. */
+export type TestResult = {
+  /** Whether the status was 200 to 299. */
+  isSuccessful: Scalars['Boolean']['output'];
   /** 0 when there was no HTTP response. */
-  status: number;
-  /** A value of AttemptError; null for a success. */
-  errorCode: string | null;
-  /** The delivery's status afterwards: DELIVERED, ATTEMPTING or FAILED. */
-  result: string;
-}
-
-/** A policy and a scripted receiver. */
-export interface SimulatePolicyInput {
-  /** A draft, as `savePolicy` takes it. */
-  definition?: string | null;
-  /** An existing policy; or, with `definition`, the name that the draft would be saved under. */
-  name?: string | null;
-  /** How the receiver answers, such as `500 for two hours, then 200`. */
-  script: string;
-  /** Default: `example.event`. */
-  eventType?: string | null;
-  /** The time between events. Left out: one event. */
-  eventEvery?: string | null;
-  /** Default: the script's length and 10 days, or a year for one event. */
-  duration?: string | null;
-  /** The date that modules and notices see at the start. Default: now. */
-  startAt?: string | Date | null;
-  /** Turns jitter on. */
-  seed?: number | null;
-}
-
-/** What a policy does with a scripted receiver. */
-export interface Simulation {
-  /** In order of time; up to 500 entries of each kind. */
-  timeline: TimelineEntry[];
-  /** Whether entries were left out. The totals still count them. */
-  isTruncated: boolean;
-  /** Whether the run reached its limit on work before its end. */
-  isCutShort: boolean;
-  /** When the last thing happened. */
-  elapsedMs: number;
-  /** When the webhook was disabled. */
-  disabledAtMs: number | null;
-  /** What became of the events. */
-  totals: SimulationTotals;
-  /** The first of each module. */
-  faults: ModuleFault[];
-}
-
-/** Every event is delivered, failed, halted, skipped or still waiting. */
-export interface SimulationTotals {
-  /** Events published. */
-  events: number;
-  /** Requests made. */
-  attempts: number;
-  /** Notices sent. */
-  notices: number;
-  /** Events that got through. */
-  delivered: number;
-  /** Events given up after an attempt. */
-  failed: number;
-  /** Events given up because the webhook was disabled. */
-  halted: number;
-  /** Events that were never queued. */
-  skipped: number;
-  /** Events unfinished at the end. */
-  waiting: number;
-}
-
-/** The figures of a range of time, widened to whole steps. They lag by a few seconds. */
-export interface Stats {
-  /** Attempts that made a request. */
-  attempts: number;
-  /** Attempts that succeeded. */
-  delivered: number;
-  /** Attempts that made a request and failed. */
-  failedAttempts: number;
-  /** Deliveries that were given up or halted. */
-  failed: number;
-  /** The median latency, estimated from a histogram. */
-  latencyP50Ms: number | null;
-  /** The latency that 95% stayed under, estimated from a histogram. */
-  latencyP95Ms: number | null;
-  /** The length of a step: minutes within the last six hours, else hours or a day. */
-  stepSeconds: number;
-  /** Every step, oldest first. */
-  series: StatsStep[];
-  /** Of the deliveries that are next in line at enabled webhooks, when the oldest was queued or came due. */
-  oldestDueAt: string | null;
-}
-
-/** What to count. */
-export interface StatsFilter {
-  /** Only this tenant. */
-  tenantId?: string | null;
-  /** Only this webhook. */
-  webhookId?: string | null;
-  /** Default: 24 hours before `until`. Figures are kept for 90 days. */
-  since?: string | Date | null;
-  /** Default: now. */
-  until?: string | Date | null;
-}
-
-/** The figures of one step of time. */
-export interface StatsStep {
-  /** Attempts that made a request. */
-  attempts: number;
-  /** Attempts that succeeded. */
-  delivered: number;
-  /** Attempts that made a request and failed. */
-  failedAttempts: number;
-  /** Deliveries that were given up or halted. */
-  failed: number;
-  /** The median latency, estimated from a histogram. */
-  latencyP50Ms: number | null;
-  /** The latency that 95% stayed under, estimated from a histogram. */
-  latencyP95Ms: number | null;
-  /** When the step begins. */
-  at: string;
-}
+  responseStatus: Scalars['Int']['output'];
+  /** Cut to the policy's `responseBodyChars`. */
+  responseBody: Maybe<Scalars['String']['output']>;
+  /** The kind of failure. */
+  errorCode: Maybe<AttemptError>;
+  /** What went wrong, in words that the receiver's developer can act on. */
+  error: Maybe<Scalars['String']['output']>;
+  /** How long the request took. */
+  latencyMs: Scalars['Int']['output'];
+};
 
 /** Live updates over graphql-ws, from every process. */
-export interface Subscription {
+export type Subscription = {
   /** Each new delivery, and each change to one. It ends with UPDATES_MISSED if it may have missed one. Needs WEBHOOKS_READ. */
   deliveryUpdated: Delivery;
   /** Each new recovery, and its progress. It ends with UPDATES_MISSED if it may have missed one. Needs WEBHOOKS_READ. */
   recoveryUpdated: Recovery;
   /** Each change to a webhook. It ends with UPDATES_MISSED if it may have missed one. Needs WEBHOOKS_READ. */
   webhookUpdated: Webhook;
-}
+};
 
-/** One of your customers, with webhooks, events and keys of its own. */
-export interface Tenant {
-  /** Your own id for it. `_operator` is the operator's tenant. */
-  id: string;
-  /** A name for people. */
-  name: string | null;
-  /** Where its notices are mailed. */
-  contacts: string[];
-  /** The policy assigned to the tenant itself. Null: the default. */
-  policyName: string | null;
-  /** Private CIDR ranges that its webhooks may reach, besides the server's. */
-  allowNetworks: string[];
-  /** Requests in flight to all its webhooks. Null: the server's limit. */
-  maxConcurrency: number | null;
-  /** When `eraseTenant` was called. The tenant vanishes with the last of its data. */
-  erasingSince: string | null;
-  /** When it was first used. */
-  createdAt: string;
-  /** The policy for its webhooks that have none: the tenant's own, else the default. */
-  policy: Policy;
-}
+/** Live updates over graphql-ws, from every process. */
+export type SubscriptiondeliveryUpdatedArgs = {
+  filter?: InputMaybe<DeliveryFilter>;
+};
 
-/** One page of a list. */
-export interface TenantConnection {
-  /** The items of this page. */
-  nodes: Tenant[];
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-}
+/** Live updates over graphql-ws, from every process. */
+export type SubscriptionrecoveryUpdatedArgs = {
+  webhookId?: InputMaybe<Scalars['ID']['input']>;
+  id?: InputMaybe<Scalars['ID']['input']>;
+};
 
-/** Narrows a list of tenants. */
-export interface TenantFilter {
-  /** Only those whose id or name contains this, in any letter case. */
-  search?: string | null;
-}
-
-/** A tenant's settings. A field left out is kept, and null clears it. */
-export interface TenantInput {
-  /** A name for people. */
-  name?: string | null;
-  /** Up to five addresses for notices. */
-  contacts?: string[] | null;
-  /** Private CIDR ranges that its webhooks may reach, besides the server's. */
-  allowNetworks?: string[] | null;
-  /** Requests in flight to all its webhooks. Null: the server's limit. */
-  maxConcurrency?: number | null;
-}
-
-/** What came of `sendTest`. */
-export interface TestResult {
-  /** Whether the status was 200 to 299. */
-  isSuccessful: boolean;
-  /** 0 when there was no HTTP response. */
-  responseStatus: number;
-  /** Cut to the policy's `responseBodyChars`. */
-  responseBody: string | null;
-  /** The kind of failure. */
-  errorCode: AttemptError | null;
-  /** What went wrong, in words that the receiver's developer can act on. */
-  error: string | null;
-  /** How long the request took. */
-  latencyMs: number;
-}
-
-/** One thing that happened in a simulation. */
-export interface TimelineEntry {
-  /** Since the first event. */
-  elapsedMs: number;
-  /** What happened. */
-  kind: TimelineKind;
-  /** Which event it concerns, from 1. */
-  event: number;
-  /** The decision or the notice, in words. */
-  message: string;
-  /** For an ATTEMPT. */
-  attempt: SimulatedAttempt | null;
-  /** For a NOTICE: FAILING, DISABLED or RECOVERED. */
-  noticeKind: string | null;
-}
-
-/** What happened in a simulation. */
-export type TimelineKind = 'ATTEMPT' | 'NOTICE' | 'DISABLED' | 'HALTED' | 'SKIPPED';
-
-/** Changes to a webhook. A field left out is kept, and null restores its default. */
-export interface UpdateWebhookInput {
-  /** Exact types or patterns such as `invoice.*`. Default: every type. */
-  subscribedEvents?: string[] | null;
-  /** A CEL condition on `payload` and `event.type`, such as `payload.total > 100`. Default: none. */
-  filter?: string | null;
-  /** A note for people. */
-  description?: string | null;
-  /** A policy's name; without ADMIN, a selectable one. Default: the tenant's, else the server's. */
-  policy?: string | null;
-  /** Sent with every request. */
-  headers?: HeaderInput[] | null;
-  /** Up to five addresses for notices. */
-  notifyEmails?: string[] | null;
-  /** Requests in flight at once. Default: the server's. */
-  maxConcurrency?: number | null;
-  /** Requests a second; may be a fraction. Default: no limit. */
-  ratePerSecond?: number | null;
-  /** Of two events with one `orderingKey` (or both with none), one acknowledged before the other is published arrives first. */
-  ordered?: boolean | null;
-  /** Default: ENVELOPE. */
-  format?: BodyFormat | null;
-  /** For BATCH: 1 to 100 events a request. Default: 100. */
-  batchSize?: number | null;
-  /** The name of a signer module in the config file. */
-  signer?: string | null;
-  /** Retries that are waiting go to the new URL too. */
-  url?: string | null;
-}
-
-/** What holds an unfinished delivery back. */
-export type WaitingFor = 'BACKOFF' | 'ENABLE' | 'CAPACITY' | 'EARLIER_EVENT';
-
-/** A URL that receives the events of one tenant. */
-export interface Webhook {
-  /** Starts with `whk_`. */
-  id: string;
-  /** The tenant whose events it receives. */
-  tenantId: string;
-  /** With any password masked. */
-  url: string;
-  /** A note for people. */
-  description: string | null;
-  /** Exact types, or patterns such as `invoice.*`. */
-  subscribedEvents: string[];
-  /** A CEL condition that an event must also meet. */
-  filter: string | null;
-  /** Whether it is being sent to. */
-  status: WebhookStatus;
-  /** The body of its requests. */
-  format: BodyFormat;
-  /** The most events in one request, when the format is BATCH. */
-  batchSize: number;
-  /** Of two events with one `orderingKey` (or both with none), one acknowledged before the other is published arrives first. */
-  ordered: boolean;
-  /** Requests in flight at once. Null: the server's default. */
-  maxConcurrency: number | null;
-  /** Requests a second. Null: no limit. */
-  ratePerSecond: number | null;
-  /** Where notices about it are mailed. */
-  notifyEmails: string[];
-  /** The policy assigned to the webhook itself. Null: it inherits one. */
-  policyName: string | null;
-  /** The signer module that adds headers to its requests. */
-  signer: string | null;
-  /** When it was disabled. */
-  disabledAt: string | null;
-  /** Who disabled it. */
-  disabledBy: DisabledBy | null;
-  /** Why it was disabled. */
-  disabledReason: string | null;
-  /** When it was deleted. */
-  deletedAt: string | null;
-  /** When it was made. */
-  createdAt: string;
-  /** When its open incident began. */
-  failingSince: string | null;
-  /** Its custom headers, with their values masked. */
-  headers: Header[];
-  /** The `whpk_` key that verifies its requests, if they are signed with Ed25519. */
-  publicKey: string | null;
-  /** The policy in force: the webhook's own, else its tenant's, else the default. */
-  policy: Policy;
-  /** Its deliveries, newest first. */
-  deliveries: DeliveryConnection;
-}
-
-/** One page of a list. */
-export interface WebhookConnection {
-  /** The items of this page. */
-  nodes: Webhook[];
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-}
-
-/** Narrows a list of webhooks. */
-export interface WebhookFilter {
-  /** Only those of this tenant. */
-  tenantId?: string | null;
-  /** Only those with one of these. Default: all but DELETED. */
-  status?: WebhookStatus[] | null;
-}
-
-/** Whether a webhook is being sent to. */
-export type WebhookStatus = 'ACTIVE' | 'FAILING' | 'DISABLED' | 'DELETED';
-
-/** A webhook and its newest signing secret. */
-export interface WebhookWithSecret {
-  /** The webhook. */
-  webhook: Webhook;
-  /** `whsec_…` for HMAC. For Ed25519 it is the private `whsk_…`; give receivers `publicKey`. */
-  secret: string;
-}
-
-/** Why a webhook has not received an event. */
-export interface WhyNot {
-  /** The cause. */
-  reason: WhyNotReason;
-  /** The cause in words, with the cure if there is one. */
-  message: string;
-  /** The delivery that the answer is about. */
-  delivery: Delivery | null;
-  /** The time that goes with the reason. */
-  at: string | null;
-  /** True when nothing was recorded, and the reason comes from the webhook's settings of today. */
-  isInferred: boolean;
-}
-
-/** What has kept an event from a webhook. */
-export type WhyNotReason =
-  | 'DELIVERED'
-  | 'FAILED'
-  | 'REMOVED'
-  | 'OTHER_TENANT'
-  | 'MADE_AFTER_EVENT'
-  | 'NOT_SUBSCRIBED'
-  | 'FILTERED_OUT'
-  | 'NOT_QUEUED'
-  | 'DISABLED'
-  | 'DELETED'
-  | 'PAUSED'
-  | 'RECOVERING'
-  | 'EARLIER_EVENT'
-  | 'BACKOFF'
-  | 'SLOWED'
-  | 'PROBING'
-  | 'RATE_LIMITED'
-  | 'QUEUED';
+/** Live updates over graphql-ws, from every process. */
+export type SubscriptionwebhookUpdatedArgs = {
+  id?: InputMaybe<Scalars['ID']['input']>;
+};
