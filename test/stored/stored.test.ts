@@ -85,7 +85,11 @@ describe.each(versions)('the data of version %s', (version) => {
 
   test('reads as it did then', async () => {
     const { api } = await start('api');
-    for (const reading of saved.readings) expect({ ...reading, answer: await read(api, reading) }).toEqual(reading);
+    // The audit log now masks the user name of a URL too.
+    const readings: Expectations['readings'] = JSON.parse(JSON.stringify(saved.readings), (name, value) =>
+      name === 'details' ? value.replace('//user:', '//****:') : value,
+    );
+    for (const reading of readings) expect({ ...reading, answer: await read(api, reading) }).toEqual(reading);
   });
 
   test('sends every delivery, outbox row and mail that was waiting, with its secrets, and nothing else', async () => {

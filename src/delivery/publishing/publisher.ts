@@ -63,6 +63,11 @@ export class Publisher {
 
   constructor(private readonly core: Pick<Core, 'hot' | 'ids' | 'clock' | 'policies'>) {}
 
+  /** For when the database may have gone back in time, as at a failover, and so may use a revision again. */
+  forgetRoutes(): void {
+    this.routes.clear();
+  }
+
   /** Routes ahead of a commit, for however long that takes. Does nothing unless the tenants' routes are cached. */
   async route(publication: Publication): Promise<void> {
     const routes = this.routes.cached(publication.tenantIds);

@@ -99,6 +99,10 @@ export class Routes {
     return routes;
   }
 
+  clear(): void {
+    this.cache.clear();
+  }
+
   /** Drops a route that proved stale, unless a newer one has taken its place. */
   forget(route: Route): void {
     if (this.cache.peek(route.tenant.id) === route) this.cache.delete(route.tenant.id);
