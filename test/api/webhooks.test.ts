@@ -134,7 +134,7 @@ describe('URLs and headers', () => {
     const url = `${endpoint.url.replace('//', '//u:p%40ss@')}?sp=%2Frun&sig=a%2Bb`;
     const { id, tenantId } = await service.api.createWebhook({ url, headers: [{ name: 'X-Token', value: 'sesame' }] });
     const shown = await service.api.webhook(id, 'url headers { name value }');
-    expect(shown).toEqual({ url: url.replace('p%40ss', '****'), headers: [{ name: 'x-token', value: '****' }] });
+    expect(shown).toEqual({ url: url.replace('p%40ss', '****'), headers: [{ name: 'X-Token', value: '****' }] });
     await service.api.updateWebhook(id, shown);
 
     await service.api.publish(tenantId);
@@ -161,7 +161,7 @@ describe('URLs and headers', () => {
     expect((await hook.received(1))[0].headers.authorization).toBe('Bearer abc');
 
     const url = 'https://elsewhere.example/';
-    await expect(service.api.updateWebhook(hook.id, { url })).rejects.toMatchObject(refusal(/authorization again/));
+    await expect(service.api.updateWebhook(hook.id, { url })).rejects.toMatchObject(refusal(/AUTHORIZATION again/));
     await expect(
       service.api.updateWebhook(hook.id, { url, headers: [{ name: 'authorization', value: '****' }] }),
     ).rejects.toMatchObject(refusal(/real one/));
