@@ -117,6 +117,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     const ids = new Ids(clock);
     const targets = new Targets(vault, options);
     const publisher = new Publisher({ hot, ids, clock, policies });
+    listener.on('connected', () => publisher.forgetRoutes());
     const intake = new Intake(publisher, { limits, schemas });
     return {
       db,
