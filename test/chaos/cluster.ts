@@ -7,6 +7,8 @@ import { startMongo } from '../support/mongo.ts';
 import { startProcess } from '../support/process.ts';
 import { startMailServer } from './mail.ts';
 import { startProxy } from './proxy.ts';
+import { REPLICATION, startReplica } from './replica.ts';
+import { moveToSmallDisk } from './small-disk.ts';
 
 const PROCESSES = 3;
 
@@ -17,7 +19,10 @@ export type Node = Cluster['nodes'][number];
 export async function startCluster(withMongo: boolean, defer: (cleanUp: () => unknown) => void) {
   const dataDir = await mkdtemp(join(tmpdir(), 'hookwright-chaos-'));
   defer(() => rm(dataDir, { recursive: true, force: true }));
-  let postgres = await startEmbeddedPostgres({ dataDir });
+  /** The data folder of the primary, which a failover changes. */
+  let primaryDir = join(dataDir, 'first');
+  const start = () => startEmbeddedPostgres({ dataDir: primaryDir, settings: REPLICATION });
+  let postgres = await start();
   defer(() => postgres.stop());
   const mongo = withMongo ? await startMongo() : null;
   defer(() => mongo?.stop());
@@ -61,6 +66,13 @@ export async function startCluster(withMongo: boolean, defer: (cleanUp: () => un
   const starts = Array.from({ length: PROCESSES }, startNode);
   await Promise.allSettled(starts);
 
+  /** An immediate stop: no checkpoint, so the next start is a recovery from the log. */
+  async function crashPostgres() {
+    process.kill(parseInt(await readFile(join(postgres.directory, 'postmaster.pid'), 'utf8')), 'SIGQUIT');
+    await postgres.stop();
+  }
+  const startPostgres = async () => void (postgres = await start());
+
   return {
     nodes: await Promise.all(starts),
     mongo,
@@ -68,11 +80,30 @@ export async function startCluster(withMongo: boolean, defer: (cleanUp: () => un
     logs,
     databaseUrl: () => postgres.url,
     sql: (text: string, values?: unknown[]) => query(postgres.url, text, values),
-    /** An immediate stop: no checkpoint, so the next start is a recovery from the log. */
-    async crashPostgres() {
-      process.kill(parseInt(await readFile(join(postgres.directory, 'postmaster.pid'), 'utf8')), 'SIGQUIT');
-      await postgres.stop();
+    crashPostgres,
+    startPostgres,
+
+    /** A replica of the primary. `failOver` crashes the primary, and leads its address to the promoted replica. */
+    async addReplica() {
+      const replicaDir = await mkdtemp(join(dataDir, 'replica-'));
+      const replica = await startReplica({ ...postgres, socketPath: socketPath() }, replicaDir, defer);
+      async function failOver() {
+        await crashPostgres();
+        await rm(primaryDir, { recursive: true });
+        [postgres, primaryDir] = [await replica.promote(), replicaDir];
+      }
+      return { catchUp: replica.catchUp, cutOff: replica.cutOff, failOver };
     },
-    startPostgres: async () => void (postgres = await startEmbeddedPostgres({ dataDir })),
+
+    /** Keeps the tables on a small disk while `work` runs. Postgres is restarted for each move. */
+    async onSmallDisk(work: (disk: Awaited<ReturnType<typeof moveToSmallDisk>>) => Promise<void>) {
+      await postgres.stop();
+      const disk = await moveToSmallDisk(join(postgres.directory, 'base'), defer);
+      await startPostgres();
+      await work(disk);
+      await postgres.stop();
+      await disk.moveBack();
+      await startPostgres();
+    },
   };
 }

@@ -1,11 +1,13 @@
+import { randomBytes, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MongoClient } from 'mongodb';
 import { until } from '../support/until.ts';
 import type { Cluster, Node } from './cluster.ts';
-import { publishTo } from './publishing.ts';
+import { publishTo, type startPublishing } from './publishing.ts';
 
 export interface Scene {
   cluster: Cluster;
+  publishing: ReturnType<typeof startPublishing>;
   /** The process that the schedule picked. */
   node: Node;
   random(): number;
@@ -19,7 +21,8 @@ export interface Scene {
 export interface Fault {
   /** Whether it may repeat requests that were sent and not yet recorded. */
   mayRepeat: boolean;
-  needsMongo?: boolean;
+  /** The option without which it is left out. */
+  needs?: 'mongo' | 'tmpfs';
   run(scene: Scene): Promise<void>;
 }
 
@@ -48,9 +51,7 @@ async function outage(
   const code = await publishTo(node, PROBE, 60_000);
   scene.measure('refusal', performance.now() - startMs);
   if (code !== 'UNAVAILABLE') complain(`publish answered ${code}, not UNAVAILABLE`);
-  await until(async () => (await fetch(`${node.process.url}/readyz`)).status === 503, 8000).catch(() =>
-    complain('/readyz did not fail'),
-  );
+  await until(async () => (await readiness(node)) === 503, 8000).catch(() => complain('/readyz did not fail'));
   if (!isReadOnly)
     await until(() => watch.error?.code === 'UPDATES_MISSED', 5000).catch(() => complain('a subscriber was not told'));
   await watch.close();
@@ -63,6 +64,63 @@ async function outage(
 async function setReadOnly({ sql }: Cluster, value: string) {
   await sql(`alter system set default_transaction_read_only = ${value}`);
   await sql('select pg_reload_conf()');
+}
+
+const readiness = async ({ process }: Node) => (await fetch(`${process.url}/readyz`)).status;
+
+/** The replica lacks a hundred events that a reader of the feed has seen. The reader must get the next hundred. */
+async function failOver({ cluster, node, publishing, complain, expectResumed }: Scene) {
+  const { api } = node.process;
+  const tenantId = `feed-${randomUUID()}`;
+  async function readFeed(after?: string) {
+    const ids = [];
+    for (;;) {
+      const { nodes, pageInfo } = await api.call(
+        `query ($tenantId: ID, $after: String) {
+          eventFeed(filter: { tenantId: $tenantId }, first: 100, after: $after) { nodes { id } pageInfo { hasNextPage endCursor } }
+        }`,
+        { tenantId, after },
+      );
+      ids.push(...nodes.map(({ id }) => id));
+      after = pageInfo.endCursor;
+      if (!pageInfo.hasNextPage) return { ids, after };
+    }
+  }
+
+  const replica = await cluster.addReplica();
+  // The verdict wants every event of the streams, so the replica gets all of those. It may lack their results.
+  await publishing.stop();
+  await replica.catchUp();
+  replica.cutOff();
+  await api.publishMany(tenantId, 100);
+  const before = await readFeed();
+  await replica.failOver();
+  await until(async () => (await publishTo(node, PROBE, 5000)) === null);
+  if ((await readFeed()).ids.length > 0) complain('the replica lacked nothing');
+  const published = await api.publishMany(tenantId, 100);
+  const { ids } = await readFeed(before.after);
+  if (ids.join() !== published.join()) complain(`the feed gave ${ids.length} events for the 100 new ones`);
+  publishing.resume();
+  await expectResumed('database');
+}
+
+async function fillDisk({ cluster, node, complain, expectResumed }: Scene) {
+  // Random, so that it cannot be compressed into the room that is left in the tables' pages.
+  const large = () => [{ ...PROBE[0], payload: JSON.stringify(randomBytes(300_000).toString('base64')) }];
+  await cluster.onSmallDisk(async (disk) => {
+    await expectResumed('database');
+    await disk.fill();
+    await until(async () => (await publishTo(node, large(), 60_000)) === 'UNAVAILABLE').catch(() =>
+      complain('publish did not answer UNAVAILABLE'),
+    );
+    for (const each of cluster.nodes) {
+      await until(async () => (await readiness(each)) === 503, 8000).catch(() => complain('/readyz did not fail'));
+    }
+    await sleep(3000);
+    await disk.free();
+    await expectResumed('database');
+    await until(async () => (await readiness(node)) === 200, 8000).catch(() => complain('/readyz did not recover'));
+  });
 }
 
 export const FAULTS: Record<string, Fault> = {
@@ -130,9 +188,11 @@ export const FAULTS: Record<string, Fault> = {
         { isReadOnly: true },
       ),
   },
+  'fail over': { mayRepeat: true, run: failOver },
+  'fill the disk': { mayRepeat: true, needs: 'tmpfs', run: fillDisk },
   'kill MongoDB': {
     mayRepeat: false,
-    needsMongo: true,
+    needs: 'mongo',
     async run({ cluster: { mongo } }) {
       await mongo!.kill();
       await sleep(2000);
@@ -141,7 +201,7 @@ export const FAULTS: Record<string, Fault> = {
   },
   'wipe MongoDB': {
     mayRepeat: false,
-    needsMongo: true,
+    needs: 'mongo',
     async run({ cluster: { mongo } }) {
       const client = new MongoClient(mongo!.url);
       await client.db('hookwright').dropDatabase();

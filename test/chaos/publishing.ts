@@ -46,7 +46,9 @@ function inputOf(stream: Stream, n: number) {
  * process and with the same idempotency keys, and a stream goes on only once it is acknowledged.
  */
 export function startPublishing(cluster: Cluster, streams: Stream[], perSecond: number) {
-  const pool = new pg.Pool({ connectionString: cluster.databaseUrl(), query_timeout: 3000 }).on('error', () => {});
+  const openPool = () =>
+    new pg.Pool({ connectionString: cluster.databaseUrl(), query_timeout: 3000 }).on('error', () => {});
+  let pool = openPool();
   const perTick = Math.ceil((perSecond * TICK_MS) / 1000 / streams.length);
   const refusals = new Map<string, number>();
   let isStopped = false;
@@ -72,6 +74,15 @@ export function startPublishing(cluster: Cluster, streams: Stream[], perSecond: 
     }
   }
 
-  const done = Promise.all(streams.map(run)).then(() => pool.end());
-  return { done, refusals, stop: () => ((isStopped = true), done) };
+  const runAll = () => Promise.all(streams.map(run)).then(() => pool.end());
+  let done = runAll();
+  return {
+    refusals,
+    stop: () => ((isStopped = true), done),
+    /** Goes on after `stop`, with the database that is the primary by then. */
+    resume() {
+      [isStopped, pool] = [false, openPool()];
+      done = runAll();
+    },
+  };
 }

@@ -21,6 +21,8 @@ const { values: options } = parseArgs({
     rate: { type: 'string', default: '1000' },
     seed: { type: 'string', default: '1' },
     mongo: { type: 'boolean', default: false },
+    /** Adds the full disk, for which it mounts a tmpfs. That takes Linux and root. */
+    tmpfs: { type: 'boolean', default: false },
     /** Prints the times to resume without judging them. */
     untimed: { type: 'boolean', default: false },
     only: { type: 'string' },
@@ -36,7 +38,7 @@ const CALM_MS = 2000;
 const MOST_SECONDS_PER_FAULT = 40;
 
 const kinds = Object.keys(FAULTS).filter(
-  (name) => (options.mongo || !FAULTS[name].needsMongo) && name.match(options.only ?? ''),
+  (name) => (!FAULTS[name].needs || options[FAULTS[name].needs]) && name.match(options.only ?? ''),
 );
 const [events, rate, faults] = [options.events, options.rate, options.faults ?? kinds.length].map(Number);
 const numbers = fc.sample(fc.noBias(fc.nat(999_999)), {
@@ -71,6 +73,7 @@ await stage((mostSeconds + 300) * 1000, async (defer) => {
     const entry = { name, startMs: performance.now(), endMs: 0, worstMs: {}, repeats: 0 };
     const scene: Scene = {
       cluster,
+      publishing,
       random,
       node: cluster.nodes[Math.floor(random() * cluster.nodes.length)],
       complain: (problem) => void problems.push(`Fault ${index + 1} (${name}): ${problem}`),
