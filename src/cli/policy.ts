@@ -1,4 +1,10 @@
-import { assignCommand, deleteCommand, rollbackCommand, saveCommand } from './policies/change.ts';
+import {
+  assignCommand,
+  confirmRetentionCommand,
+  deleteCommand,
+  rollbackCommand,
+  saveCommand,
+} from './policies/change.ts';
 import { listCommand, showCommand } from './policies/read.ts';
 import { simulateCommand } from './policies/simulate.ts';
 import { command } from './shared/command.ts';
@@ -14,4 +20,5 @@ export const policyCommand = command('policy', 'Read, try out, change and assign
   .addCommand(saveCommand)
   .addCommand(rollbackCommand)
   .addCommand(assignCommand)
+  .addCommand(confirmRetentionCommand)
   .addCommand(deleteCommand);

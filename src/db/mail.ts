@@ -52,14 +52,22 @@ export async function insertMails(session: Session, mails: Queued[], now: Date):
   );
 }
 
-/** Takes mails that are due, so that no other process sends them for `forMs` of real time. */
+const DUE = `status = 'WAITING' and next_attempt_at <= $1 and (claimed_until > now()) is not true`;
+
+/**
+ * Takes mails that are due, so that no other process sends them for `forMs` of real time. Tenants take turns, and the
+ * one with the fewest goes first.
+ */
 export function claimMails(session: Session, now: Date, limit: number, forMs: number): Promise<Mail[]> {
   return session.query(
     `update mail set claimed_until = now() + $3 * interval '1 millisecond', attempt_count = attempt_count + 1
      where ctid = any(array(
-       select ctid from mail
-       where status = 'WAITING' and next_attempt_at <= $1 and (claimed_until > now()) is not true
-       order by next_attempt_at limit $2 for update skip locked))
+       select ctid from mail where ${DUE} and ctid = any(array(
+         select ctid from mail where ${DUE}
+         order by row_number() over (partition by tenant_id order by next_attempt_at),
+           count(*) over (partition by tenant_id), next_attempt_at
+         limit $2))
+       for update skip locked))
      returning ${MAIL}`,
     [now, limit, forMs],
   );

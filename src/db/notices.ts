@@ -1,17 +1,19 @@
 import { idBoundary } from '../base/ids.ts';
 import { OPERATIONAL_PREFIX } from '../base/event-types.ts';
-import type { Notice } from '../entities/notice.ts';
+import type { Notice, WhyNotMailed } from '../entities/notice.ts';
 import { OPERATOR_TENANT } from '../entities/tenant.ts';
 import type { Session } from './database.ts';
+import { lockFairShare } from './fair-share.ts';
 import { Rowset } from './rowset.ts';
 
 /** A notice, with what is known now of its webhook and of the tenant whose contacts hear of it. */
-export interface AddressedNotice extends Omit<Notice, 'createdAt' | 'isDispatched'> {
+export interface AddressedNotice extends Omit<Notice, 'createdAt' | 'isDispatched' | 'whyNotMailed'> {
   url: string | null;
   description: string | null;
   notifyEmails: string[];
   tenantName: string | null;
   contacts: string[];
+  operatorContacts: string[];
 }
 
 /** Leaves out those of a tenant that is being erased. */
@@ -19,7 +21,8 @@ export function readNotices(session: Session, ids: string[]): Promise<AddressedN
   return session.query(
     `select n.id, n.tenant_id as "tenantId", webhook_id as "webhookId", kind, message, halted_count as "haltedCount",
        is_quiet as "isQuiet", url, description, coalesce(notify_emails, '{}') as "notifyEmails",
-       t.name as "tenantName", coalesce(contacts, '{}') as contacts
+       t.name as "tenantName", coalesce(contacts, '{}') as contacts,
+       coalesce((select contacts from tenant where id = $2), '{}') as "operatorContacts"
      from notice n
        left join lateral (select * from webhook where id = n.webhook_id limit 1) w on true
        left join lateral (select * from tenant where id = coalesce(n.tenant_id, $2) limit 1) t on true
@@ -28,14 +31,25 @@ export function readNotices(session: Session, ids: string[]): Promise<AddressedN
   );
 }
 
-/** The ids of the oldest that wait, and that no other process has locked. */
+/** The ids of each tenant's oldest that wait, and that no other process has locked. */
 export async function lockWaitingNotices(session: Session, limit: number): Promise<string[]> {
-  const sql = 'select id from notice where not is_dispatched order by id limit $1 for update skip locked';
+  const sql = lockFairShare({
+    table: 'notice',
+    columns: 'id',
+    tenant: `coalesce(tenant_id, '')`,
+    waiting: 'not is_dispatched',
+    order: 'id',
+  });
   return (await session.query<{ id: string }>(sql, [limit])).map(({ id }) => id);
 }
 
 export async function markDispatched(session: Session, ids: string[]): Promise<void> {
   await session.query('update notice set is_dispatched = true where id = any($1)', [ids]);
+}
+
+export async function markNotMailed(session: Session, notices: Pick<Notice, 'id'>[], why: WhyNotMailed): Promise<void> {
+  if (notices.length === 0) return;
+  await session.query('update notice set why_not_mailed = $2 where id = any($1)', [notices.map(({ id }) => id), why]);
 }
 
 export interface FinalFailure {
@@ -49,7 +63,7 @@ export interface FinalFailure {
 const FAILURE = 'seq, tenant_id as "tenantId", delivery_id as "deliveryId", cycle, number';
 
 export function lockFinalFailures(session: Session, limit: number): Promise<FinalFailure[]> {
-  return session.query(`select ${FAILURE} from final_failure order by seq limit $1 for update skip locked`, [limit]);
+  return session.query(lockFairShare({ table: 'final_failure', columns: FAILURE, order: 'seq' }), [limit]);
 }
 
 export async function deleteFinalFailures(session: Session, done: FinalFailure[]): Promise<void> {
@@ -86,7 +100,7 @@ export function readLastAttempts(session: Session, wanted: FinalFailure[]): Prom
      ) a, lateral (
        select event_id as "eventId", event_type as "eventType" from delivery where id = f.delivery_id limit 1
      ) d
-     where (select erasing_since is null from tenant where id = f.tenant_id)`,
+     where (select erasing_since is null from tenant where id = f.tenant_id) order by seq`,
     failures.values(wanted),
   );
 }
@@ -130,16 +144,22 @@ export function takeHaltTallies(session: Session, nowMs: number, limit: number):
   );
 }
 
-/** For each of the tenants that has any, the patterns of its webhooks that name operational events. */
-export function findOperationalPatterns(
+/**
+ * Which of the tenants subscribe to which of the operational types. Postgres does the matching, because a tenant may
+ * have 100,000 patterns. No pattern holds a space, so that can be the escape character.
+ */
+export function findSubscriptions(
   session: Session,
   tenantIds: string[],
-): Promise<{ tenantId: string; patterns: string[] }[]> {
+  types: string[],
+): Promise<{ tenantId: string; type: string }[]> {
   return session.query(
-    `select tenant_id as "tenantId", array_agg(distinct pattern) as patterns
-     from webhook, unnest(subscribed_events) pattern
-     where tenant_id = any($1) and deleted_at is null and has_operational(subscribed_events) and starts_with(pattern, $2)
-     group by tenant_id`,
-    [tenantIds, OPERATIONAL_PREFIX],
+    `select t.id as "tenantId", type from unnest($1::text[]) t (id), unnest($2::text[]) type, lateral (
+       select from webhook, unnest(subscribed_events) pattern
+       where tenant_id = t.id and deleted_at is null and has_operational(subscribed_events) and starts_with(pattern, $3)
+         and type like replace(replace(replace(pattern, '%', ' %'), '_', ' _'), '*', '%') escape ' '
+       limit 1
+     ) subscriber`,
+    [tenantIds, types, OPERATIONAL_PREFIX],
   );
 }

@@ -6,6 +6,7 @@ import type { Listener } from '../db/listener.ts';
 import { addVersions, lockPolicies, raisePolicyRevision, readPolicySettings, type NewVersion } from '../db/policies.ts';
 import { PolicyCatalog, type Policy } from '../policies/index.ts';
 import { Edition, readCatalog, versionTextOf, type Assigned, type ConfiguredPolicies } from './policy-edition.ts';
+import { recordNewOwners } from './policy-lifetimes.ts';
 
 export interface PolicyOptions extends ConfiguredPolicies {
   log: Logger;
@@ -39,6 +40,9 @@ export class PolicyBook {
   edition: Edition;
   private readonly refresher: Pump;
   private reading?: Promise<void>;
+  /** A failover can take the revision back, so revisions compare only within one connection to the database. */
+  private connection = 0;
+  private editionConnection = 0;
 
   constructor(
     private readonly db: Database,
@@ -55,6 +59,7 @@ export class PolicyBook {
       () => this.refresh(),
       (err) => options.log.warn({ err }, 'Could not read the policies'),
     );
+    listener.on('connected', () => this.connection++);
     for (const event of ['policy', 'setting', 'connected'] as const) listener.on(event, () => this.refresher.kick());
   }
 
@@ -69,11 +74,13 @@ export class PolicyBook {
 
   /** Takes in every change that has been committed. One small query if there is none. Not for use in a transaction. */
   async refresh(): Promise<void> {
+    const askedIn = this.connection;
     const { revision } = await readPolicySettings(this.db);
-    while (this.edition.revision < revision) {
+    while (this.isInDoubt || (askedIn === this.connection && this.edition.revision < revision)) {
+      const { connection } = this;
       await (this.reading ??= this.db
         .transaction((session) => this.hold(session, 'shared'))
-        .then((edition) => this.adopt(edition))
+        .then((edition) => this.adopt(edition, connection))
         .finally(() => (this.reading = undefined)));
     }
   }
@@ -81,7 +88,7 @@ export class PolicyBook {
   /** The newest policies, which nobody else can change until the transaction ends. */
   async hold(session: Session, mode: 'alone' | 'shared'): Promise<Edition> {
     await lockPolicies(session, mode);
-    if ((await readPolicySettings(session)).revision === this.edition.revision) return this.edition;
+    if ((await readPolicySettings(session)).revision === this.edition.revision && !this.isInDoubt) return this.edition;
     return Edition.read(
       session,
       await readCatalog(session, this.options, this.catalog),
@@ -92,6 +99,7 @@ export class PolicyBook {
 
   /** Makes the change in one transaction. It is in force here on return, and elsewhere a moment later. */
   async change({ write, saved, review, now }: PolicyChange): Promise<Edition> {
+    const { connection } = this;
     const edition = await this.db.transaction(async (session) => {
       const before = await this.hold(session, 'alone');
       await write(session, before);
@@ -102,15 +110,27 @@ export class PolicyBook {
       await review?.(session, before, after);
       return after;
     });
-    this.adopt(edition);
+    this.adopt(edition, connection);
     return edition;
   }
 
-  close(): Promise<void> {
-    return this.refresher.stop();
+  /** Records how long the rows of new webhooks and tenants are kept. */
+  recordNewOwners(): Promise<void> {
+    return this.db.transaction(async (session) => recordNewOwners(session, await this.hold(session, 'shared')));
   }
 
-  private adopt(edition: Edition): void {
-    if (edition.revision > this.edition.revision) this.edition = edition;
+  async close(): Promise<void> {
+    await this.refresher.stop();
+    // The next start may come with another config file, before the retention job has seen the newest owners.
+    await this.recordNewOwners().catch((err: unknown) => this.options.log.debug({ err }, 'Could not record lifetimes'));
+  }
+
+  private get isInDoubt(): boolean {
+    return this.editionConnection !== this.connection;
+  }
+
+  private adopt(edition: Edition, connection: number): void {
+    if (connection !== this.connection || (!this.isInDoubt && edition.revision <= this.edition.revision)) return;
+    [this.edition, this.editionConnection] = [edition, connection];
   }
 }

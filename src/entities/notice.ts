@@ -9,7 +9,10 @@ export type NoticeKind =
   | 'FILTER_UNDECIDED'
   | 'MODULE_FAULT'
   | 'SERVICE_FAULT'
-  | 'OUTBOX_REFUSED';
+  | 'OUTBOX_REFUSED'
+  | 'RETENTION_UNCONFIRMED';
+
+export type WhyNotMailed = 'NO_MAIL_SERVER' | 'NO_RECIPIENT';
 
 export type MailStatus = 'WAITING' | 'SENT' | 'REFUSED' | 'CAPPED' | 'EXPIRED';
 
@@ -17,7 +20,7 @@ export type MailStatus = 'WAITING' | 'SENT' | 'REFUSED' | 'CAPPED' | 'EXPIRED';
 export interface Mail {
   noticeId: string;
   address: string;
-  /** The address is one of the tenant's contacts, and not one of the webhook's own. */
+  /** The address is one of the tenant's or the operator's contacts, and not one of the webhook's own. */
   isContact: boolean;
   status: MailStatus;
   attemptCount: number;
@@ -39,4 +42,5 @@ export class Notice extends Identified {
   /** Caused by an operational event, so it must not become one. */
   @Column('boolean') isQuiet!: boolean;
   @Column('boolean') isDispatched!: boolean;
+  @Column('text', { nullable: true }) whyNotMailed!: WhyNotMailed | null;
 }

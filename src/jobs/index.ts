@@ -1,5 +1,6 @@
 import type { Core } from '../delivery/index.ts';
 import { applyRetention } from './apply-retention.ts';
+import { checkIncidents } from './check-incidents.ts';
 import { dispatchNotices } from './dispatch-notices.ts';
 import { eraseTenants } from './erase-tenants.ts';
 import { foldStats } from './fold-stats.ts';
@@ -16,6 +17,7 @@ const JOBS: ((core: Core, settings: JobSettings) => Job)[] = [
   releaseAttempts,
   haltDeliveries,
   applyRetention,
+  checkIncidents,
   dispatchNotices,
   sendMail,
   eraseTenants,

@@ -17,6 +17,7 @@ const SUBJECTS: Record<NoticeKind, string> = {
   SERVICE_FAULT: 'Requests cannot be sent',
   MODULE_FAULT: 'A policy module failed',
   OUTBOX_REFUSED: 'An outbox event was refused',
+  RETENTION_UNCONFIRMED: 'A shorter retention needs confirming',
 };
 
 const FOOTER = 'You get this email because your address is listed for notices about these webhooks.';
@@ -26,19 +27,23 @@ function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 }
 
+/** Any other part of a URL may be a credential, and mail gets forwarded. Punctuation after a URL stays. */
+function withOriginsOnly(text: string): string {
+  return text.replace(/(?<=[a-z]):\/\/(?:[^\s/?#]*@)?([^\s/?#]*)\S*?(?=[.,;:!?)\]"'>]{0,4}(?:\s|$))/gi, '://$1');
+}
+
 export function writeLetter(facts: Facts, publicUrl?: string): { subject: string; text: string; html: string } {
   const url = facts.url === null ? null : new URL(facts.url);
   const subject = url ? `${SUBJECTS[facts.kind]}: ${url.host}` : SUBJECTS[facts.kind];
-  const message = oneLine(facts.message);
+  const message = oneLine(withOriginsOnly(facts.message));
   const link = publicUrl && facts.webhookId && `${publicUrl}/webhooks/${facts.webhookId}`;
   const rows = Object.entries({
-    // The user name and the query may be credentials, and mail gets forwarded.
-    URL: url && url.origin + url.pathname,
+    URL: url?.origin,
     Description: facts.description,
     Webhook: facts.webhookId,
     Tenant: facts.tenantId && (facts.tenantName ?? facts.tenantId),
     Time: timeOfId(facts.id).toISOString(),
-  }).flatMap(([label, value]) => (value ? { label, value: oneLine(value) } : []));
+  }).flatMap(([label, value]) => (value ? { label, value: oneLine(withOriginsOnly(value)) } : []));
 
   const text = [
     message,

@@ -2,13 +2,14 @@ import { addAbortListener } from 'node:events';
 import { createTransport } from 'nodemailer';
 import { messageOf } from '../base/errors.ts';
 import type { Mail } from '../entities/notice.ts';
+import { connectionTo } from './connection.ts';
 import { writeLetter, type Facts } from './letter.ts';
+import { isRefusedForGood } from './refusal.ts';
 
 /** For the whole exchange. nodemailer's own timeouts start again with every byte. */
 export const SEND_WITHIN_MS = 20_000;
 
 const MAX_ERROR_CHARS = 500;
-const LOGIN_REQUIRED = 530;
 
 export interface MailSettings {
   smtpUrl?: string;
@@ -21,16 +22,10 @@ export interface Mailer {
   send(address: string, facts: Facts, signal?: AbortSignal): Promise<Pick<Mail, 'status' | 'error'>>;
 }
 
-/** A refused login or sender is a fault in the settings: the mail will go once that is mended. */
-function isRefusedForGood(error: unknown): boolean {
-  const { command, responseCode = 0 } = error as { command?: string; responseCode?: number };
-  return (command === 'RCPT TO' || command === 'DATA') && responseCode >= 500 && responseCode !== LOGIN_REQUIRED;
-}
-
 /** Null when no mail server is set. It keeps no connection open between mails. */
 export function openMailer({ smtpUrl, mailFrom, publicUrl }: MailSettings, withinMs = SEND_WITHIN_MS): Mailer | null {
   if (!smtpUrl) return null;
-  const transport = createTransport(smtpUrl);
+  const transport = createTransport(connectionTo(smtpUrl));
   return {
     async send(address, facts, signal) {
       // Under Node 20, AbortSignal.any can lose a timeout to the garbage collector.

@@ -68,6 +68,11 @@ export interface SlotModule<S extends Slot, Options extends z.ZodType = z.ZodTyp
   options: Options;
   /** Pure and synchronous: no I/O, no clock and no randomness but the facts'. */
   decide(options: z.output<Options>, facts: SlotFacts[S]): SlotDecisions[S];
+  /**
+   * For `notify` only, and as pure: when the webhook gets a "failing" notice if no attempt ends before then, or null.
+   * It is asked again after that notice, with `noticedMs` set to its time.
+   */
+  dueAt?(options: z.output<Options>, health: AttemptFacts['health']): number | null;
 }
 
 export type PolicyModule = { [S in Slot]: SlotModule<S> }[Slot];

@@ -182,7 +182,7 @@ function noticeReason(policy: Policy, facts: AttemptFacts, verdict: Verdict): st
 function announceFailing(policy: Policy, facts: AttemptFacts, verdict: Verdict): void {
   const reason = noticeReason(policy, facts, verdict);
   if (reason === null) return;
-  verdict.notices.push({ kind: 'FAILING', message: failingMessage(reason, facts) });
+  verdict.notices.push({ kind: 'FAILING', message: failingMessage(reason, facts.response) });
   verdict.health.noticedMs = facts.nowMs;
   verdict.health.isAwaitingSuccess = true;
 }

@@ -14,6 +14,7 @@ export { decide, type Verdict } from './decide.ts';
 export { definitionJsonSchema, type PolicyDefinition } from './definition.ts';
 export { parseDefinition } from './parse.ts';
 export { duration } from './options.ts';
+export { announceOverdue, noticeDueMs } from './overdue.ts';
 export { afterEnable, isProbing, notBeforeMs } from './pacing.ts';
 export { keepFor, ruleFor, type Policy, type PolicySource } from './policy.ts';
 export { DEFAULT_POLICY } from './presets.ts';

@@ -3,7 +3,7 @@ import { compilePatterns } from '../base/event-types.ts';
 import type { Fault, RetentionScope, Slot } from './contract.ts';
 import { completeSchema, type CompleteDefinition, type ModuleChoice, type PolicyDefinition } from './definition.ts';
 import type { ModuleRegistry } from './registry.ts';
-import { compileSlot, type Decider } from './slot.ts';
+import { compileSlot, compileTimer, type Decider, type NoticeTimer } from './slot.ts';
 import { check, deepFreeze, fieldAt } from './validation.ts';
 
 /** How a policy treats some event types. */
@@ -38,6 +38,7 @@ export interface Policy extends Origin {
   readonly baseRule: Rule;
   readonly overrides: readonly { matches: (eventType: string) => boolean; rule: Rule }[];
   readonly notify: Decider<'notify'> | null;
+  readonly noticeByTime: NoticeTimer;
   readonly disable: Decider<'disable'> | null;
   readonly retention: Decider<'retention'>;
 }
@@ -84,6 +85,7 @@ export function compile(definition: CompleteDefinition, { registry, root, ...ori
     baseRule,
     overrides,
     notify: parsed.notify && slot('notify', parsed.notify),
+    noticeByTime: parsed.notify ? compileTimer(parsed.notify, registry) : () => null,
     disable: parsed.disable && slot('disable', parsed.disable),
     retention: slot('retention', parsed.retention),
   };

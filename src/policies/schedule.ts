@@ -1,5 +1,5 @@
 import { HEALTHY } from '../base/health.ts';
-import { decide } from './decide.ts';
+import { decide, type Facts } from './decide.ts';
 import type { Policy } from './policy.ts';
 
 export interface ScheduledAttempt {
@@ -14,8 +14,20 @@ const MAX_ATTEMPTS = 1000;
 /** Jitter is plus or minus, so the middle of the range moves nothing. */
 export const NO_JITTER = 0.5;
 
-/** The attempts made, before jitter, for a receiver that always answers 500. Without a type, no override applies. */
+const FAILURES: Facts['outcome'][] = [
+  { status: 500, errorCode: 'HTTP_STATUS', headers: {} },
+  { status: 503, errorCode: 'HTTP_STATUS', headers: {} },
+  { status: 0, errorCode: 'CONNECTION', headers: {} },
+];
+
+/** The attempts made, before jitter, for a failure that the policy retries. Without a type, no override applies. */
 export function scheduleOf(policy: Policy, eventType?: string): ScheduledAttempt[] {
+  let schedule: ScheduledAttempt[] = [];
+  for (const outcome of FAILURES) if (schedule.length <= 1) schedule = scheduleFor(outcome, policy, eventType);
+  return schedule;
+}
+
+function scheduleFor(outcome: Facts['outcome'], policy: Policy, eventType?: string): ScheduledAttempt[] {
   const applied = eventType === undefined ? { ...policy, overrides: [] } : policy;
   const schedule: ScheduledAttempt[] = [];
   let health = HEALTHY;
@@ -28,7 +40,7 @@ export function scheduleOf(policy: Policy, eventType?: string): ScheduledAttempt
       eventType: eventType ?? '',
       attemptNumber: number,
       previousFailureMs,
-      outcome: { status: 500, errorCode: 'HTTP_STATUS', headers: {} },
+      outcome,
       health,
       isDisabled: false,
       hasUrlChanged: false,

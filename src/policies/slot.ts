@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { parseDuration } from '../base/duration.ts';
 import { badInput, messageOf } from '../base/errors.ts';
-import type { Fault, Slot, SlotDecisions, SlotFacts } from './contract.ts';
+import type { Health } from '../base/health.ts';
+import type { AttemptFacts, Fault, Slot, SlotDecisions, SlotFacts, SlotModule } from './contract.ts';
 import type { ModuleChoice } from './definition.ts';
 import { STANDARD } from './presets.ts';
 import { ModuleRegistry } from './registry.ts';
@@ -34,21 +35,31 @@ const DECISIONS: { [S in Slot]: z.ZodType<SlotDecisions[S]> } = {
   retention: z.object({ keepMs: wholeMs('1s', '36500d').nullable() }),
 };
 
-function bind<S extends Slot>(slot: S, choice: ModuleChoice, registry: ModuleRegistry, path: PropertyKey[]): Bound<S> {
-  const { use, ...written } = choice;
+function moduleOf<S extends Slot>(
+  slot: S,
+  { use, ...written }: ModuleChoice,
+  registry: ModuleRegistry,
+  path: PropertyKey[],
+): { module: SlotModule<S>; options: unknown } {
   const module = registry.find(slot, use);
   if (!module) throw badInput(fieldAt([...path, 'use']), unknown(`${slot} module`, use, registry.namesIn(slot)));
-  const options = deepFreeze(check(module.options, written, path));
-  return (facts) => {
-    const decision: unknown = module.decide(options, facts);
-    if (typeof (decision as Partial<Promise<unknown>> | undefined)?.then === 'function') {
-      // Left alone, a rejection would end the process.
-      Promise.resolve(decision).catch(() => {});
-      throw new Error('returned a promise; decide must be synchronous');
-    }
-    // `check` words the fault, but is too slow for every decision.
-    return DECISIONS[slot].safeParse(decision).data ?? check(DECISIONS[slot], decision, ['decision']);
-  };
+  return { module, options: deepFreeze(check(module.options, written, path)) };
+}
+
+function checkAnswer<Answer>(schema: z.ZodType<Answer>, answer: unknown, method: string): Answer {
+  if (typeof (answer as Partial<Promise<unknown>> | undefined)?.then === 'function') {
+    // Left alone, a rejection would end the process.
+    Promise.resolve(answer).catch(() => {});
+    throw new Error(`returned a promise; ${method} must be synchronous`);
+  }
+  // `check` words the fault, but is too slow for every decision.
+  const parsed = schema.safeParse(answer);
+  return parsed.success ? parsed.data : check(schema, answer, ['decision']);
+}
+
+function bind<S extends Slot>(slot: S, choice: ModuleChoice, registry: ModuleRegistry, path: PropertyKey[]): Bound<S> {
+  const { module, options } = moduleOf(slot, choice, registry, path);
+  return (facts) => checkAnswer(DECISIONS[slot], module.decide(options, facts), 'decide');
 }
 
 const builtIn = new ModuleRegistry([]);
@@ -84,6 +95,36 @@ export function compileSlot<S extends Slot>(
       return decide(facts);
     } catch (error) {
       return fallBack(error, facts, faults);
+    }
+  };
+}
+
+/** A notify module's `dueAt`, with its options. Like a decider, it never throws. */
+export type NoticeTimer = (health: Health, faults: Fault[]) => number | null;
+
+const dueMs = z.number().nullable();
+
+function bindTimer(choice: ModuleChoice, registry: ModuleRegistry): (health: AttemptFacts['health']) => number | null {
+  const { module, options } = moduleOf('notify', choice, registry, ['notify']);
+  return (health) => (module.dueAt ? checkAnswer(dueMs, module.dueAt(options, health), 'dueAt') : null);
+}
+
+const fallbackTimer = bindTimer(STANDARD.notify, builtIn);
+
+/** `compileSlot` reports an unknown module or a bad option. Here it only leads to the fallback. */
+export function compileTimer(choice: ModuleChoice, registry: ModuleRegistry): NoticeTimer {
+  let timer: typeof fallbackTimer | undefined;
+  return (health, faults) => {
+    if (!health.incident) return null;
+    const shown = deepFreeze({ ...health, incident: { ...health.incident } });
+    try {
+      const atMs = (timer ??= bindTimer(choice, registry))(shown);
+      // Such a time would stay due after every notice.
+      const isSpent = atMs !== null && shown.incident.isAnnounced && atMs <= (shown.noticedMs ?? -Infinity);
+      return isSpent ? null : atMs;
+    } catch (error) {
+      faults.push({ slot: 'notify', module: choice.use, message: tidy(String(messageOf(error))) });
+      return fallbackTimer(shown);
     }
   };
 }

@@ -1,7 +1,10 @@
-import { formatDuration } from '../base/duration.ts';
+import { formatDuration, formatRoughly } from '../base/duration.ts';
+import type { Incident } from '../base/health.ts';
 import type { AttemptError } from '../base/outcome.ts';
 import type { AttemptFacts } from './contract.ts';
 import type { Policy } from './policy.ts';
+
+export type Failure = Pick<AttemptFacts['response'], 'status' | 'errorCode'>;
 
 const FAILURES: Partial<Record<AttemptError, string>> = {
   TIMEOUT: 'timeout',
@@ -15,7 +18,7 @@ const FAILURES: Partial<Record<AttemptError, string>> = {
 /** In the reason of the attempt at which a policy disabled its webhook. */
 export const HAS_DISABLED = '; disabled the webhook';
 
-export function describeFailure({ status, errorCode }: AttemptFacts['response']): string {
+export function describeFailure({ status, errorCode }: Failure): string {
   return (errorCode && FAILURES[errorCode]) ?? `HTTP ${status}`;
 }
 
@@ -25,12 +28,17 @@ export function withReasons(text: string, ...reasons: string[]): string {
   return given ? `${text} (${given})` : text;
 }
 
-function lastStatus({ response }: AttemptFacts): string {
+function lastStatus(response: Failure): string {
   return `Last status code: ${response.status || `none (${describeFailure(response)})`}.`;
 }
 
-export function failingMessage(reason: string, facts: AttemptFacts): string {
-  return `${withReasons('The webhook is failing', reason)}. ${lastStatus(facts)}`;
+export function describeAge({ sinceMs }: Incident, nowMs: number): string {
+  return `every attempt has failed for ${formatRoughly(Math.max(nowMs - sinceMs, 0))}`;
+}
+
+/** The last failure is unknown once retention has removed it. */
+export function failingMessage(reason: string, last: Failure | null): string {
+  return `${withReasons('The webhook is failing', reason)}.${last ? ` ${lastStatus(last)}` : ''}`;
 }
 
 export function recoveredMessage(reason: string): string {
@@ -44,7 +52,7 @@ export function disabledMessage({ whileDisabled }: Policy, reason: string, facts
   const { waiting, newEvents, holdForMs } = whileDisabled;
   const sentences = [
     `${withReasons('The webhook was disabled', reason)}.`,
-    lastStatus(facts),
+    lastStatus(facts.response),
     `Waiting deliveries are ${WAITING[waiting]}, and new events are ${NEW_EVENTS[newEvents]}.`,
   ];
   if (waiting === 'hold' || newEvents === 'hold') {

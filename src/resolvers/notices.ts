@@ -5,6 +5,7 @@ import { NoticeConnection, NoticeEmailType, NoticeFilter, NoticeType } from '../
 import { PageArgs } from '../schema/paging.ts';
 import { WebhookType } from '../schema/webhook.ts';
 import type { Call } from '../services/call.ts';
+import { shownText } from '../services/masking.ts';
 import { listNotices, mailsOfNotice, type Notice, type ShownMail } from '../services/notices.ts';
 import { findWebhook, type Webhook } from '../services/webhooks.ts';
 import { Gives, MayGive, Reads } from './operations.ts';
@@ -20,12 +21,17 @@ export class NoticeResolver {
     return listNotices(call, { ...page, filter });
   }
 
+  @Gives(() => String, 'What happened, in a few sentences.')
+  message(@Ctx() call: Call, @Root() { message }: Notice): string {
+    return shownText(call, message);
+  }
+
   @MayGive(() => WebhookType, 'The webhook that it concerns.')
   webhook(@Ctx() call: Call, @Root() { webhookId }: Notice): Promise<Webhook | null> | null {
     return webhookId === null ? null : findWebhook(call, webhookId);
   }
 
-  @Gives(() => [NoticeEmailType], 'One for each recipient. None if there was no recipient or no mail server.')
+  @Gives(() => [NoticeEmailType], 'One for each recipient. If there is none, see `whyNotMailed`.')
   emails(@Ctx() call: Call, @Root() { id }: Notice): Promise<ShownMail[]> {
     return mailsOfNotice(call, id);
   }

@@ -94,7 +94,7 @@ export class PolicyResolver {
     return JSON.stringify(policy.definition);
   }
 
-  @Gives(() => [ScheduledAttemptType], 'The attempts made, before jitter, for a receiver that always answers 500.')
+  @Gives(() => [ScheduledAttemptType], 'The attempts made, before jitter, for a failure that the policy retries.')
   schedule(
     @Root() policy: Policy,
     @MayTake('eventType', () => String, 'Applies the `byEventType` rule for this type.') eventType?: string | null,

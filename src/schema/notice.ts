@@ -1,5 +1,5 @@
 import { ID, InputType, Int, ObjectType } from 'type-graphql';
-import type { MailStatus, NoticeKind } from '../entities/notice.ts';
+import type { MailStatus, NoticeKind, WhyNotMailed } from '../entities/notice.ts';
 import { enumOf, Has, MayHave } from './fields.ts';
 import { connectionOf, LogFilter } from './paging.ts';
 
@@ -12,6 +12,12 @@ const NoticeKindEnum = enumOf<NoticeKind>('NoticeKind', 'What a notice is about.
   MODULE_FAULT: 'A policy module threw or answered nonsense.',
   SERVICE_FAULT: 'A lasting fault of the service, such as a signer that throws, keeps requests from leaving.',
   OUTBOX_REFUSED: 'A row of an outbox could not be published.',
+  RETENTION_UNCONFIRMED: 'The config file shortens retention, which waits for `confirmRetention`.',
+});
+
+const WhyNotMailedEnum = enumOf<WhyNotMailed>('WhyNotMailed', 'Why a notice has no email.', {
+  NO_MAIL_SERVER: 'No mail server was set. The operator sets one with HOOKWRIGHT_SMTP_URL.',
+  NO_RECIPIENT: 'The webhook had no `notifyEmails`, and neither its tenant nor `_operator` had `contacts`.',
 });
 
 const EmailStatusEnum = enumOf<MailStatus>('EmailStatus', 'How the email of a notice went.', {
@@ -24,7 +30,8 @@ const EmailStatusEnum = enumOf<MailStatus>('EmailStatus', 'How the email of a no
 
 @ObjectType('NoticeEmail', { description: 'The email of a notice to one recipient.' })
 export class NoticeEmailType {
-  @MayHave(() => String, "The recipient. Without ADMIN, null for one of the tenant's contacts.") address?: string;
+  @MayHave(() => String, 'The recipient. Without ADMIN, null for a contact of the tenant or operator.')
+  address?: string;
   @Has(() => EmailStatusEnum, 'How it went.') status!: MailStatus;
   @Has(() => Int, 'How often it has been tried.') attemptCount!: number;
   @MayHave(() => String, 'Why the last try failed. Null without ADMIN.') error?: string;
@@ -36,11 +43,11 @@ export class NoticeEmailType {
 export class NoticeType {
   @Has(() => ID, 'Starts with `ntc_`.') id!: string;
   @Has(() => NoticeKindEnum, 'What it is about.') kind!: NoticeKind;
-  @Has(() => String, 'What happened, in a few sentences.') message!: string;
   @MayHave(() => ID, 'The tenant that it concerns. Null: the operator alone.') tenantId?: string;
   @MayHave(() => ID, 'The webhook that it concerns.') webhookId?: string;
   @MayHave(() => Int, 'For HALTED, the number of deliveries.') haltedCount?: number;
   @Has(() => Boolean, 'Whether its emails and operational events have been queued.') isDispatched!: boolean;
+  @MayHave(() => WhyNotMailedEnum, 'Why no email was queued for it.') whyNotMailed?: WhyNotMailed;
   @Has(() => Date, 'When it was raised.') createdAt!: Date;
 }
 

@@ -1,13 +1,13 @@
-import { setImmediate } from 'node:timers/promises';
 import { formatDuration } from '../base/duration.ts';
 import { Refusal } from '../base/errors.ts';
 import type { Session } from '../db/database.ts';
 import type { Assignment } from '../db/policies.ts';
-import { countRows, type Owners } from '../db/retention/count.ts';
-import { keepFor, type Policy, type RetentionScope } from '../policies/index.ts';
+import { countRows } from '../db/retention/count.ts';
+import { saveLifetimes } from '../db/retention/lifetimes.ts';
+import { findChanges, keptMs, type LifetimeChange } from '../delivery/policy-lifetimes.ts';
+import type { Policy } from '../policies/index.ts';
 
 const COUNT_UP_TO = 10_000;
-const MOVES_IN_A_TURN = 500;
 
 /** The rows of a webhook, or the events of a tenant, going from one policy to another. */
 export interface Move extends Pick<Assignment, 'tenantId' | 'webhookId'> {
@@ -15,40 +15,71 @@ export interface Move extends Pick<Assignment, 'tenantId' | 'webhookId'> {
   to: Policy;
 }
 
+/** What shorter lifetimes would do to existing rows, in words. */
+export interface Deletion {
+  rows: string;
+  /** For the rows that would be kept for the least time. */
+  when: string;
+}
+
+const isShorter = ({ keepMs, fromMs }: LifetimeChange): boolean => keepMs < fromMs;
+
 function counted(count: number, one: string, many: string): string {
   if (count > COUNT_UP_TO) return `more than ${COUNT_UP_TO} ${many}`;
   return `${count} ${count === 1 ? one : many}`;
 }
 
-/** Refuses moves that would make retention delete existing rows sooner. */
-export async function refuseDeletion(session: Session, moves: Move[]): Promise<void> {
-  const owners: Owners = { delivered: [], failed: [], events: [] };
-  let shortest = { fromMs: Infinity, toMs: Infinity };
-  for (const [index, { tenantId, webhookId, from, to }] of moves.entries()) {
-    if ((index + 1) % MOVES_IN_A_TURN === 0) await setImmediate();
-    if (from.retention === to.retention) continue;
-    const compare = (status: RetentionScope['status'], shortened: string[]): void => {
-      const keptMs = (policy: Policy): number => keepFor(policy, { tenantId, webhookId, status }).keepMs ?? Infinity;
-      const [fromMs, toMs] = [keptMs(from), keptMs(to)];
-      if (toMs >= fromMs) return;
-      shortened.push(webhookId ?? tenantId);
-      if (toMs < shortest.toMs) shortest = { fromMs, toMs };
-    };
-    if (webhookId === null) compare(null, owners.events);
-    else {
-      compare('DELIVERED', owners.delivered);
-      compare('FAILED', owners.failed);
-    }
-  }
-  if (shortest.toMs === Infinity) return;
+/** Null if the changes would delete no existing row sooner. */
+export async function findDeletion(session: Session, changes: LifetimeChange[]): Promise<Deletion | null> {
+  const shorter = changes.filter(isShorter);
+  if (shorter.length === 0) return null;
+  const idsOf = (status: LifetimeChange['status']): string[] =>
+    shorter.filter((change) => change.status === status).map(({ tenantId, webhookId }) => webhookId ?? tenantId);
+  const owners = { delivered: idsOf('DELIVERED'), failed: idsOf('FAILED'), events: idsOf(null) };
   const { deliveries, events } = await countRows(session, owners, COUNT_UP_TO + 1);
-  if (deliveries + events === 0) return;
+  if (deliveries + events === 0) return null;
 
-  const rows = `${counted(deliveries, 'delivery', 'deliveries')} and ${counted(events, 'event', 'events')}`;
-  const before = shortest.fromMs === Infinity ? 'never' : formatDuration(shortest.fromMs);
-  throw new Refusal(
-    'CONFLICT',
-    `confirmDeletion: retention would delete ${rows} sooner (after ${formatDuration(shortest.toMs)} instead of ${before}). ` +
-      'If you mean that, repeat the change with confirmDeletion: true.',
-  );
+  const { fromMs, keepMs } = shorter.reduce((least, other) => (other.keepMs < least.keepMs ? other : least));
+  return {
+    rows: `${counted(deliveries, 'delivery', 'deliveries')} and ${counted(events, 'event', 'events')}`,
+    when: `after ${formatDuration(keepMs)} instead of ${fromMs === Infinity ? 'never' : formatDuration(fromMs)}`,
+  };
 }
+
+export function describeDeletion({ rows, when }: Deletion): string {
+  return `would delete ${rows} sooner (${when})`;
+}
+
+/** Puts the changes in force. Unless confirmed, refuses those that would make retention delete existing rows sooner. */
+export async function changeLifetimes(
+  session: Session,
+  changes: LifetimeChange[],
+  confirmDeletion?: boolean | null,
+): Promise<void> {
+  const deletion = confirmDeletion ? null : await findDeletion(session, changes);
+  if (deletion) {
+    throw new Refusal(
+      'CONFLICT',
+      `confirmDeletion: retention ${describeDeletion(deletion)}. If you mean that, repeat the change with confirmDeletion: true.`,
+    );
+  }
+  await saveLifetimes(session, changes.filter(isShorter), 'always');
+  await lengthenLifetimes(session, changes);
+}
+
+/** Puts in force only those of the changes that keep rows for longer. */
+export function lengthenLifetimes(session: Session, changes: LifetimeChange[]): Promise<void> {
+  const longer = changes.filter((change) => !isShorter(change));
+  return saveLifetimes(session, longer, 'ifLonger');
+}
+
+/** As `changeLifetimes`, for what follows from a change of policy. */
+export async function moveRetention(session: Session, moves: Move[], confirmDeletion?: boolean | null): Promise<void> {
+  const changes = await findChanges(
+    moves.filter(({ from, to }) => from.retention !== to.retention),
+    (move, status) => [keptMs(move.from, move, status), keptMs(move.to, move, status)],
+  );
+  await changeLifetimes(session, changes, confirmDeletion);
+}
+
+export const refuseDeletion = moveRetention;

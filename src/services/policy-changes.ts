@@ -7,7 +7,7 @@ import { Tenant } from '../entities/tenant.ts';
 import type { Policy } from '../policies/index.ts';
 import { audit } from './audit.ts';
 import { tenantFor, type Call } from './call.ts';
-import { refuseDeletion } from './deletion-guard.ts';
+import { moveRetention } from './deletion-guard.ts';
 import { checkAssignable, findPolicyVersion, readDefinition, requirePolicy } from './policies.ts';
 import { lockTenant } from './tenants.ts';
 
@@ -26,7 +26,12 @@ export interface Assigning extends Pick<Safeguards, 'confirmDeletion'> {
   asDefault?: boolean | null;
 }
 
-async function refuseDeletionAnywhere(session: Session, before: Edition, after: Edition): Promise<void> {
+async function moveAllRetention(
+  session: Session,
+  before: Edition,
+  after: Edition,
+  confirmDeletion?: boolean | null,
+): Promise<void> {
   const retentionOf = (policy: Policy): string => JSON.stringify(policy.definition.retention);
   const isAlike = (name: string): boolean => retentionOf(before.named(name)) === retentionOf(after.named(name));
   const isKeptAlike = after.catalog.all().every(({ name }) => before.find(name) && isAlike(name));
@@ -36,7 +41,7 @@ async function refuseDeletionAnywhere(session: Session, before: Edition, after: 
     from: before.assignedTo(assignment),
     to: after.assignedTo(assignment),
   }));
-  await refuseDeletion(session, moves);
+  await moveRetention(session, moves, confirmDeletion);
 }
 
 function checkVersion(current: Policy | undefined, expected: number | null | undefined): void {
@@ -67,7 +72,7 @@ async function store(
       await writeSaved(session, name, JSON.stringify(written));
     },
     async review(session, before, after) {
-      if (!confirmDeletion) await refuseDeletionAnywhere(session, before, after);
+      await moveAllRetention(session, before, after, confirmDeletion);
       await audit(call, session, action, { id: name }, { version: after.named(name).version, confirmDeletion });
     },
   });
@@ -142,7 +147,7 @@ async function assignDefault(call: Call, assigning: Assigning): Promise<Policy> 
       await session.orm.update(Setting, { id: true }, { defaultPolicy: name });
       await audit(call, session, 'assignPolicy', {}, { name, asDefault: true, confirmDeletion });
     },
-    review: confirmDeletion ? undefined : refuseDeletionAnywhere,
+    review: (session, before, after) => moveAllRetention(session, before, after, confirmDeletion),
   });
   return edition.inForce(null, null);
 }
@@ -154,14 +159,12 @@ function assignToTenant(call: Call, tenantId: string, assigning: Assigning): Pro
     const edition = await call.core.policies.hold(session, 'alone');
     const name = checkName(call, assigning, edition);
     await lockTenant(session, tenantId);
-    if (!confirmDeletion) {
-      const moves = (await readAssignments(session, tenantId)).map((assignment) => ({
-        ...assignment,
-        from: edition.assignedTo(assignment),
-        to: edition.assignedTo({ ...assignment, tenantPolicy: name }),
-      }));
-      await refuseDeletion(session, moves);
-    }
+    const moves = (await readAssignments(session, tenantId)).map((assignment) => ({
+      ...assignment,
+      from: edition.assignedTo(assignment),
+      to: edition.assignedTo({ ...assignment, tenantPolicy: name }),
+    }));
+    await moveRetention(session, moves, confirmDeletion);
     await session.orm.update(Tenant, { id: tenantId }, { policyName: name });
     await audit(call, session, 'assignPolicy', { id: tenantId, tenantId }, { name, confirmDeletion });
     return edition.inForce(null, { policyName: name });

@@ -1,11 +1,17 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import fc from 'fast-check';
 import { timeOfId } from '../../src/base/ids.ts';
+import { raiseOverdueNotices } from '../../src/delivery/announcing/overdue.ts';
 import { haltStranded } from '../../src/delivery/index.ts';
 import { simulateScript } from '../../src/policies/index.ts';
 import { answerAt } from '../../src/policies/simulation/script.ts';
 import { eventually } from '../support/until.ts';
-import { ms, useStillService } from './support.ts';
+
+// The test runs this chore itself, after the attempts of each tick, with which it would otherwise race.
+jest.unstable_mockModule('../../src/jobs/check-incidents.ts', () => ({
+  checkIncidents: () => ({ name: 'check-incidents', everyMs: 60_000, runOnce: async () => 0 }),
+}));
+const { ms, useStillService } = await import('./support.ts');
 
 // Every time is a whole number of ticks, so that all the cases run side by side, and thresholds are met exactly.
 const TICK_MS = ms('1m');
@@ -115,10 +121,16 @@ test('simulation and real delivery agree on every attempt, reason, notice, disab
     }),
   );
 
+  let byClock = 0;
   for (let elapsedMs = 0; elapsedMs <= TICKS * TICK_MS; elapsedMs += TICK_MS) {
     await Promise.all(
       runs.map(async (run) => {
-        const { scenario, timeline, eventIds, hook } = run;
+        const { scenario, eventIds, hook } = run;
+        // A notice that no attempt brings comes by the clock, last of all in its tick.
+        const hasAttempts = run.timeline.some((entry) => entry.attempt && entry.elapsedMs === elapsedMs);
+        const timeline = run.timeline.filter(
+          (entry) => hasAttempts || !entry.noticeKind || entry.elapsedMs < elapsedMs,
+        );
         const hasHalts = timeline.some((entry) => entry.kind === 'HALTED' && entry.elapsedMs === elapsedMs);
         async function agree(entries) {
           await eventually(async () => {
@@ -135,9 +147,12 @@ test('simulation and real delivery agree on every attempt, reason, notice, disab
         await agree(timeline);
       }),
     );
+    byClock += await raiseOverdueNotices(core);
+    for (const run of runs) expect(await happened(run, startMs)).toEqual(predicted(run.timeline, elapsedMs));
     await service.advance(TICK_MS);
   }
 
+  expect(byClock).toBeGreaterThan(0);
   const kinds = runs.flatMap(({ timeline }) =>
     timeline.map((one) => one.noticeKind ?? one.attempt?.result ?? one.kind),
   );

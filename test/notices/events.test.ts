@@ -1,11 +1,12 @@
-import { describe, expect, jest, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
+import { inSlices } from '../../src/base/time-slices.ts';
 import { raiseNotices } from '../../src/delivery/notices.ts';
 import { OPERATOR_TENANT } from '../../src/entities/tenant.ts';
 import { dispatchNotices } from '../../src/jobs/dispatch-notices.ts';
 import type { Endpoint } from '../support/receiver.ts';
 import { useService } from '../support/service.ts';
 import { eventually, until } from '../support/until.ts';
-import { BRITTLE, noticesOf, settle } from './support.ts';
+import { BRITTLE, noticeAbout, noticesOf, settle } from './support.ts';
 
 const service = useService({
   policies: {
@@ -96,7 +97,9 @@ describe('notices', () => {
     const hook = await service.hook(500, { notifyEmails: ['ops@example.com'] });
     const everything = await watch(hook.tenantId, ['*']);
     await send(hook.tenantId);
-    expect(await noticesOf(service.api, { webhookId: hook.id })).toMatchObject([{ isDispatched: true, emails: [] }]);
+    expect(await noticesOf(service.api, { webhookId: hook.id })).toMatchObject([
+      { isDispatched: true, emails: [], whyNotMailed: 'NO_MAIL_SERVER' },
+    ]);
     expect(bodiesOf(everything)).toMatchObject([{ type: 'order.created' }]);
     expect([...(await operationalTypes(hook.tenantId)), ...(await operationalTypes(OPERATOR_TENANT))]).toEqual([]);
   });
@@ -175,20 +178,66 @@ describe('operational events', () => {
     expect(await operationalTypes(tenantId)).toEqual(['hookwright.delivery.failed', 'hookwright.webhook.failing']);
   });
 
-  test('are all published although a transaction has room for only some', async () => {
-    const { publisher } = service.core;
-    const storeFirst = publisher.storeFirst.bind(publisher);
-    const spy = jest
-      .spyOn(publisher, 'storeFirst')
-      .mockImplementation((session, calls) => storeFirst(session, calls.slice(0, 1)));
-    const { tenantId } = await service.hook(500);
-    await service.hook(500, { tenantId });
-    await watch(tenantId);
-    await send(tenantId, 2).finally(() => spy.mockRestore());
-    expect(await operationalTypes(tenantId)).toEqual([
-      ...Array(4).fill('hookwright.delivery.failed'),
-      ...Array(2).fill('hookwright.webhook.failing'),
+  test("of a tenant whose filters never end hold up no other tenant's, and follow later", async () => {
+    const [slow, quiet] = [await service.hook(200), await service.hook(500)];
+    const [slowWatcher, quietWatcher] = [await watch(slow.tenantId), await watch(quiet.tenantId)];
+    let isOver = false;
+    const occupied = inSlices(
+      slow.tenantId,
+      (function* () {
+        while (!isOver) yield;
+      })(),
+    );
+    try {
+      await raiseNotices(service.core, service.core.db, Array(3).fill(noticeAbout(slow)));
+      await service.api.publish(quiet.tenantId);
+      await quietWatcher.received(2);
+      expect(slowWatcher.requests).toEqual([]);
+    } finally {
+      isOver = true;
+      await occupied;
+    }
+    await slowWatcher.received(3);
+  });
+
+  test('tell of a filter that cannot decide, and mask the URL wherever it stands', async () => {
+    const hook = await service.hook();
+    await service.api.updateWebhook(hook.id, { url: `${hook.url}?token=sesame` });
+    const watcher = await watch(hook.tenantId, ['hookwright.*.filter_undecided']);
+    const others = ['hookwright.webhook.filter_undecide_', 'hookwright.%'];
+    const stranger = await service.hook(200, { subscribedEvents: others });
+    const notice = { kind: 'FILTER_UNDECIDED', message: 'See https://example.com/?key=sesame' };
+    await raiseNotices(
+      service.core,
+      service.core.db,
+      [hook, stranger].map((one) => ({ ...noticeAbout(one), ...notice })),
+    );
+    await watcher.received(1);
+    expect(bodiesOf(watcher)).toMatchObject([
+      {
+        type: 'hookwright.webhook.filter_undecided',
+        data: { url: `${hook.url}?token=****`, message: 'See https://example.com/?key=****' },
+      },
     ]);
+    expect(await operationalTypes(stranger.tenantId)).toEqual([]);
+  });
+
+  test('tell the operator alone of each refused outbox row, without its payload', async () => {
+    const operator = await watch(OPERATOR_TENANT, ['hookwright.outbox.refused']);
+    const { tenantId } = await watch('refusing');
+    const ids = [];
+    for (const payload of ['1', '"private"', '"secret"']) {
+      const sql = `select hookwright.publish('a', $1, $2, 'same key') as id`;
+      ids.push((await service.core.db.query(sql, [payload, tenantId]))[0].id);
+    }
+    await operator.received(2);
+    await settle(service, OPERATOR_TENANT);
+    const events = bodiesOf(operator).map(({ data }) => data);
+    expect(events.map(({ event_id }) => event_id).sort()).toEqual(ids.slice(1).sort());
+    expect(events[0]).toMatchObject({ tenant_id: tenantId, event_type: 'a' });
+    expect(JSON.stringify(events)).not.toMatch(/private|secret/);
+    expect(await operationalTypes(tenantId)).toEqual([]);
+    await service.api.mutate('deleteWebhook', { id: operator.id });
   });
 
   test('are published once although the transaction fails at first', async () => {

@@ -9,7 +9,7 @@ import { createDatabase, query } from '../support/database.ts';
 import { startTestService, useService } from '../support/service.ts';
 import { until } from '../support/until.ts';
 import { gate, saveTenant } from '../tenants/support.ts';
-import { BRITTLE, noticesOf, settle, startMailServer } from './support.ts';
+import { BRITTLE, noticeAbout, noticesOf, settle, startMailServer } from './support.ts';
 
 let smtp: Awaited<ReturnType<typeof startMailServer>>;
 beforeAll(async () => void (smtp = await startMailServer()));
@@ -33,10 +33,9 @@ const runJob = () => sendMail(service.core, settings()).runOnce();
 const emailsOf = async ({ id }: Hook, api = service.api) =>
   (await noticesOf(api, { webhookId: id })).flatMap(({ emails }) => emails);
 
-async function raise({ id, tenantId }: Hook, count = 1) {
-  const notice = { tenantId, webhookId: id, kind: 'FAILING' as const, message: 'It fails.', isQuiet: false };
-  await raiseNotices(service.core, service.core.db, Array(count).fill(notice));
-  await settle(service, tenantId, smtp.url);
+async function raise(hook: Hook, count = 1) {
+  await raiseNotices(service.core, service.core.db, Array(count).fill(noticeAbout(hook)));
+  await settle(service, hook.tenantId, smtp.url);
 }
 
 /** The statuses of the webhook's emails, once none waits. */
@@ -82,16 +81,32 @@ test('each recipient gets a mail of their own, in text and HTML, in which what u
   expect((await emailsOf(hook, confined)).map(({ address }) => address)).toEqual([null, ...addresses.slice(1)]);
 });
 
-test("the operator's contacts get the notices that have no tenant, and no others", async () => {
-  await saveTenant(service.api, OPERATOR_TENANT, { contacts: ['operator@example.com'] });
+test('a notice with no recipient anywhere says so', async () => {
   const hook = await service.hook();
   await raise(hook);
+  expect(await noticesOf(service.api, { webhookId: hook.id })).toMatchObject([
+    { emails: [], whyNotMailed: 'NO_RECIPIENT' },
+  ]);
+});
+
+test("the operator's contacts get the notices that nobody else would, which leave room for their own", async () => {
+  await saveTenant(service.api, OPERATOR_TENANT, { contacts: ['operator@example.com'] });
+  const heard = await service.hook(200, { notifyEmails: ['owner@example.com'] });
+  await raise(heard);
+  expect(await emailsOf(heard)).toMatchObject([{ address: 'owner@example.com' }]);
+
+  const unheard = await Promise.all([1, 2, 3, 4, 5].map(() => service.hook()));
+  for (const hook of unheard) await raise(hook, 5);
+  const statuses = (await Promise.all(unheard.map(outcomes))).flat();
+  expect(statuses.filter((status) => status === 'SENT')).toHaveLength(8);
+  const confined = await service.api.withKey({ scopes: ['WEBHOOKS_READ'], tenantId: unheard[0].tenantId });
+  expect((await noticesOf(confined))[0]).toMatchObject({ whyNotMailed: null, emails: [{ address: null }] });
+
   await raiseNotices(service.core, service.core.db, [
     { tenantId: null, webhookId: null, kind: 'MODULE_FAULT', message: 'It threw.', isQuiet: true },
   ]);
-  await until(() => smtp.mailsTo('operator@example.com').length > 0);
-  expect(smtp.mailsTo('operator@example.com')).toMatchObject([{ subject: 'A policy module failed' }]);
-  expect(await emailsOf(hook)).toEqual([]);
+  await until(() => smtp.mailsTo('operator@example.com').length === 9);
+  expect(smtp.mailsTo('operator@example.com').at(-1)).toMatchObject({ subject: 'A policy module failed' });
 });
 
 test('an address that is refused for good does not hold up the rest', async () => {

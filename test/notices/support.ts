@@ -15,8 +15,12 @@ export const BRITTLE = {
   probe: null,
 };
 
-const NOTICE = `id kind message tenantId webhookId haltedCount isDispatched createdAt
+const NOTICE = `id kind message tenantId webhookId haltedCount isDispatched whyNotMailed createdAt
   emails { address status attemptCount error nextAttemptAt finishedAt }`;
+
+export function noticeAbout({ id, tenantId }: { id: string; tenantId: string }) {
+  return { tenantId, webhookId: id, kind: 'FAILING' as const, message: 'It fails.', isQuiet: false };
+}
 
 /** Oldest first. */
 export async function noticesOf(api: Api, filter: object = {}, fields = NOTICE) {

@@ -89,8 +89,11 @@ describe('worked checks', () => {
     expect(run.totals.failed).toBe(1);
   });
 
-  test('one delivery under steady ends after 7h 12m 30s, with no notice', () => {
-    expect(play(preset('steady'), '500')).toMatchObject({ elapsedMs: ms('7h 12m 30s'), totals: { notices: 0 } });
+  test('one delivery under steady ends after 7h 12m 30s, and brings a notice at 24h', () => {
+    expect(play(preset('steady'), '500').timeline.slice(5)).toMatchObject([
+      { elapsedMs: ms('7h 12m 30s'), attempt: { result: 'FAILED' } },
+      { elapsedMs: ms('24h'), noticeKind: 'FAILING' },
+    ]);
   });
 
   test('doubling makes attempt 8 after 63m 30s, and would stop growing at 6h', () => {

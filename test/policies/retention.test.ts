@@ -105,22 +105,13 @@ test("the id of an outbox row's duplicate goes with the event", async () => {
   expect(await tablesWith(aliasId)).toEqual([]);
 });
 
-test('a refused outbox row goes seven days after a warning, however late that comes', async () => {
+test('a refused outbox row stays until it is discarded', async () => {
   for (const payload of ['1', '"unwanted"']) await sql(`select hookwright.publish('a', $1, 'refusing', 'k')`, payload);
   await until(async () => (await sql('select from refused_event')).length > 0);
-  const state = async () => [
-    await tablesWith('"unwanted"'),
-    (await sql(`select from notice where kind = 'OUTBOX_REFUSED' and message like '%will be deleted%'`)).length,
-  ];
-  for (const [time, expected] of [
-    ['22d', [['refused_event'], 0]],
-    ['20d', [['refused_event'], 1]],
-    ['6d 23h', [['refused_event'], 1]],
-    ['2h', [[], 1]],
-  ]) {
-    await retainAfter(service, time);
-    expect(await state()).toEqual(expected);
-  }
+  for (const time of ['31d', '8d', '400d']) await retainAfter(service, time);
+  expect(await tablesWith('"unwanted"')).toEqual(['refused_event']);
+  await service.api.call('mutation { discardRefusedEvents(filter: { tenantId: "refusing" }) }');
+  expect(await tablesWith('"unwanted"')).toEqual([]);
 });
 
 test('a disabled webhook whose policy is not known here holds its events, whatever the default does', async () => {

@@ -204,3 +204,14 @@ describe('confirmDeletion', () => {
     expect(await api.deliveries({ tenantId })).toEqual([]);
   });
 });
+
+test('policies that the database lost in a failover go, and the next change is taken in', async () => {
+  const { api, core } = service;
+  await save(api, 'lost', {});
+  await core.db.query(`delete from policy where name = 'lost'; update setting set policy_revision = 0`);
+  core.listener.emit('connected');
+  await core.policies.refresh();
+  expect(core.policies.catalog.get('lost')).toBeUndefined();
+  await save(api, 'later', {});
+  expect(core.policies.catalog.get('later')).toBeDefined();
+});

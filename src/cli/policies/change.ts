@@ -110,3 +110,15 @@ export const assignCommand = changeCommand('assign', 'Assign a policy to a webho
     const place = flags.default ? 'by default' : `for ${webhook ?? tenant}`;
     show(flags, await assign(name ?? null, flags), (policy) => `${policy.name} is in force ${place}.`);
   });
+
+export const confirmRetentionCommand = changeCommand(
+  'confirm-retention',
+  'Put in force a shorter retention from the config file.',
+  ['hookwright policy confirm-retention', 'hookwright policy confirm-retention --confirm-deletion'],
+).action(async (flags: ChangeFlags) => {
+  const query = 'mutation ($confirm: Boolean) { confirmRetention(confirmDeletion: $confirm) }';
+  const isShortened = await ask<boolean>(flags, query, { confirm: flags.confirmDeletion });
+  show(flags, { isShortened }, () =>
+    isShortened ? 'The shorter retention is in force.' : "The service's configuration has nothing to confirm.",
+  );
+});

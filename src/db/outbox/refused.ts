@@ -1,5 +1,6 @@
 import type { RefusedEvent } from '../../entities/refused-event.ts';
 import type { Session } from '../database.ts';
+import { lockFairShare } from '../fair-share.ts';
 import { Rowset } from '../rowset.ts';
 
 export type RefusedRow = Required<Omit<RefusedEvent, 'createdAt' | 'refusedAt'>>;
@@ -28,6 +29,23 @@ export async function keepRefused(session: Session, rows: RefusedRow[], now: Dat
      )
      insert into refused_event (${refused.names}, refused_at) select *, $${refused.next} from ${refused.as('r')}`,
     [...refused.values(rows), now],
+  );
+}
+
+export type NewRefusal = Pick<RefusedEvent, 'id' | 'tenantId' | 'type' | 'refusedAt'>;
+
+const UNANNOUNCED = lockFairShare({ table: 'refused_event', columns: 'id', waiting: 'not is_announced', order: 'id' });
+
+/** Marks each tenant's oldest unannounced rows as announced. Returns them, but for those of a tenant being erased. */
+export function takeNewRefusals(session: Session, limit: number): Promise<NewRefusal[]> {
+  return session.query(
+    `with taken as (
+       update refused_event set is_announced = true where id = any(array(${UNANNOUNCED}))
+       returning id, tenant_id, type, refused_at
+     )
+     select id, tenant_id as "tenantId", type, refused_at as "refusedAt" from taken
+     where (select erasing_since is null from tenant where id = tenant_id) order by id`,
+    [limit],
   );
 }
 

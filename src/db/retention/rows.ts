@@ -45,10 +45,9 @@ const OLD = {
   notice: 'id < $1 and is_dispatched order by id',
   audit_entry: 'id < $1 order by id',
   api_key: 'expires_at < $1 order by expires_at',
-  refused_event: 'discard_at < $1 order by discard_at',
 };
 
-/** `before` is an id, or for keys and refused events a time. Returns how many were deleted. */
+/** `before` is an id, or for keys a time. Returns how many were deleted. */
 export async function deleteOld(
   session: Session,
   table: keyof typeof OLD,
@@ -60,15 +59,4 @@ export async function deleteOld(
     [before, limit],
   );
   return deleted.length;
-}
-
-/** Sets when the events that were refused before `before` will be deleted. Returns how many had no such time yet. */
-export async function scheduleDiscarding(session: Session, before: Date, at: Date, limit: number): Promise<number> {
-  const scheduled = await session.query(
-    `update refused_event set discard_at = $2 where id = any(array(
-       select id from refused_event where discard_at is null and refused_at < $1 order by refused_at limit $3))
-     returning 1`,
-    [before, at, limit],
-  );
-  return scheduled.length;
 }

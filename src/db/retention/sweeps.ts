@@ -28,6 +28,10 @@ export interface SweptRow {
 export interface OwnerPolicy extends Assignment {
   id: string;
   deletedAt: Date | null;
+  /** The recorded lifetimes. A webhook has that of its tenant's events too. */
+  deliveredMs: number | null;
+  failedMs: number | null;
+  eventMs: number | null;
 }
 
 const TABLES = { webhook: 'delivery', tenant: 'event' };
@@ -80,19 +84,22 @@ export async function saveSweeps(
   );
 }
 
-const OWNERS = {
+/** Each takes a WHERE clause. */
+export const OWNERS = {
   webhook: `
-    select id, id as "webhookId", policy_name as "webhookPolicy", deleted_at as "deletedAt", tenant_id as "tenantId",
-      (select policy_name from tenant where id = tenant_id) as "tenantPolicy"
-    from webhook where id = any($1)`,
+    select s.id, s.id as "webhookId", policy_name as "webhookPolicy", deleted_at as "deletedAt", tenant_id as "tenantId",
+      (select policy_name from tenant where id = tenant_id) as "tenantPolicy", delivered_ms as "deliveredMs",
+      failed_ms as "failedMs", (select event_ms from tenant_sweep where id = tenant_id) as "eventMs"
+    from webhook_sweep s, lateral (select * from webhook where id = s.id limit 1) w`,
   tenant: `
     select id, null as "webhookId", null as "webhookPolicy", null as "deletedAt", id as "tenantId",
-      policy_name as "tenantPolicy"
-    from tenant where id = any($1)`,
+      (select policy_name from tenant where id = s.id) as "tenantPolicy", null as "deliveredMs", null as "failedMs",
+      event_ms as "eventMs"
+    from tenant_sweep s`,
 };
 
 export function readOwners(session: Session, owner: Owner, ids: string[]): Promise<OwnerPolicy[]> {
-  return session.query(OWNERS[owner], [ids]);
+  return session.query(`${OWNERS[owner]} where s.id = any($1)`, [ids]);
 }
 
 const spans = new Rowset<Span>({ id: 'text', afterId: 'text', beforeId: 'text' });

@@ -1,7 +1,7 @@
 import { byId } from '../../base/collections.ts';
 import type { Session } from '../../db/database.ts';
 import { claimMails, countMails, expireMails, insertMails, settleMail, type NewMail } from '../../db/mail.ts';
-import { readNotices, type AddressedNotice } from '../../db/notices.ts';
+import { markNotMailed, readNotices, type AddressedNotice } from '../../db/notices.ts';
 import type { Mail } from '../../entities/notice.ts';
 import { OPERATOR_TENANT } from '../../entities/tenant.ts';
 import { Allowance, mailboxOf } from '../../mail/allowance.ts';
@@ -19,19 +19,25 @@ const MAILS_AT_ONCE = 5;
 const CLAIM_MS = 3 * SEND_WITHIN_MS;
 
 /** An address that is both the webhook's and a contact gets one mail, as the webhook's. */
-function mailsOf({ id, tenantId, contacts, notifyEmails }: AddressedNotice): NewMail[] {
-  const mails = [...contacts, ...notifyEmails].map((address, index) => ({
+function mailsOf({ id, tenantId, contacts, notifyEmails, operatorContacts }: AddressedNotice): NewMail[] {
+  const listed = [...contacts, ...notifyEmails];
+  const isForwarded = listed.length === 0;
+  const mails = (isForwarded ? operatorContacts : listed).map((address, index) => ({
     noticeId: id,
     address,
-    mailbox: mailboxOf(address),
+    // Forwarded notices have a daily cap of their own, so that tenants cannot use up the one for the operator's alerts.
+    mailbox: mailboxOf(address) + (isForwarded ? ' forwarded' : ''),
     tenantId: tenantId ?? OPERATOR_TENANT,
-    isContact: index < contacts.length,
+    isContact: isForwarded || index < contacts.length,
   }));
   return [...new Map(mails.map((mail) => [mail.address.toLowerCase(), mail])).values()];
 }
 
 export async function queueMails({ clock, limits }: Core, session: Session, notices: AddressedNotice[]): Promise<void> {
   const mails = notices.flatMap(mailsOf);
+  const mailedIds = new Set(mails.map(({ noticeId }) => noticeId));
+  const unaddressed = notices.filter(({ id }) => !mailedIds.has(id));
+  await markNotMailed(session, unaddressed, 'NO_RECIPIENT');
   if (mails.length === 0) return;
   const nowMs = clock.now();
   const allowance = new Allowance(limits, await countMails(session, mails, new Date(nowMs - DAY_MS)));

@@ -1,20 +1,22 @@
 import { distinct } from '../../base/collections.ts';
-import { compilePatterns } from '../../base/event-types.ts';
 import { timeOfId } from '../../base/ids.ts';
+import { maskUrl, maskUrlsIn } from '../../base/url-secrets.ts';
 import type { Session } from '../../db/database.ts';
 import { keyOfOperatorCopy } from '../../db/erasure.ts';
-import { findOperationalPatterns, type AddressedNotice, type LastAttempt } from '../../db/notices.ts';
+import { findSubscriptions, type AddressedNotice, type LastAttempt } from '../../db/notices.ts';
+import type { NewRefusal } from '../../db/outbox/refused.ts';
 import type { NoticeKind } from '../../entities/notice.ts';
 import { OPERATOR_TENANT } from '../../entities/tenant.ts';
-import type { Core } from '../core.ts';
 import type { NewEvent } from '../publishing/check-event.ts';
 
 export const DELIVERY_FAILED = 'hookwright.delivery.failed';
+export const OUTBOX_REFUSED = 'hookwright.outbox.refused';
 
 const TYPES: Partial<Record<NoticeKind, string>> = {
   FAILING: 'hookwright.webhook.failing',
   DISABLED: 'hookwright.webhook.disabled',
   RECOVERED: 'hookwright.webhook.recovered',
+  FILTER_UNDECIDED: 'hookwright.webhook.filter_undecided',
   HALTED: DELIVERY_FAILED,
 };
 
@@ -33,16 +35,22 @@ export function reportOfNotice(notice: AddressedNotice): Report | undefined {
   const type = TYPES[notice.kind];
   if (!type || notice.isQuiet || tenantId === null || webhookId === null) return undefined;
   const summary = haltedCount !== null && { count: haltedCount, error_code: 'HALTED' };
-  const data = { url, occurred_at: timeOfId(id), message, notice_id: id, ...summary };
+  const data = {
+    url: url && maskUrl(url),
+    occurred_at: timeOfId(id),
+    message: maskUrlsIn(message),
+    notice_id: id,
+    ...summary,
+  };
   return { type, tenantId, webhookId, sourceId: id, data };
 }
 
 export function reportOfFailure(attempt: LastAttempt): Report {
   const { tenantId, webhookId, deliveryId, cycle } = attempt;
   const data = {
-    url: attempt.url,
+    url: maskUrl(attempt.url),
     occurred_at: attempt.createdAt,
-    message: attempt.reason,
+    message: maskUrlsIn(attempt.reason),
     count: 1,
     error_code: attempt.errorCode,
     response_status: attempt.responseStatus,
@@ -57,11 +65,15 @@ export function reportOfFailure(attempt: LastAttempt): Report {
 /** Gives the tenants that subscribe to a type of event about a tenant: itself, the operator's, both or neither. */
 type Audience = (tenantId: string, type: string) => string[];
 
-export async function audienceOf(session: Session, subjects: { tenantId: string }[]): Promise<Audience> {
+export async function audienceOf(
+  session: Session,
+  subjects: { tenantId: string }[],
+  types: string[],
+): Promise<Audience> {
   const tenantIds = distinct([OPERATOR_TENANT, ...subjects.map(({ tenantId }) => tenantId)]);
-  const rows = await findOperationalPatterns(session, tenantIds);
-  const matchers = new Map(rows.map(({ tenantId, patterns }) => [tenantId, compilePatterns(patterns)]));
-  return (tenantId, type) => distinct([tenantId, OPERATOR_TENANT]).filter((id) => matchers.get(id)?.(type));
+  const rows = await findSubscriptions(session, tenantIds, distinct(types));
+  const subscribed = new Set(rows.map(({ tenantId, type }) => `${type} ${tenantId}`));
+  return (tenantId, type) => distinct([tenantId, OPERATOR_TENANT]).filter((id) => subscribed.has(`${type} ${id}`));
 }
 
 function eventsOf({ type, tenantId, webhookId, sourceId, data }: Report, audience: Audience): NewEvent[] {
@@ -74,16 +86,19 @@ function eventsOf({ type, tenantId, webhookId, sourceId, data }: Report, audienc
   }));
 }
 
-/**
- * Takes a report, or nothing, for each of some rows. Returns how many of the rows, from the first on, it has dealt with:
- * fewer than all when many subscribers or slow filters would make the transaction too long ever to commit.
- */
-export async function publishReports(
-  { publisher }: Core,
-  session: Session,
-  audience: Audience,
-  reports: (Report | undefined)[],
-): Promise<number> {
-  const calls = reports.map((report) => (report ? eventsOf(report, audience) : []));
-  return calls.every(({ length }) => length === 0) ? calls.length : (await publisher.storeFirst(session, calls)).length;
+export function eventsOfReports(reports: Report[], audience: Audience): NewEvent[] {
+  return reports.flatMap((report) => eventsOf(report, audience));
+}
+
+/** For the operator alone, like the list of refused rows. It leaves out the reason, which may quote the payload. */
+export function eventOfRefusal({ id, tenantId, type, refusedAt }: NewRefusal): NewEvent {
+  const message = 'An outbox row was refused, and has not been sent. It is kept with the reason under refusedEvents.';
+  return {
+    tenantId: OPERATOR_TENANT,
+    type: OUTBOX_REFUSED,
+    payload: JSON.stringify({ tenant_id: tenantId, occurred_at: refusedAt, message, event_id: id, event_type: type }),
+    // Erasing finds it by the tenant's id, which is in hex because it may hold a slash.
+    idempotencyKey: keyOfOperatorCopy(Buffer.from(tenantId).toString('hex'), `${id}/${refusedAt.getTime()}`),
+    orderingKey: null,
+  };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { formatRoughly } from '../../base/duration.ts';
 import { defineModule } from '../contract.ts';
 import { duration } from '../options.ts';
+import { describeAge } from '../wording.ts';
 
 export const failingFor = defineModule({
   slot: 'disable',
@@ -19,7 +19,7 @@ export const failingFor = defineModule({
     const ageMs = Math.max(nowMs - incident.sinceMs, 0);
     return {
       shouldDisable: ageMs >= after && incident.deliveries >= minDeliveries,
-      reason: `every attempt has failed for ${formatRoughly(ageMs)}`,
+      reason: describeAge(incident, nowMs),
     };
   },
 });

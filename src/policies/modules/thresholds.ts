@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { formatRoughly } from '../../base/duration.ts';
 import { defineModule, type NotifyFacts } from '../contract.ts';
 import { duration } from '../options.ts';
+import { describeAge } from '../wording.ts';
 
 const QUIET = { shouldNotify: false, reason: '' };
 
@@ -10,6 +11,23 @@ function hasFailedEnough(afterAttempts: number, { attemptNumber, deliveryStatus,
   // One bad event among successes opens a new incident at every retry, but is news only once.
   const hasSucceededSinceNotice = health.noticedMs !== null && !health.isAwaitingSuccess;
   return !hasSucceededSinceNotice || health.incident.failures >= afterAttempts;
+}
+
+interface Times {
+  afterFailingFor?: number;
+  repeatAfter?: number;
+  cooldown?: number;
+}
+
+/** When the incident is news by its age alone. */
+function dueAt(times: Times, { incident, noticedMs, isAwaitingSuccess }: NotifyFacts['health']): number | null {
+  const { afterFailingFor = Infinity, repeatAfter = Infinity, cooldown = 0 } = times;
+  const isRepeat = incident.isAnnounced && noticedMs !== null;
+  // A webhook that gets no more events would otherwise be reported for ever.
+  if (isRepeat && incident.lastFailureMs <= noticedMs) return null;
+  const quietUntilMs = noticedMs === null ? 0 : noticedMs + Math.max(cooldown, isAwaitingSuccess ? repeatAfter : 0);
+  const atMs = isRepeat ? quietUntilMs : Math.max(quietUntilMs, incident.sinceMs + afterFailingFor);
+  return atMs === Infinity ? null : atMs;
 }
 
 export const thresholds = defineModule({
@@ -23,7 +41,9 @@ export const thresholds = defineModule({
     cooldown: duration.optional().describe('The least time between two "failing" notices, whatever happens.'),
     recovered: z.boolean().optional().describe('Sends a notice when a success closes an announced incident.'),
   }),
-  decide({ afterAttempts, afterFailingFor = Infinity, repeatAfter = Infinity, cooldown = 0, recovered }, facts) {
+  dueAt,
+  decide(options, facts) {
+    const { afterAttempts, repeatAfter = Infinity, cooldown = 0, recovered } = options;
     const { incident, noticedMs, isAwaitingSuccess } = facts.health;
     const ageMs = Math.max(facts.nowMs - incident.sinceMs, 0);
     if (facts.deliveryStatus === 'DELIVERED') {
@@ -37,7 +57,7 @@ export const thresholds = defineModule({
       const how = facts.deliveryStatus === 'FAILED' ? ' for good' : '';
       return { shouldNotify: true, reason: `a delivery failed${how} at attempt ${facts.attemptNumber}` };
     }
-    if (ageMs < afterFailingFor) return QUIET;
-    return { shouldNotify: true, reason: `every attempt has failed for ${formatRoughly(ageMs)}` };
+    if (facts.nowMs < (dueAt(options, facts.health) ?? Infinity)) return QUIET;
+    return { shouldNotify: true, reason: describeAge(incident, facts.nowMs) };
   },
 });

@@ -2,6 +2,7 @@ import { HEALTHY, type Health } from '../../base/health.ts';
 import type { AttemptError } from '../../base/outcome.ts';
 import type { Fault } from '../contract.ts';
 import { decide, type PolicyNotice, type Verdict } from '../decide.ts';
+import { announceOverdue, noticeDueMs } from '../overdue.ts';
 import { afterEnable } from '../pacing.ts';
 import type { Policy } from '../policy.ts';
 import { NO_JITTER } from '../schedule.ts';
@@ -72,10 +73,13 @@ interface WebhookState {
   failing: Set<string>;
   disableReason: string | null;
   reallyDisabledMs: number | null;
+  lastDecided?: RecordedAttempt;
   lastBatch?: { key: string; verdict: Verdict };
 }
 
 const MAX_SAMPLES = 20;
+/** Between two attempts of a webhook. A custom module may ask for one every millisecond. */
+const MAX_NOTICES_IN_A_GAP = 1000;
 
 function emptyFinding(): Finding {
   return { count: 0, samples: [] };
@@ -115,10 +119,11 @@ export class Replay {
 
   add(attempt: RecordedAttempt): void {
     const cycleKey = `${attempt.deliveryId} ${attempt.cycle}`;
-    // A halt ends a delivery, but is no answer from a receiver.
-    if (attempt.errorCode === 'HALTED') return this.settleGivenUp(cycleKey, 'FAILED');
+    // These end a delivery, but are no answer from a receiver.
+    if (attempt.errorCode === 'HALTED' || attempt.errorCode === 'FILTER') return this.settleGivenUp(cycleKey, 'FAILED');
     this.found.attempts++;
     const webhook = this.stateBefore(attempt);
+    this.passTime(webhook, attempt.timeMs);
 
     const verdict = this.givenUp.has(cycleKey) ? null : this.verdictFor(attempt, webhook);
     if (verdict) this.compare(attempt, verdict, cycleKey);
@@ -131,10 +136,27 @@ export class Replay {
     if (webhook.health !== HEALTHY || webhook.reallyDisabledMs !== null) this.webhooks.set(attempt.webhookId, webhook);
   }
 
-  report(): ReplayReport {
+  /** Notices by time go on after the last attempt, until the end of the range. */
+  report(untilMs = -Infinity): ReplayReport {
+    for (const webhook of this.webhooks.values()) this.passTime(webhook, untilMs);
     const givenUpUnfinished = emptyFinding();
     for (const sample of this.givenUp.values()) note(givenUpUnfinished, sample);
     return { ...structuredClone(this.found), givenUpUnfinished };
+  }
+
+  /** Sends the notices that fall due before `untilMs` with no attempt to bring them. */
+  private passTime(webhook: WebhookState, untilMs: number): void {
+    const { lastDecided } = webhook;
+    if (!lastDecided || webhook.disableReason !== null) return;
+    const faults: Fault[] = [];
+    for (let count = 0; count < MAX_NOTICES_IN_A_GAP; count++) {
+      const timeMs = Math.max(noticeDueMs(this.draft, webhook.health, faults), lastDecided.timeMs);
+      if (timeMs >= untilMs) break;
+      const { notice, health } = announceOverdue(webhook.health, lastDecided, timeMs);
+      webhook.health = health;
+      note(this.found.notices.FAILING, { ...sampleOf(lastDecided, notice.message), timeMs });
+    }
+    keepFirstFaults(this.found.faults, faults);
   }
 
   private stateBefore({ webhookId, timeMs, latencyMs = 0 }: RecordedAttempt): WebhookState {
@@ -165,6 +187,7 @@ export class Replay {
       random: NO_JITTER,
     });
     if (key) webhook.lastBatch = { key, verdict };
+    webhook.lastDecided = attempt;
     webhook.health = verdict.health;
     webhook.disableReason = verdict.disableReason;
     if (verdict.health.incident) webhook.failing.add(id);

@@ -5,7 +5,8 @@ import { badInput } from '../../base/errors.ts';
 import { checkEventType } from '../../base/event-types.ts';
 import { HEALTHY } from '../../base/health.ts';
 import type { Fault } from '../contract.ts';
-import { decide, type Facts, type Verdict } from '../decide.ts';
+import { decide, type Facts, type PolicyNotice, type Verdict } from '../decide.ts';
+import { announceOverdue, noticeDueMs } from '../overdue.ts';
 import { isProbing, notBeforeMs } from '../pacing.ts';
 import { ruleFor, type Policy } from '../policy.ts';
 import { NO_JITTER } from '../schedule.ts';
@@ -53,7 +54,7 @@ function seeded(seed: number): Random {
 
 /**
  * One webhook on a clock that jumps to whichever comes first: the end of a request, the start of an attempt, the end
- * of a hold, or a new event. Answers take no time, except a timeout. Nobody enables the webhook again.
+ * of a hold, a new event, or a notice by time. Answers take no time, except a timeout. Nobody enables the webhook again.
  */
 class Run {
   private readonly timeline = new Timeline();
@@ -65,6 +66,7 @@ class Run {
   private readonly requests: Request[] = [];
   private health = HEALTHY;
   private disabledAtMs: number | null = null;
+  private lastRequest?: Request;
   private events = 0;
   private nowMs: number;
 
@@ -99,8 +101,27 @@ class Run {
       [Math.max(dueMs, notBeforeMs(this.policy, this.health), this.nowMs), () => this.send(this.due.shift()!)],
       [this.held[0]?.atMs ?? Infinity, () => this.endHold(this.held.shift()!)],
       [this.events === 0 ? startMs : startMs + this.events * (eventEveryMs ?? Infinity), () => this.publish()],
+      [Math.max(this.noticeDueMs(), this.nowMs), () => this.announce()],
     ];
     return candidates.reduce((first, other) => (other[0] < first[0] ? other : first));
+  }
+
+  private noticeDueMs(): number {
+    const faults: Fault[] = [];
+    const atMs = this.disabledAtMs === null ? noticeDueMs(this.policy, this.health, faults) : Infinity;
+    keepFirstFaults(this.faults, faults);
+    return atMs;
+  }
+
+  private announce(): void {
+    const { outcome, delivery } = this.lastRequest!;
+    const { notice, health } = announceOverdue(this.health, outcome, this.nowMs);
+    this.health = health;
+    this.addNotice(delivery.event, notice);
+  }
+
+  private addNotice(event: number, { kind, message }: PolicyNotice): void {
+    this.timeline.add({ elapsedMs: this.elapsedMs, kind: 'NOTICE', event, message, noticeKind: kind });
   }
 
   private publish(): void {
@@ -140,6 +161,7 @@ class Run {
       random: this.scenario.random(),
     });
     this.health = verdict.health;
+    this.lastRequest = request;
     this.record(request, verdict);
 
     if (verdict.status === 'ATTEMPTING') {
@@ -162,9 +184,7 @@ class Run {
     if (verdict.disableReason !== null) {
       timeline.add({ elapsedMs, kind: 'DISABLED', event, message: verdict.disableReason });
     }
-    for (const { kind, message } of verdict.notices) {
-      timeline.add({ elapsedMs, kind: 'NOTICE', event, message, noticeKind: kind });
-    }
+    for (const notice of verdict.notices) this.addNotice(event, notice);
     keepFirstFaults(this.faults, verdict.faults);
   }
 

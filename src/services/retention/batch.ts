@@ -1,6 +1,8 @@
 import type { Session } from '../../db/database.ts';
 import type { Assignment } from '../../db/policies.ts';
+import type { OwnerPolicy } from '../../db/retention/sweeps.ts';
 import type { Edition } from '../../delivery/policy-edition.ts';
+import { recordedMs } from '../../delivery/policy-lifetimes.ts';
 import { keepFor, type Fault, type Policy, type RetentionScope } from '../../policies/index.ts';
 import { keepFirstFaults } from '../../policies/simulation/timeline.ts';
 
@@ -22,11 +24,11 @@ export class Batch {
   }
 
   /** Infinity is forever. A null status asks about the tenant's events. */
-  keepMs(assignment: Assignment, status: RetentionScope['status']): number {
-    const scope = status ? assignment : { ...assignment, webhookId: null, webhookPolicy: null };
+  keepMs(owner: OwnerPolicy, status: RetentionScope['status']): number {
+    const scope = status ? owner : { ...owner, webhookId: null, webhookPolicy: null };
     const { tenantId, webhookId } = scope;
     const { keepMs, faults } = keepFor(this.policyOf(scope), { tenantId, webhookId, status });
     keepFirstFaults(this.faults, faults);
-    return keepMs ?? Infinity;
+    return Math.max(keepMs ?? Infinity, recordedMs(owner, status));
   }
 }

@@ -4,11 +4,12 @@ import { deleteOld } from '../../db/retention/rows.ts';
 import { isAnythingDue, lockRetention, wakeSweeps } from '../../db/retention/sweeps.ts';
 import type { Core } from '../../delivery/index.ts';
 import { reportFaults } from '../../delivery/notices.ts';
+import type { Edition } from '../../delivery/policy-edition.ts';
 import { Batch, ROWS_AT_ONCE } from './batch.ts';
 import { LOG_STEPS } from './log.ts';
 import { reportProblems } from './problems.ts';
-import { warnOfDiscarding } from './refused.ts';
 import { DAY_MS } from './sweep.ts';
+import { adoptRetention } from './unconfirmed.ts';
 
 const NOTICE_KEEP_MS = 90 * DAY_MS;
 const AUDIT_KEEP_MS = 365 * DAY_MS;
@@ -19,9 +20,10 @@ type Step = (batch: Batch) => Promise<boolean>;
 
 /** Deletes what has been kept for long enough, in short transactions. */
 export class Retention {
-  private revision?: number;
+  private edition?: Edition;
   /** What the policies kept when the sweeps were last woken. A new process wakes them too, for its config's sake. */
   private keeping?: string;
+  private adoptAtMs = 0;
   private tidyAtMs = 0;
   private afterBatchId = '';
 
@@ -32,6 +34,7 @@ export class Retention {
     const endsAt = performance.now() + budgetMs;
     await this.followPolicies();
     const nowMs = this.core.clock.now();
+    await this.recordLifetimes(nowMs);
     let deleted = nowMs >= this.tidyAtMs ? await this.tidy(nowMs) : 0;
     if (!(await isAnythingDue(this.core.hot, new Date(nowMs)))) return deleted;
 
@@ -49,8 +52,9 @@ export class Retention {
   private async followPolicies(): Promise<void> {
     const { policies, hot } = this.core;
     await policies.refresh();
-    const { revision, catalog, defaultName } = policies.edition;
-    if (revision === this.revision) return;
+    const { edition } = policies;
+    if (edition === this.edition) return;
+    const { catalog, defaultName } = edition;
     await reportProblems(this.core);
     const keeping = JSON.stringify([
       defaultName,
@@ -61,8 +65,17 @@ export class Retention {
         await lockRetention(session);
         await wakeSweeps(session);
       });
+      this.adoptAtMs = 0;
     }
-    [this.revision, this.keeping] = [revision, keeping];
+    [this.edition, this.keeping] = [edition, keeping];
+  }
+
+  /** Looks at every owner when the policies have changed, and daily, to remind the operator of what is unconfirmed. */
+  private async recordLifetimes(nowMs: number): Promise<void> {
+    await this.core.policies.recordNewOwners();
+    if (nowMs < this.adoptAtMs) return;
+    await adoptRetention(this.core);
+    this.adoptAtMs = nowMs + DAY_MS;
   }
 
   private inBatch(step: Step, nowMs: number): Promise<{ hadWork: boolean; deleted: number }> {
@@ -82,11 +95,9 @@ export class Retention {
       await deleteOld(hot, 'notice', idBoundary('ntc', nowMs - NOTICE_KEEP_MS), ROWS_AT_ONCE),
       await deleteOld(hot, 'audit_entry', idBoundary('aud', nowMs - AUDIT_KEEP_MS), ROWS_AT_ONCE),
       await deleteOld(hot, 'api_key', new Date(nowMs - EXPIRED_KEY_KEEP_MS), ROWS_AT_ONCE),
-      await deleteOld(hot, 'refused_event', new Date(nowMs), ROWS_AT_ONCE),
     ];
-    const warned = await warnOfDiscarding(this.core, nowMs);
     this.afterBatchId = (await deleteEmptyBatches(hot, this.afterBatchId, ROWS_AT_ONCE)) ?? '';
-    if (![...counts, warned].includes(ROWS_AT_ONCE)) this.tidyAtMs = nowMs + TIDY_EVERY_MS;
+    if (!counts.includes(ROWS_AT_ONCE)) this.tidyAtMs = nowMs + TIDY_EVERY_MS;
     return counts.reduce((sum, count) => sum + count);
   }
 }
