@@ -27,13 +27,15 @@ const DELETE_EVENTS = `
   table marks union all table gone`;
 
 /** The idempotency key of the operator's copy of an operational event, by which erasing finds it. */
-export function keyOfOperatorCopy(webhookId: string, sourceId: string): string {
-  return `${webhookId}/${sourceId}`;
+export function keyOfOperatorCopy(webhookIdOrTenantHex: string, sourceId: string): string {
+  return `${webhookIdOrTenantHex}/${sourceId}`;
 }
+
+const COPY_KEY_PREFIXES = `${WEBHOOKS} union all select encode(convert_to($1, 'UTF8'), 'hex')`;
 
 const DELETE_DEFERRED_COPIES = deleteSome(
   'deferred_event',
-  `tenant_id = '${OPERATOR_TENANT}' and split_part(idempotency_key, '/', 1) = any(array(${WEBHOOKS}))`,
+  `tenant_id = '${OPERATOR_TENANT}' and split_part(idempotency_key, '/', 1) = any(array(${COPY_KEY_PREFIXES}))`,
 );
 
 // The operator's copies that were published are blanked and not deleted, since its webhooks go on sending and logging.
@@ -41,7 +43,7 @@ const DELETE_DEFERRED_COPIES = deleteSome(
 const BLANK_OPERATOR_COPIES = `
   update event set payload = '{"erased":true}', idempotency_key = null, ordering_key = null
   where id = any(array(
-    select copy.id from (${WEBHOOKS}) w, lateral (
+    select copy.id from (${COPY_KEY_PREFIXES}) w, lateral (
       select id, tenant_id from event where idempotency_key > w.id || '/' and idempotency_key < w.id || '0' offset 0
     ) copy
     where copy.tenant_id = '${OPERATOR_TENANT}' limit $2))

@@ -9,7 +9,7 @@ import { Webhook, type Credentials, type WebhookStatus } from '../entities/webho
 import { audit } from './audit.ts';
 import { finderOf } from './batching.ts';
 import { found, tenantFor, visibleTo, type Call } from './call.ts';
-import { refuseDeletion } from './deletion-guard.ts';
+import { moveRetention } from './deletion-guard.ts';
 import { list, type Listing, type ListRequest } from './listing.ts';
 import { checkChangeAgainstHolds, refuseHeldUrl } from './operator-holds.ts';
 import { refusePastedLists } from './pasted-lists.ts';
@@ -132,7 +132,7 @@ export async function updateWebhook(
       const edition = await holdPolicy(call, session, policyName);
       const tenant = await orm.findOneByOrFail(Tenant, { id: webhook.tenantId });
       const [from, to] = [edition.inForce(webhook, tenant), edition.inForce({ policyName }, tenant)];
-      if (!confirmDeletion) await refuseDeletion(session, [{ tenantId: tenant.id, webhookId: webhook.id, from, to }]);
+      await moveRetention(session, [{ tenantId: tenant.id, webhookId: webhook.id, from, to }], confirmDeletion);
     }
     if (input.url !== undefined || input.headers !== undefined) {
       const rules = targets.rulesFor(await orm.findOneByOrFail(Tenant, { id: webhook.tenantId }));

@@ -64,6 +64,7 @@ export const RULES: Record<string, Rule> = {
   settings: ['admin'],
   pauseSending: ['admin'],
   resumeSending: ['admin'],
+  confirmRetention: ['admin'],
   draftPolicy: ['admin', () => ({ definition: '{}' })],
   savePolicy: ['admin', () => ({ name: 'saved', definition: '{}' })],
   rollbackPolicy: ['admin', () => ({ name: 'saved', version: 1 })],

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { DELETE_WEBHOOKS, ERASING_STEPS, keyOfOperatorCopy } from '../../src/db/erasure.ts';
+import { eventOfRefusal } from '../../src/delivery/announcing/operational-events.ts';
 import { OPERATOR_TENANT } from '../../src/entities/tenant.ts';
 import { eraseMarked } from '../../src/services/tenant-erasure.ts';
 import { dump } from '../access/world.ts';
@@ -33,11 +34,18 @@ test("erasing removes a tenant's deferred events, filter incidents and recoverin
     const recovery = await recover(api, id);
     await core.db.query(`insert into filter_incident values ($1, $2, now())`, [id, tenantId]);
     await core.db.query(`insert into recovering_key values ($1, $2, $3, '')`, [id, tenantId, recovery.id]);
-    await core.db.query(
-      `insert into deferred_event (is_checked, id, tenant_id, type, idempotency_key, payload)
-       values (true, $1, $3, 'a', null, '1'), (true, $2, $4, 'hookwright.webhook.failing', $5, to_json($3::text))`,
-      [core.ids.next('evt'), core.ids.next('evt'), tenantId, OPERATOR_TENANT, keyOfOperatorCopy(id, 'ntc_1')],
-    );
+    const refusal = eventOfRefusal({ id: core.ids.next('evt'), tenantId, type: 'a', refusedAt: service.now() });
+    for (const [ownerId, key] of [
+      [tenantId, null],
+      [OPERATOR_TENANT, keyOfOperatorCopy(id, 'ntc_1')],
+      [OPERATOR_TENANT, refusal.idempotencyKey],
+    ]) {
+      await core.db.query(
+        `insert into deferred_event (is_checked, id, tenant_id, type, idempotency_key, payload)
+       values (true, $1, $2, 'a', $3, $4)`,
+        [core.ids.next('evt'), ownerId, key, JSON.stringify(tenantId)],
+      );
+    }
   }
 
   await api.mutate('eraseTenant', { id: 'doomed' });
@@ -45,7 +53,7 @@ test("erasing removes a tenant's deferred events, filter incidents and recoverin
 
   const kept = expect.stringContaining('neighbour');
   expect(await dump(core, ['deferred_event', 'filter_incident', 'recovering_key'])).toEqual({
-    deferred_event: [kept, kept],
+    deferred_event: [kept, kept, kept],
     filter_incident: [kept],
     recovering_key: [kept],
   });
