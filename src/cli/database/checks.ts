@@ -3,6 +3,7 @@ import { formatDuration } from '../../base/duration.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { Config } from '../../config/index.ts';
 import type { Database } from '../../db/database.ts';
+import { isDiskFull } from '../../db/disk.ts';
 import { hasEmbeddedPostgres } from '../../db/embedded/index.ts';
 import { readActivity, readServer, hearsNotifications } from '../../db/inspect.ts';
 import { fingerprintInUse } from '../../db/master-key.ts';
@@ -32,6 +33,7 @@ const SERVER_CHECKS: Record<string, Check> = {
     const { version, encoding, isReadOnly, hasFsync } = await readServer(db);
     if (encoding !== 'UTF8') return failed(`Its encoding is ${encoding}. Create it with ENCODING 'UTF8'.`);
     if (isReadOnly) return failed('It is read-only. Point DATABASE_URL at the primary.');
+    if (await isDiskFull(db)) return failed('Its disk is full, so no event can be stored. Give it more space.');
     if (!hasFsync) return warning('fsync is off, so a power cut can lose acknowledged events. Turn it on.');
     return ok(`${databaseUrl ? 'Postgres' : 'Embedded Postgres'} ${version}, with fsync on`);
   },
