@@ -1,13 +1,13 @@
 /** Each answer to "why has this webhook not received this event?", with its meaning. */
 export const WHY_NOT_REASONS = {
   DELIVERED: 'It has. `at` is when.',
-  FAILED: 'Its delivery was given up or halted. `at` is when.',
+  FAILED: 'Its delivery was given up or halted, or its filter could not decide. `at` is when.',
   REMOVED: 'It did not arrive, and retention has removed its delivery.',
   OTHER_TENANT: 'The event belongs to another tenant than the webhook.',
   MADE_AFTER_EVENT: 'The webhook did not exist yet. `at` is when it was made.',
   NOT_SUBSCRIBED: "The event's type is not among `subscribedEvents`.",
   FILTERED_OUT: "The webhook's filter does not accept the event.",
-  NOT_QUEUED: "It was never queued, although today's settings would queue it.",
+  NOT_QUEUED: "It was never queued, although today's settings do not rule it out.",
   DISABLED: 'The webhook is disabled. `at` is since when.',
   DELETED: 'The webhook is deleted. `at` is since when.',
   PAUSED: 'The operator has paused all sending.',

@@ -4,16 +4,17 @@ import { readEventsUpTo } from '../db/payloads.ts';
 import { findParked } from '../db/queue/schedule.ts';
 import { wasRemovedDelivered } from '../db/recovery/missed.ts';
 import { findSetAside } from '../db/recovery/set-aside.ts';
-import { Attempt } from '../entities/attempt.ts';
+import type { Attempt } from '../entities/attempt.ts';
 import { Delivery } from '../entities/delivery.ts';
 import type { Event } from '../entities/event.ts';
 import { Setting } from '../entities/setting.ts';
 import type { Webhook } from '../entities/webhook.ts';
 import { isProbing, notBeforeMs } from '../policies/index.ts';
 import type { Core } from './core.ts';
-import { passing } from './recovery/filtering.ts';
+import { judgeEvents } from './recovery/filtering.ts';
 import { asEventId } from './recovery/range.ts';
 import type { Target } from './target.ts';
+import { serviceFaultsOf } from './waiting.ts';
 
 export interface WhyNot {
   reason: WhyNotReason;
@@ -56,8 +57,13 @@ async function whyNeverQueued({ db }: Core, webhook: Webhook, event: Event): Pro
   if (!compilePatterns(webhook.subscribedEvents)(event.type)) {
     return inferred('NOT_SUBSCRIBED', `Today the webhook is not subscribed to ${event.type}.`);
   }
-  if (webhook.filter && (await passing(webhook, await readEventsUpTo(db, [event.id], 1))).size === 0) {
-    return inferred('FILTERED_OUT', "Today the webhook's filter does not accept the event.");
+  if (webhook.filter) {
+    const verdict = (await judgeEvents(webhook, await readEventsUpTo(db, [event.id], 1))).get(event.id);
+    if (verdict?.error) {
+      const message = `Today the webhook's filter cannot decide on the event: ${sentence(verdict.error)} Mend it and use recover.`;
+      return inferred('NOT_QUEUED', message);
+    }
+    if (!verdict?.matches) return inferred('FILTERED_OUT', "Today the webhook's filter does not accept the event.");
   }
   if (webhook.disabledAt && webhook.disabledAt <= event.createdAt) {
     const message = 'The webhook was disabled when the event was published, so it was skipped. Use recover to send it.';
@@ -69,9 +75,13 @@ async function whyNeverQueued({ db }: Core, webhook: Webhook, event: Event): Pro
   );
 }
 
-async function whyFailed({ db }: Core, delivery: Delivery): Promise<WhyNot> {
-  const order = { cycle: 'DESC', isHalt: 'DESC', number: 'DESC' } as const;
-  const last = await db.orm.findOne(Attempt, { where: { deliveryId: delivery.id }, order });
+function whyFailed(delivery: Delivery, last: Attempt | null): WhyNot {
+  if (last?.errorCode === 'FILTER') {
+    const message =
+      `It was not sent. ${sentence(last.error ?? last.reason)} ` +
+      'Use retry to send it as it is, or mend the filter and use recover.';
+    return because('FAILED', message, delivery.failedAt);
+  }
   const causes = new Set([last?.error, last?.reason].flatMap((text) => (text ? sentence(text) : [])));
   return because('FAILED', ['Its delivery failed.', ...causes, 'Use retry or recover.'].join(' '), delivery.failedAt);
 }
@@ -87,6 +97,8 @@ async function whyWaiting(core: Core, { webhook, tenant }: Target, delivery: Del
   if (await core.db.orm.existsBy(Setting, { isPaused: true })) {
     return because('PAUSED', 'The operator has paused all sending. The delivery goes on when they resume it.');
   }
+  const [fault] = await serviceFaultsOf(core, [webhook.id]);
+  if (fault) return because('SERVICE_FAULT', fault);
   if ((await findSetAside(core.hot, [delivery.id])).size > 0) {
     return because(
       'RECOVERING',
@@ -123,7 +135,13 @@ async function whyWaiting(core: Core, { webhook, tenant }: Target, delivery: Del
   return because('QUEUED', 'It is in flight, or waits for a free slot.');
 }
 
-export async function explainDelivery(core: Core, target: Target, event: Event): Promise<WhyNot> {
+/** `lastAttemptOf` gives an attempt as the caller may see it, since the message quotes it. */
+export async function explainDelivery(
+  core: Core,
+  target: Target,
+  event: Event,
+  lastAttemptOf: (deliveryId: string) => Promise<Attempt | null>,
+): Promise<WhyNot> {
   const { webhook } = target;
   const where = { eventId: event.id, webhookId: webhook.id };
   const deliveries = (await core.db.orm.findBy(Delivery, where)).sort((one, other) => (one.id < other.id ? 1 : -1));
@@ -137,7 +155,8 @@ export async function explainDelivery(core: Core, target: Target, event: Event):
 
   const waiting = deliveries.find(({ finishedAt }) => !finishedAt);
   if (waiting) return { ...(await whyWaiting(core, target, waiting)), delivery: waiting };
-  if (deliveries[0]) return { ...(await whyFailed(core, deliveries[0])), delivery: deliveries[0] };
+  if (deliveries[0])
+    return { ...whyFailed(deliveries[0], await lastAttemptOf(deliveries[0].id)), delivery: deliveries[0] };
   if (wasDelivered === null) return whyNeverQueued(core, webhook, event);
   return because('REMOVED', 'Its delivery failed, and retention has since removed it. Use recover to send the event.');
 }

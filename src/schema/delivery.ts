@@ -7,7 +7,7 @@ const DeliveryStatusEnum = enumOf<DeliveryStatus>('DeliveryStatus', 'How far a d
   PENDING: 'Not tried yet in this cycle.',
   ATTEMPTING: 'Failed at least once and will be tried again.',
   DELIVERED: 'The receiver answered with a status from 200 to 299.',
-  FAILED: 'Given up or halted. Its last attempt says why.',
+  FAILED: 'Given up, halted, or left undecided by its filter. Its last attempt says why.',
 });
 
 export const WaitingForEnum = enumOf('WaitingFor', 'What holds an unfinished delivery back.', {

@@ -1,13 +1,14 @@
 import { distinct } from '../../base/collections.ts';
 import type { Session } from '../database.ts';
-import { DUE_COLUMNS, EVENT_OF_DUE, type Due } from './read-ready.ts';
+import { dueColumns, EVENT_OF_DUE, type Due } from './read-ready.ts';
 
 // The first member stands for the batch in the queue. The others are parked, so a batch comes due whole.
 export const FORM_BATCH = {
   name: 'form-batch',
   text: `
     with members as (
-      select delivery_id from due where delivery_id = any($3) and seq = any($5) and batch_id is null for update
+      select delivery_id from due where delivery_id = any($3) and seq = any($5) and batch_id is null
+      for update skip locked
     ), formed as (
       insert into batch (id, webhook_id, delivery_ids, event_ids)
       select $1, $2, $3, $4 where (select count(*) from members) = cardinality($3)
@@ -18,7 +19,7 @@ export const FORM_BATCH = {
     returning 1`,
 };
 
-/** Fixes a batch's members before it is first sent. False, with nothing changed, if one has left the queue. */
+/** Fixes a batch's members before it is first sent. False, with nothing changed, if one has left the queue or is locked. */
 export async function formBatch(session: Session, id: string, webhookId: string, members: Due[]): Promise<boolean> {
   const formed = await session.query(FORM_BATCH, [
     id,
@@ -33,7 +34,7 @@ export async function formBatch(session: Session, id: string, webhookId: string,
 export const READ_BATCH = {
   name: 'read-batch',
   text: `
-    select ${DUE_COLUMNS}
+    select ${dueColumns()}
     from batch, unnest(batch.delivery_ids) with ordinality as member(id, place),
       lateral (select * from due where delivery_id = member.id and batch_id = batch.id limit 1) d, ${EVENT_OF_DUE}
     where batch.id = $1

@@ -1,35 +1,69 @@
 import type { Webhook } from '../../entities/webhook.ts';
 import type { Session } from '../database.ts';
 import { Rowset } from '../rowset.ts';
+import { lockOrder } from './order.ts';
+import { lockQueue } from './requeue.ts';
 
 export type Standing = Pick<Webhook, 'id' | 'url' | 'health' | 'status' | 'revision'>;
 
 const STANDING = 'id, url, health, status, revision';
 
+/** Others' results share the recorder's transaction, so it gives up on any lock that takes longer. */
+const LIMIT_LOCK_WAITS = `set_config('lock_timeout', '50ms', true)`;
+
 export const LOCK_STANDINGS = {
   name: 'lock-standings',
   text: `
-    select w.* from (select from worker where id = $1 for key share) as lease left join (
-      select ${STANDING} from webhook
-      where id = any($2)
-        and (id = any($3) or ordered or health->>'incident' is not null or health->>'isAwaitingSuccess' = 'true')
-      order by id for no key update
+    select w.* from (select ${LIMIT_LOCK_WAITS} from worker where id = $1 for key share) as lease left join (
+      select key, locked.*, case when key = any($4)
+        then pg_try_advisory_xact_lock(hashtext('hookwright.order'), hashtext(key)) else true end as "hasOrder"
+      from (
+        select id as key from webhook
+        where id = any($2) and (id = any($3) or id = any($4) or ordered
+          or health->>'incident' is not null or health->>'isAwaitingSuccess' = 'true')
+      ) wanted left join lateral (
+        select ${STANDING} from webhook where id = key for no key update skip locked
+      ) locked on true
     ) as w on true`,
 };
 
+export interface Locked {
+  standings: Standing[];
+  /** The webhooks whose row or order another transaction has locked. */
+  busy: Set<string>;
+}
+
 /**
  * Keeps the worker's lease from being taken until the commit, and locks the webhooks whose health the results can
- * change: those that failed, and those that were unwell. Ordered ones too, or a halt and the freeing of the next event
- * could each wait for the other. Null when the lease is already gone.
+ * change: the required ones, and those that were unwell. Ordered ones too, with their order, or a halt and the freeing
+ * of the next event could each wait for the other. It waits for none of them. Null when the lease is already gone.
  */
 export async function lockStandings(
   session: Session,
   workerId: string,
-  webhookIds: string[],
-  failedIds: string[],
-): Promise<Standing[] | null> {
-  const rows = await session.query<Standing>(LOCK_STANDINGS, [workerId, webhookIds, failedIds]);
-  return rows.length === 0 ? null : rows.filter(({ id }) => id !== null);
+  { ids, requiredIds, orderedIds }: Record<'ids' | 'requiredIds' | 'orderedIds', string[]>,
+): Promise<Locked | null> {
+  type Row = Standing & { key: string | null; hasOrder: boolean };
+  const rows = await session.query<Row>(LOCK_STANDINGS, [workerId, ids, requiredIds, orderedIds]);
+  if (rows.length === 0) return null;
+  const locked: Locked = { standings: [], busy: new Set() };
+  for (const { key, hasOrder, ...standing } of rows) {
+    if (standing.id && hasOrder) locked.standings.push(standing);
+    else if (key) locked.busy.add(key);
+  }
+  return locked;
+}
+
+/** Queues briefly for a webhook's locks, which a job that takes them again and again might never be seen to leave free. */
+export async function waitForWebhook(session: Session, webhookId: string): Promise<void> {
+  await session.query(`select ${LIMIT_LOCK_WAITS}`);
+  await lockQueue(session, webhookId);
+  await lockOrder(session, [webhookId]);
+}
+
+/** A commit that notifies waits for a lock that all such commits share, and must not give up on that one. */
+export async function endLockTimeout(session: Session): Promise<void> {
+  await session.query('set local lock_timeout to default');
 }
 
 const healths = new Rowset<{ id: string; json: string }>({ id: 'text', json: 'text' });
@@ -42,7 +76,7 @@ export const SAVE_HEALTH = {
     returning ${STANDING}`,
 };
 
-export async function saveHealth(session: Session, standings: Standing[]): Promise<Standing[]> {
+export async function saveHealth(session: Session, standings: Pick<Standing, 'id' | 'health'>[]): Promise<Standing[]> {
   if (standings.length === 0) return [];
   return session.query(
     SAVE_HEALTH,

@@ -1,5 +1,7 @@
+import type { ServiceFault } from '../../base/service-faults.ts';
 import type { Session } from '../database.ts';
 import type { Hint } from '../notifications.ts';
+import { Rowset } from '../rowset.ts';
 
 /** A worker, and its place among those that share the lanes. */
 export interface Seat {
@@ -26,7 +28,7 @@ export const ACQUIRE_LANES = {
     select id, $1, share from (${ASSIGNED}) a
     where (select true from lane where share = a.share and worker_id <> $1 limit 1) is null
     order by id
-    on conflict (webhook_id) do update set share = excluded.share where lane.worker_id = $1
+    on conflict (webhook_id) do update set share = excluded.share, fault = null where lane.worker_id = $1
     returning webhook_id as id`,
 };
 
@@ -57,6 +59,33 @@ export function keepLanes(session: Session, seat: Seat, webhookIds: string[]): P
 
 export async function releaseLanes(session: Session, workerId: string, webhookIds: string[]): Promise<void> {
   await session.query('delete from lane where webhook_id = any($2) and worker_id = $1', [workerId, webhookIds]);
+}
+
+interface LaneFault {
+  id: string;
+  workerId: string;
+  /** Left out once the fault is over. */
+  kind?: ServiceFault;
+}
+
+const faults = new Rowset<LaneFault>({ id: 'text', workerId: 'text', kind: 'text' });
+
+export async function saveFaults(session: Session, rows: LaneFault[]): Promise<void> {
+  if (rows.length === 0) return;
+  await session.query(
+    `update lane set fault = f.kind from ${faults.as('f')}
+     where webhook_id = any(${faults.array('id')}) and webhook_id = f.id and lane.worker_id = f.worker_id`,
+    faults.values(rows),
+  );
+}
+
+/** The faults of ours that keep any of these webhooks from being sent to, by webhook. */
+export async function findFaults(session: Session, webhookIds: readonly string[]): Promise<Map<string, ServiceFault>> {
+  const rows = await session.query<{ id: string; fault: ServiceFault }>(
+    'select webhook_id as id, fault from lane where webhook_id = any($1) and fault is not null',
+    [webhookIds],
+  );
+  return new Map(rows.map(({ id, fault }) => [id, fault]));
 }
 
 // A loose index scan: one probe for each webhook, however long its backlog.

@@ -1,6 +1,7 @@
 import type { BodyFormat } from '../../entities/webhook.ts';
 import type { Session } from '../database.ts';
 import { Rowset } from '../rowset.ts';
+import { IS_BEHIND } from './order.ts';
 
 /** Larger payloads are fetched when their request starts, so that rows waiting in memory stay small. */
 const INLINE_PAYLOAD_BYTES = 16_384;
@@ -22,11 +23,12 @@ export interface Due {
   payload: string | null;
 }
 
-export const DUE_COLUMNS = `
+/** `withPayloads` is a condition in SQL. */
+export const dueColumns = (withPayloads = 'true'): string => `
   d.seq, d.delivery_id as "deliveryId", d.event_id as "eventId", e.type as "eventType", d.cycle,
   d.attempt_count as "attemptCount", d.last_failed_at as "lastFailedAt", d.key, d.format, d.batch_id as "batchId",
   octet_length(e.payload) as "payloadBytes",
-  case when octet_length(e.payload) <= ${INLINE_PAYLOAD_BYTES} then e.payload end as payload`;
+  case when ${withPayloads} and octet_length(e.payload) <= ${INLINE_PAYLOAD_BYTES} then e.payload end as payload`;
 
 export const EVENT_OF_DUE = 'lateral (select type, payload from event where id = d.event_id limit 1) e';
 
@@ -35,6 +37,7 @@ export interface ReadyRange {
   after: number;
   upTo: number;
   size: number;
+  withPayloads: boolean;
 }
 
 export interface Ready extends Due {
@@ -50,15 +53,14 @@ const ranges = new Rowset<ReadyRange & { range: number }>({
   after: 'bigint',
   upTo: 'bigint',
   size: 'integer',
+  withPayloads: 'boolean',
 });
 
 export const READ_READY = {
   name: 'read-ready',
   text: `
-    select r.range, ${DUE_COLUMNS},
-      case when d.key is not null and d.batch_id is null then d.position > (
-        select position from due where key = d.key and webhook_id = d.webhook_id order by position limit 1
-      ) end as "isBehind"
+    select r.range, ${dueColumns('r.with_payloads')},
+      case when d.key is not null and d.batch_id is null then ${IS_BEHIND} end as "isBehind"
     from ${ranges.as('r')}, lateral (
       select * from due
       where webhook_id = r.webhook_id and at is null and seq > r.after and seq <= r.up_to

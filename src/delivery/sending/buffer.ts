@@ -1,4 +1,5 @@
 import type { Due, Ready } from '../../db/queue/read-ready.ts';
+import type { BufferBudget } from './buffer-budget.ts';
 
 const LEAST_READ = 4;
 const MOST_READ = 512;
@@ -27,6 +28,7 @@ export interface Read {
   after: number;
   upTo: number;
   size: number;
+  withPayloads: boolean;
 }
 
 /**
@@ -46,22 +48,39 @@ export class LaneBuffer {
   private leastSize = LEAST_READ;
   private parking = 0;
 
+  constructor(
+    private readonly budget: BufferBudget,
+    private readonly tenantId: string,
+  ) {}
+
   /** Whether a read is due or under way. */
   get isAwaitingRows(): boolean {
     return this.cursors.some((cursor) => cursor.hasMore || cursor.after === Infinity);
   }
 
   get isHungry(): boolean {
-    return this.rows.length + this.parking < this.size && this.cursors.some((cursor) => cursor.hasMore);
+    return this.rows.length + this.parking < this.allowedSize && this.cursors.some((cursor) => cursor.hasMore);
   }
 
   get holdsNothing(): boolean {
     return this.held.size === 0;
   }
 
+  private get allowedSize(): number {
+    return this.budget.hasRoomForRows(this.tenantId) ? this.size : LEAST_READ;
+  }
+
+  /** Takes out the first row, or all that `picks` accepts. They stay held until they are released. */
+  take(picks?: (row: Due) => boolean): Due[] {
+    const taken = picks ? [] : this.rows.splice(0, 1);
+    if (picks) for (const row of this.rows.splice(0)) (picks(row) ? taken : this.rows).push(row);
+    this.budget.count(this.tenantId, taken, -1);
+    return taken;
+  }
+
   /** Forgets what has not been taken, and reads no more. A read that is under way will be ignored. */
   clear(): void {
-    this.release(this.rows.splice(0));
+    this.release(this.take(() => true));
     this.cursors = [];
   }
 
@@ -89,9 +108,10 @@ export class LaneBuffer {
   /** Adds to `leftOut` what the reads must skip. Each cursor is cleared, so a hint that comes meanwhile leaves its mark. */
   startReads(leftOut: number[], share: number): Read[] {
     this.size = Math.max(this.leastSize, Math.min(this.size, share));
+    const withPayloads = this.budget.hasRoomForPayloads(this.tenantId);
     const reads = this.cursors
       .filter((cursor) => cursor.hasMore)
-      .map((cursor) => ({ cursor, after: cursor.after, upTo: cursor.upTo, size: this.size }));
+      .map((cursor) => ({ cursor, after: cursor.after, upTo: cursor.upTo, size: this.allowedSize, withPayloads }));
     for (const seq of this.held) if (reads.some(({ after, upTo }) => seq > after && seq <= upTo)) leftOut.push(seq);
     for (const { cursor } of reads) Object.assign(cursor, { after: Infinity, hasMore: false });
     return reads;
@@ -107,11 +127,15 @@ export class LaneBuffer {
     const growth = isFull && this.rows.length === 0 ? 2 : 0.9;
     this.size = Math.max(this.leastSize, Math.min(MOST_READ, Math.floor(this.size * growth)));
 
+    const ready: Due[] = [];
     const behind: Due[] = [];
     for (const row of rows) {
       this.held.add(row.seq);
-      (row.isBehind ? behind : this.rows).push(row);
+      if (row.isBehind) row.payload = null;
+      (row.isBehind ? behind : ready).push(row);
     }
+    this.rows.push(...ready);
+    this.budget.count(this.tenantId, ready, 1);
     this.parking += behind.length;
     return behind;
   }

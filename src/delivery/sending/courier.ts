@@ -17,6 +17,11 @@ export interface Result extends Work, Exchange {
   endedMs: number;
 }
 
+/** Whether the request needs the database before it can leave. */
+export function needsLoading({ format, rows }: Work): boolean {
+  return format === 'BATCH' || rows[0]!.payload === null;
+}
+
 /** Turns work into a request, and sends it. */
 export class Courier {
   private readonly payloads = new DataLoader<string, string | null>(
@@ -33,9 +38,10 @@ export class Courier {
   ) {}
 
   /** Null if the work went out of date before it could leave. Rejects only for a fault of our own. */
-  async send(work: Work): Promise<Result | null> {
+  async send(work: Work, onLoaded: (rows: Due[]) => void): Promise<Result | null> {
     const { lane, format } = work;
-    const rows = format === 'BATCH' || work.rows[0]!.payload === null ? await this.prepare(work) : work.rows;
+    let { rows } = work;
+    if (needsLoading(work)) onLoaded((rows = await this.prepare(work)));
     const first = rows[0];
     if (!first) return null;
 
@@ -66,6 +72,8 @@ export class Courier {
     const { hot, ids } = this.core;
     if (rows[0]!.batchId) return readBatch(hot, rows[0]!.batchId);
     const batchId = ids.next('bat');
-    return (await formBatch(hot, batchId, lane.id, rows)) ? rows.map((row) => ({ ...row, batchId })) : [];
+    if (!(await formBatch(hot, batchId, lane.id, rows))) return [];
+    for (const row of rows) row.batchId = batchId;
+    return rows;
   }
 }

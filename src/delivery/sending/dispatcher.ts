@@ -1,4 +1,7 @@
 import type { Limits } from '../../base/limits.ts';
+import type { Due } from '../../db/queue/read-ready.ts';
+import { MAX_BYTES_PER_CHAR } from '../../transport/response.ts';
+import { needsLoading } from './courier.ts';
 import type { Lane, Work } from './lane.ts';
 
 /**
@@ -9,18 +12,33 @@ const YOUNG_MS = 5;
 const MOST_YOUNG = 128;
 /** A large request counts as several against the limits, which so bound memory too. */
 const BYTES_PER_UNIT = 32_768;
+/** How much of one tenant's requests may be waiting for the database, whose connections all tenants share. */
+const MOST_LOADING_UNITS = 128;
+/** A batch takes a statement of its own, however small it is. */
+const LEAST_BATCH_LOADING_UNITS = 32;
+
+function bytesOf(rows: Due[]): number {
+  return rows.reduce((bytes, row) => bytes + row.payloadBytes, 0);
+}
+
+/** By the larger of the request's body and what may be kept of the response. */
+function unitsFor({ policy }: Lane, bytes: number): number {
+  return Math.ceil(Math.max(bytes, policy.responseBodyChars * MAX_BYTES_PER_CHAR) / BYTES_PER_UNIT);
+}
 
 interface TenantTurn {
   id: string;
   lanes: Set<Lane>;
   requests: number;
   units: number;
+  loadingUnits: number;
 }
 
 interface Outlet {
   isOpen(): boolean;
-  /** Resolves when the request has ended. Never rejects. */
-  send(work: Work): Promise<void>;
+  isOpenTo(tenantId: string): boolean;
+  /** Resolves when the request has ended, and never rejects. Calls `onLoaded` if it had to fetch the request's rows. */
+  send(work: Work, onLoaded: (rows: Due[]) => void): Promise<void>;
 }
 
 /** Starts requests while there is room. Tenants take turns, and within a tenant its webhooks do. */
@@ -39,11 +57,18 @@ export class Dispatcher {
 
   offer(lane: Lane): void {
     if (lane.buffer.rows.length === 0) return;
-    const { id } = lane.target.tenant;
+    const id = lane.tenantId;
     let tenant = this.tenants.get(id);
-    if (!tenant) this.tenants.set(id, (tenant = { id, lanes: new Set(), requests: 0, units: 0 }));
+    if (!tenant) this.tenants.set(id, (tenant = { id, lanes: new Set(), requests: 0, units: 0, loadingUnits: 0 }));
     tenant.lanes.add(lane);
     this.rota.add(tenant);
+    this.resume();
+  }
+
+  /** Gives another turn to a tenant that the outlet was closed to. */
+  resumeTenant(tenantId: string): void {
+    const tenant = this.tenants.get(tenantId);
+    if (tenant) this.rota.add(tenant);
     this.resume();
   }
 
@@ -73,22 +98,38 @@ export class Dispatcher {
     }
   }
 
-  private isFull({ requests, units }: TenantTurn, lane: Lane): boolean {
-    return units >= this.limits.tenantConcurrency || requests >= (lane.target.tenant.maxConcurrency ?? Infinity);
+  private isFull({ id, requests, units, loadingUnits }: TenantTurn, lane: Lane): boolean {
+    return (
+      units >= this.limits.tenantConcurrency ||
+      requests >= (lane.target.tenant.maxConcurrency ?? Infinity) ||
+      loadingUnits >= MOST_LOADING_UNITS ||
+      !this.outlet.isOpenTo(id)
+    );
   }
 
   private async run(tenant: TenantTurn, work: Work): Promise<void> {
     const { young } = this;
-    const units = Math.ceil(work.rows.reduce((bytes, row) => bytes + row.payloadBytes, 0) / BYTES_PER_UNIT);
+    const { lane, format, rows } = work;
+    // Of a batch that is sent again only the first row is in memory. It counts as full until the others are read.
+    let units = unitsFor(lane, Math.max(bytesOf(rows), rows[0]!.batchId ? this.limits.batchBodyBytes : 0));
+    let loadingUnits = needsLoading(work) ? Math.max(units, format === 'BATCH' ? LEAST_BATCH_LOADING_UNITS : 0) : 0;
     young.count++;
     this.count(tenant, 1, units);
+    tenant.loadingUnits += loadingUnits;
     this.ageing ??= setTimeout(() => this.age(), YOUNG_MS);
-    work.lane.wake(work.lane);
+    lane.wake(lane);
 
-    await this.outlet.send(work);
+    await this.outlet.send(work, (loaded) => {
+      const realUnits = unitsFor(lane, bytesOf(loaded));
+      this.count(tenant, 0, realUnits - units);
+      tenant.loadingUnits -= loadingUnits;
+      [units, loadingUnits] = [realUnits, 0];
+      this.resumeTenant(tenant.id);
+    });
 
     young.count--;
     this.count(tenant, -1, -units);
+    tenant.loadingUnits -= loadingUnits;
     this.rota.add(tenant);
     this.resume();
   }

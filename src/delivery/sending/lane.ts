@@ -5,12 +5,12 @@ import { isProbing, notBeforeMs, ruleFor, type Policy } from '../../policies/ind
 import type { Core } from '../core.ts';
 import { sizeInBatch } from '../message.ts';
 import type { Target } from '../target.ts';
+import type { BufferBudget } from './buffer-budget.ts';
 import { LaneBuffer } from './buffer.ts';
 import { Pace } from './pace.ts';
 
 /** A lane that waits for a time looks again this often, since its policy may change meanwhile. */
 const LOOK_AGAIN_MS = 250;
-const REST_AFTER_FAULT_MS = 1000;
 
 /** The deliveries of one request. */
 export interface Work {
@@ -28,10 +28,13 @@ export interface Work {
  * for the requests in flight.
  */
 export class Lane {
-  readonly buffer = new LaneBuffer();
+  readonly tenantId: string;
+  readonly buffer: LaneBuffer;
   readonly pace: Pace;
   /** Requests in flight, and failures not yet recorded: what the policy makes of those must hold for the next request. */
   slotsTaken = 0;
+  /** Its results could not join the shared commit, and it starts no request until they are recorded. */
+  isDeferred = false;
   state: 'open' | 'closed' | 'leaving' = 'closed';
   lastActiveAt = performance.now();
   private standing: Standing;
@@ -43,9 +46,12 @@ export class Lane {
     readonly workerId: string,
     public target: Target,
     lastAttemptMs: number,
+    budget: BufferBudget,
     /** Called when the lane may have something to read or send. */
     readonly wake: (lane: Lane) => void,
   ) {
+    this.tenantId = target.tenant.id;
+    this.buffer = new LaneBuffer(budget, this.tenantId);
     this.standing = target.webhook;
     this.pace = new Pace(core.limits.webhookConcurrency, lastAttemptMs);
   }
@@ -70,6 +76,7 @@ export class Lane {
     const { webhook } = (this.target = target);
     this.learn(webhook);
     this.state = 'open';
+    this.restingUntil = 0;
     if (!this.isEnabled) return;
     this.buffer.restart(webhook.backlogSeq, webhook.format === 'BATCH' ? webhook.batchSize : 0);
     this.wake(this);
@@ -91,7 +98,7 @@ export class Lane {
     const { webhook } = this.target;
     const { health } = this.standing;
     const first = buffer.rows[0];
-    if (!first || !this.isEnabled) return null;
+    if (!first || !this.isEnabled || this.isDeferred) return null;
     if (this.slotsTaken >= (isProbing(policy, health) ? 1 : pace.concurrency(webhook))) return null;
 
     const nowMs = this.core.clock.now();
@@ -102,15 +109,15 @@ export class Lane {
       return null;
     }
     const format = first.format ?? webhook.format;
-    const rows = format === 'BATCH' && !first.batchId ? this.takeBatch(first, policy) : buffer.rows.splice(0, 1);
+    const rows = format === 'BATCH' && !first.batchId ? this.takeBatch(first, policy) : buffer.take();
     pace.started(webhook, nowMs);
     this.slotsTaken++;
     return { lane: this, format, rows };
   }
 
   /** The request never left. Its rows are still ready in the database, and will be read again. */
-  giveBack({ rows }: Work, shouldRest: boolean): void {
-    if (shouldRest) this.restingUntil = performance.now() + REST_AFTER_FAULT_MS;
+  giveBack({ rows }: Work, restMs: number): void {
+    this.restingUntil = Math.max(this.restingUntil, performance.now() + restMs);
     this.slotsTaken--;
     this.buffer.release(rows);
     this.buffer.hint(Math.min(...rows.map(({ seq }) => seq)));
@@ -120,16 +127,18 @@ export class Lane {
   /** Takes the first row and those that can share its fate: not tried yet, and under the same rule of the policy. */
   private takeBatch(first: Due, policy: Policy): Due[] {
     const rule = ruleFor(policy, first.eventType);
-    const batch: Due[] = [];
+    let count = 0;
     let bytes = 0;
-    for (const row of this.buffer.rows.splice(0)) {
+    const batch = this.buffer.take((row) => {
       const fits =
-        batch.length < this.target.webhook.batchSize &&
+        count < this.target.webhook.batchSize &&
         row.format === null &&
         ruleFor(policy, row.eventType) === rule &&
         (bytes += sizeInBatch(row.eventType, row.payloadBytes)) <= this.core.limits.batchBodyBytes;
-      (fits || row === first ? batch : this.buffer.rows).push(row);
-    }
+      if (!fits && row !== first) return false;
+      count++;
+      return true;
+    });
     return batch.sort((one, other) => (one.eventId < other.eventId ? -1 : 1));
   }
 

@@ -3,6 +3,7 @@ import { announce, type Hint } from '../../db/notifications.ts';
 import { acquireLanes, keepLanes, lastAttemptTimes, releaseLanes, sweep } from '../../db/queue/lanes.ts';
 import type { Core } from '../core.ts';
 import { loadTargets, type Target } from '../target.ts';
+import { BufferBudget } from './buffer-budget.ts';
 import { Lane } from './lane.ts';
 import type { Lease } from './lease.ts';
 
@@ -13,13 +14,14 @@ const LANES_AT_ONCE = 500;
 
 type Chore = 'announce' | 'rebalance' | 'sweep';
 
-/** Takes up to LANES_AT_ONCE ids for `work`, and puts them back if it fails. */
+/**
+ * Takes up to LANES_AT_ONCE ids for `work`, and puts them back if it fails. Half are the newest, so that a webhook does
+ * not wait for the thousands that another tenant has just asked for.
+ */
 async function withSome(ids: Set<string>, work: (taken: string[]) => Promise<void>): Promise<void> {
-  const taken: string[] = [];
-  for (const id of ids) {
-    ids.delete(id);
-    if (taken.push(id) === LANES_AT_ONCE) break;
-  }
+  const taken = [...ids];
+  taken.splice(LANES_AT_ONCE / 2, Math.max(0, taken.length - LANES_AT_ONCE));
+  for (const id of taken) ids.delete(id);
   try {
     if (taken.length > 0) await work(taken);
   } catch (error) {
@@ -38,6 +40,7 @@ export class Lanes {
   /** Given up here, and still ours in the database. */
   private readonly spent = new Set<string>();
   private readonly chores = new Set<Chore>();
+  private readonly budget = new BufferBudget();
   private isLeaving = false;
   private sweepAt = 0;
   private readonly timer = setInterval(() => this.tidy(), TIDY_EVERY_MS);
@@ -200,7 +203,7 @@ export class Lanes {
     for (const id of ids) this.declined.add(id);
     for (const target of targets) {
       const { id } = target.webhook;
-      const lane = new Lane(core, seat.workerId, target, lastAttempts.get(id) ?? 0, this.wake);
+      const lane = new Lane(core, seat.workerId, target, lastAttempts.get(id) ?? 0, this.budget, this.wake);
       this.declined.delete(id);
       this.spent.delete(id);
       this.lanes.set(id, lane);

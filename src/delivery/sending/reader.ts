@@ -3,6 +3,7 @@ import { Pump } from '../../base/pump.ts';
 import { readReady } from '../../db/queue/read-ready.ts';
 import type { Core } from '../core.ts';
 import type { Read } from './buffer.ts';
+import { FairQueue } from './fair-queue.ts';
 import type { Lane } from './lane.ts';
 import type { Recorder } from './recorder.ts';
 
@@ -10,9 +11,9 @@ const RANGES_AT_ONCE = 256;
 /** Rows that wait long in memory fall out of the processor's cache and survive collections, and so cost more to send. */
 const ROWS_AT_ONCE = 1024;
 
-/** Fills the lanes that are running low, many in one statement, in the order in which they asked. */
+/** Fills the lanes that are running low, many in one statement. */
 export class Reader {
-  private readonly hungry = new Set<Lane>();
+  private readonly hungry = new FairQueue();
   private readonly pump = new Pump(
     () => this.read(),
     (err) => this.core.log.warn({ err }, 'Could not read the queue'),
@@ -38,12 +39,12 @@ export class Reader {
     const leftOut: number[] = [];
     const share = Math.floor(ROWS_AT_ONCE / this.hungry.size);
     let size = 0;
-    for (const lane of this.hungry) {
+    while (this.hungry.size > 0) {
       if (reads.length >= RANGES_AT_ONCE || size >= ROWS_AT_ONCE) {
         this.pump.kick();
         break;
       }
-      this.hungry.delete(lane);
+      const lane = this.hungry.shift()!;
       for (const read of lane.buffer.isHungry ? lane.buffer.startReads(leftOut, share) : []) {
         reads.push({ ...read, lane, webhookId: lane.id });
         size += read.size;

@@ -1,23 +1,28 @@
-import { groupBy } from '../../base/collections.ts';
+import { byId, groupBy } from '../../base/collections.ts';
 import { Pump } from '../../base/pump.ts';
+import { isUnavailable } from '../../db/faults.ts';
 import type { Due } from '../../db/queue/read-ready.ts';
 import type { Core } from '../core.ts';
 import type { Result } from './courier.ts';
+import { DeferredRecorder } from './deferred-recorder.ts';
+import type { FaultReporter } from './fault-reporter.ts';
 import type { Lane } from './lane.ts';
 import type { Lease } from './lease.ts';
-import { record, type Behind } from './record.ts';
+import { record, type Entry, type Locking } from './record.ts';
+import { takeShares, unitsOf, UnrecordedCount } from './unrecorded.ts';
 
 /** Plain successes wait this long, or until there are this many, for others to share their commit. */
 const LINGER_MS = 50;
 const ENOUGH_ROWS = 512;
-/** Past this many unrecorded deliveries no request starts, which bounds memory and what a crash can repeat. */
-const MOST_ROWS = 4096;
 
-/** Collects results, commits them in sets, and only then lets the lanes forget them. While the database is away, it keeps them. */
+/**
+ * Collects results, commits them in sets, and only then lets the lanes forget them. While the database is away, it
+ * keeps them. All tenants share a commit, so whatever would delay or fail it goes to the `DeferredRecorder`.
+ */
 export class Recorder {
-  private readonly results: Result[] = [];
-  private readonly behind: Behind[] = [];
-  private rows = 0;
+  readonly unrecorded = new UnrecordedCount();
+  private entries: Entry[] = [];
+  private readonly deferred: DeferredRecorder;
   private isInDoubt = false;
   private timer?: NodeJS.Timeout;
   private readonly pump = new Pump(
@@ -28,72 +33,98 @@ export class Recorder {
   constructor(
     private readonly core: Core,
     private readonly lease: Lease,
-    private readonly onRoom: () => void,
-  ) {}
-
-  get isFull(): boolean {
-    return this.rows >= MOST_ROWS;
+    faults: FaultReporter,
+    private readonly onRoom: (tenantId: string) => void,
+  ) {
+    this.deferred = new DeferredRecorder(core, faults, {
+      commit: (entries) => this.commit(entries, 'wait', true),
+      release: (entries) => this.release(entries),
+    });
   }
 
   add(result: Result): void {
     const { lane, rows, outcome } = result;
-    this.results.push(result);
-    this.rows += rows.length;
+    this.entries.push(result);
+    this.unrecorded.add(lane.tenantId, unitsOf(result));
     const isAwaited = outcome.errorCode !== null || rows[0]!.key !== null || !lane.isWell;
-    if (isAwaited || this.results.length >= ENOUGH_ROWS) this.pump.kick();
+    if (isAwaited || this.entries.length >= ENOUGH_ROWS) this.pump.kick();
     else this.timer ??= setTimeout(() => this.pump.kick(), LINGER_MS);
   }
 
   park(lane: Lane, rows: Due[]): void {
     if (rows.length === 0) return;
-    this.behind.push({ lane, rows });
+    this.entries.push({ lane, rows });
     this.pump.kick();
   }
 
-  stop(): Promise<void> {
+  async stop(): Promise<void> {
     clearTimeout(this.timer);
-    return this.pump.stop();
+    await Promise.all([this.pump.stop(), this.deferred.stop()]);
   }
 
+  /** A set that fails is tried again with all its webhooks locked, and then in halves until one tenant is left. */
   private async flush(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
-    const results = this.results.splice(0);
-    const behind = this.behind.splice(0);
-    if (results.length + behind.length === 0) return;
-    try {
-      await this.commit(results, behind);
-    } catch (error) {
-      this.isInDoubt = true;
-      this.results.unshift(...results);
-      this.behind.unshift(...behind);
-      throw error;
+    const [taken, rest] = takeShares(this.deferred.claim(this.entries));
+    this.entries = rest;
+    if (rest.length > 0) this.pump.kick();
+
+    const sets = taken.length > 0 ? [taken] : [];
+    let locking: Locking = 'needed';
+    for (let set; (set = sets.shift());) {
+      try {
+        this.deferred.defer(await this.commit(set, locking, this.isInDoubt));
+        this.release(set.filter(({ lane }) => !lane.isDeferred));
+      } catch (error) {
+        if (isUnavailable(error)) {
+          this.isInDoubt = true;
+          this.entries = set.concat(...sets, this.entries);
+          throw error;
+        }
+        sets.push(...(locking === 'needed' ? [set] : this.split(set)));
+        locking = 'all';
+      }
     }
     this.isInDoubt = false;
-    this.core.meters.countRequests(results.map(({ outcome }) => outcome));
-
-    for (const { lane, rows } of behind) lane.buffer.releaseParked(rows);
-    for (const { lane, rows, outcome } of results) {
-      this.rows -= rows.length;
-      lane.buffer.release(rows);
-      if (outcome.errorCode) lane.slotsTaken--;
-    }
-    for (const lane of new Set([...results, ...behind].map((entry) => entry.lane))) lane.wake(lane);
-    this.onRoom();
   }
 
-  private async commit(results: Result[], behind: Behind[]): Promise<void> {
+  /** Gives two halves by tenant, or defers the set if it is all of one. */
+  private split(set: Entry[]): Entry[][] {
+    const tenants = [...groupBy(set, ({ lane }) => lane.tenantId).values()];
+    if (tenants.length > 1) return [tenants.splice(tenants.length >> 1).flat(), tenants.flat()];
+    this.deferred.defer(set);
+    return [];
+  }
+
+  /** Returns the entries that were left out because their webhook is locked. */
+  private async commit(entries: Entry[], locking: Locking, isInDoubt: boolean): Promise<Entry[]> {
     const { workerId } = this.lease;
-    const isOurs = ({ lane }: Behind): boolean => lane.workerId === workerId;
-    const entries = {
-      workerId,
-      results: results.filter(isOurs),
-      behind: behind.filter(isOurs),
-      isInDoubt: this.isInDoubt,
-    };
-    const standings = await this.core.hot.transaction((session) => record(this.core, session, entries));
-    if (standings.length === 0) return;
-    const byWebhook = groupBy(entries.results, ({ lane }) => lane.id);
-    for (const standing of standings) byWebhook.get(standing.id)![0]!.lane.learn(standing);
+    const ours = entries.filter(({ lane }) => lane.workerId === workerId);
+    if (ours.length === 0) return [];
+    const { standings, busy } = await this.core.hot.transaction((session) =>
+      record(this.core, session, ours, { workerId, locking, isInDoubt }),
+    );
+    if (standings.length > 0) {
+      const lanes = byId(ours.map(({ lane }) => lane));
+      for (const standing of standings) lanes.get(standing.id)!.learn(standing);
+    }
+    return ours.filter(({ lane }) => busy.has(lane.id));
+  }
+
+  private release(entries: Entry[]): void {
+    this.core.meters.countRequests(entries.flatMap((entry) => ('outcome' in entry ? entry.outcome : [])));
+    for (const entry of entries) {
+      const { lane, rows } = entry;
+      if ('outcome' in entry) {
+        this.unrecorded.add(lane.tenantId, -unitsOf(entry));
+        lane.buffer.release(rows);
+        if (entry.outcome.errorCode) lane.slotsTaken--;
+      } else lane.buffer.releaseParked(rows);
+    }
+    for (const lane of new Set(entries.map((entry) => entry.lane))) {
+      lane.wake(lane);
+      this.onRoom(lane.tenantId);
+    }
   }
 }

@@ -1,8 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
+import { isUnavailable } from '../../db/faults.ts';
 import { parseHints } from '../../db/notifications.ts';
+import type { Due } from '../../db/queue/read-ready.ts';
+import { LocalFault } from '../../transport/index.ts';
 import type { Core } from '../core.ts';
 import { Courier } from './courier.ts';
 import { Dispatcher } from './dispatcher.ts';
+import { FaultReporter } from './fault-reporter.ts';
 import type { Lane, Work } from './lane.ts';
 import { Lanes } from './lanes.ts';
 import { Lease } from './lease.ts';
@@ -11,6 +15,9 @@ import { Recorder } from './recorder.ts';
 
 /** How long a stopping process waits for a database that is away. What it cannot record is sent again. */
 const GIVE_UP_AFTER_MS = 10_000;
+const REST_AFTER_FAULT_MS = 1000;
+/** Rows that are out of date may be so because another transaction has locked them, and would be found so again. */
+const REST_WHEN_OUTDATED_MS = 25;
 
 /**
  * The sending half of a process. A hint says that a webhook has ready rows; `Lanes` leases the webhook; the `Reader`
@@ -23,6 +30,7 @@ export class Sender {
   private readonly dispatcher: Dispatcher;
   private readonly courier: Courier;
   private readonly recorder: Recorder;
+  private readonly faults: FaultReporter;
   private requests = 0;
 
   static start(core: Core): Sender {
@@ -37,12 +45,14 @@ export class Sender {
       },
       onLoss: () => this.lanes.abandon(),
     });
-    this.recorder = new Recorder(core, this.lease, () => this.dispatcher.resume());
+    this.faults = new FaultReporter(core);
+    this.recorder = new Recorder(core, this.lease, this.faults, (tenantId) => this.dispatcher.resumeTenant(tenantId));
     this.reader = new Reader(core, this.recorder);
     this.courier = new Courier(core, this.lease);
     this.dispatcher = new Dispatcher(core.limits, {
-      isOpen: () => this.lease.maySend && !this.recorder.isFull,
-      send: (work) => this.send(work),
+      isOpen: () => this.lease.maySend && !this.recorder.unrecorded.isFull,
+      isOpenTo: (tenantId) => !this.recorder.unrecorded.isFullFor(tenantId),
+      send: (work, onLoaded) => this.send(work, onLoaded),
     });
     this.lanes = new Lanes(core, this.lease, (lane) => this.wake(lane));
     core.listener
@@ -61,7 +71,7 @@ export class Sender {
     while (this.requests > 0) await setTimeout(10);
     const givesUpAt = performance.now() + GIVE_UP_AFTER_MS;
     while (!this.lanes.holdNothing && performance.now() < givesUpAt) await setTimeout(10);
-    await Promise.all([this.lanes.stop(), this.reader.stop(), this.recorder.stop()]);
+    await Promise.all([this.lanes.stop(), this.reader.stop(), this.recorder.stop(), this.faults.stop()]);
     await this.lease.end().catch(warn);
   }
 
@@ -70,20 +80,22 @@ export class Sender {
     this.dispatcher.offer(lane);
   }
 
-  private async send(work: Work): Promise<void> {
+  private async send(work: Work, onLoaded: (rows: Due[]) => void): Promise<void> {
     const { lane } = work;
     this.requests++;
     try {
-      const result = await this.courier.send(work);
-      if (!result) return lane.giveBack(work, false);
+      const result = await this.courier.send(work, onLoaded);
+      if (!result) return lane.giveBack(work, REST_WHEN_OUTDATED_MS);
+      this.faults.noteSent(result);
       lane.pace.ended(result.outcome);
       this.recorder.add(result);
       if (!result.outcome.errorCode) lane.slotsTaken--;
       this.wake(lane);
     } catch (err) {
-      this.core.log.error({ err, webhookId: lane.id }, 'Could not send, through a fault of ours; no attempt is spent');
       this.core.meters.ownFaults.inc();
-      lane.giveBack(work, true);
+      // The loss of the database is no fault of this webhook's, and is reported where it is detected.
+      if (err instanceof LocalFault || !isUnavailable(err)) this.faults.report(work, err);
+      lane.giveBack(work, REST_AFTER_FAULT_MS);
     } finally {
       this.requests--;
     }
