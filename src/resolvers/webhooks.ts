@@ -12,6 +12,7 @@ import { shownText, shownUrl } from '../services/masking.ts';
 import { policyInForce, type Policy } from '../services/policies.ts';
 import { watchWebhooks } from '../services/subscriptions.ts';
 import { maskedHeaders, publicKey } from '../services/webhook-secrets.ts';
+import { serviceFaultOf } from '../services/webhook-status.ts';
 import { findWebhook, listWebhooks, type Webhook } from '../services/webhooks.ts';
 import { Finds, Gives, MayGive, Reads, Watches } from './operations.ts';
 
@@ -46,6 +47,11 @@ export class WebhookResolver {
   @MayGive(() => String, 'Why it was disabled.')
   disabledReason(@Ctx() call: Call, @Root() { disabledReason }: Webhook): string | null {
     return disabledReason && shownText(call, disabledReason);
+  }
+
+  @MayGive(() => String, 'A fault of this service that keeps it from being sent to, in words.')
+  serviceFault(@Ctx() call: Call, @Root() { id }: Webhook): Promise<string | null> {
+    return serviceFaultOf(call, id);
   }
 
   @MayGive(() => Date, 'When its open incident began.')

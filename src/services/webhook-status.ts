@@ -1,9 +1,13 @@
 import type { Session } from '../db/database.ts';
 import * as engine from '../delivery/index.ts';
+import { serviceFaultsOf } from '../delivery/waiting.ts';
 import type { Webhook } from '../entities/webhook.ts';
+import { batched } from './batching.ts';
 import type { Call } from './call.ts';
 import { isHeldFrom, refuseHeld, refuseHeldUrl } from './operator-holds.ts';
 import { changeWebhook, refuseDeleted } from './webhooks.ts';
+
+export const serviceFaultOf = batched(({ core }, webhookIds: readonly string[]) => serviceFaultsOf(core, webhookIds));
 
 /** Stands before every operation that enables the webhook, as such or along the way. */
 export async function checkEnabling(call: Call, session: Session, webhook: Webhook): Promise<void> {
