@@ -26,9 +26,21 @@ export const DEFAULT_LIMITS = {
   webhooksPerTenant: 10_000,
   /** Requests a second from one key that is confined to a tenant, in each process. */
   tenantKeyRequestsPerSecond: 1000,
+  /** HTTP requests under way from one tenant's keys, in each process. */
+  tenantApiRequests: 1000,
+  /** Request bodies of one tenant in memory, and as much again of answers. One more of each may go over it. */
+  tenantApiBytes: 16 * MB,
+  /** Statements that one tenant's operations run at once, and as many transactions. Publishing takes neither. */
+  tenantApiQueries: 2,
+  /** WebSockets of one tenant's keys, in each process. */
+  tenantSockets: 500,
+  /** Subscriptions and other operations on those sockets. */
+  tenantSubscriptions: 5000,
+  /** Updates kept for all of one tenant's subscribers to one field. */
+  tenantUpdateBytes: 64 * MB,
   /** The size of one policy, as JSON. */
   policyBytes: 64 * 1024,
-  /** Payloads waiting for their commit in one process. Past it, publishers are told to try again. */
+  /** Payloads waiting for their commit in one process, of which one tenant may have half. Past it, publishers are told to try again. */
   pendingPublishBytes: 64 * MB,
   /** Requests in flight to a webhook that sets no `maxConcurrency`. */
   webhookConcurrency: 16,

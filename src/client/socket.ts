@@ -8,6 +8,10 @@ export interface SubscribeOptions extends CallOptions {
 
 const NORMAL_CLOSE_CODE = 1000;
 const FORBIDDEN_CLOSE_CODE = 4403;
+const TRY_AGAIN_LATER_CLOSE_CODE = 1013;
+/** A WebSocket cannot be told to wait, so updates pile up while the caller's loop is busy. */
+const MAX_UNREAD_UPDATES = 100_000;
+const MAX_UNREAD_CHARS = 64 * 1024 * 1024;
 /** Proxies close a socket that stays silent. */
 const PING_EVERY_MS = 20_000;
 /** graphql-ws waits without end for a handshake, and for the answer to a ping. */
@@ -16,7 +20,10 @@ const LOST_AFTER_MS = 3 * PING_EVERY_MS;
 function explain(error: unknown, url: string): HookwrightError {
   if (error instanceof HookwrightError) return error;
   if (Array.isArray(error)) return errorOf(error[0] as ErrorEntry);
-  if ((error as { code?: unknown }).code === FORBIDDEN_CLOSE_CODE) {
+  const { code, reason } = error as { code?: unknown; reason?: unknown };
+  if (code === TRY_AGAIN_LATER_CLOSE_CODE)
+    return new HookwrightError('LIMIT_EXCEEDED', String(reason), { status: 429 });
+  if (code === FORBIDDEN_CLOSE_CODE) {
     return new HookwrightError('UNAUTHENTICATED', 'This key is not known, or no longer works.');
   }
   return new HookwrightError('NETWORK_ERROR', `The WebSocket to ${url} was lost, or never opened.`, { cause: error });
@@ -52,7 +59,20 @@ export async function* subscribe<Data>(
     silence = setTimeout(() => end(new Error(`Nothing came for ${LOST_AFTER_MS} ms`)), LOST_AFTER_MS);
   };
   awaitMessage();
-  const stopListening = client.on('message', awaitMessage);
+  const unread = { updates: 0, chars: 0 };
+  const count = (update: unknown, step: 1 | -1): void => {
+    unread.updates += step;
+    unread.chars += step * JSON.stringify(update).length;
+  };
+  const stopListening = client.on('message', (message) => {
+    awaitMessage();
+    if (message.type !== 'next') return;
+    count(message.payload, 1);
+    if (unread.updates <= MAX_UNREAD_UPDATES && unread.chars <= MAX_UNREAD_CHARS) return;
+    const problem =
+      'Updates came faster than your loop took them, and later ones are missed. Read again and resubscribe.';
+    end(new HookwrightError('UPDATES_MISSED', problem));
+  });
   client.on('closed', (event) => {
     // After this one code graphql-ws would connect again, whatever `retryAttempts` says.
     if ((event as { code: number }).code === NORMAL_CLOSE_CODE) end(event);
@@ -61,7 +81,9 @@ export async function* subscribe<Data>(
   // Operations on one socket start in order, so the answer to a second one shows that the first is in place.
   if (onReady) client.subscribe({ query: '{ me { id } }' }, { next: () => onReady(), error() {}, complete() {} });
   try {
-    for await (const { data, errors } of updates) {
+    for await (const update of updates) {
+      count(update, -1);
+      const { data, errors } = update;
       if (errors?.[0]) throw errorOf(errors[0]);
       yield data as Data;
     }

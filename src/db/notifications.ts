@@ -33,18 +33,21 @@ export function parseDeliveryChanges(text: string): DeliveryChange[] {
   });
 }
 
+export interface FixedParts extends Pick<Delivery, 'id' | 'tenantId' | 'eventId' | 'eventType'> {
+  /** Of its event. */
+  idempotencyKey: string | null;
+}
+
 export const READ_FIXED_PARTS = {
   name: 'read-fixed-parts',
   text: `
-    select id, tenant_id as "tenantId", event_id as "eventId", event_type as "eventType"
+    select id, tenant_id as "tenantId", event_id as "eventId", event_type as "eventType",
+      (select idempotency_key from event where event.id = event_id) as "idempotencyKey"
     from delivery where id = any($1)`,
 };
 
 /** What a change leaves out. The rest of a row may have moved on, and the change holds the state that it announced. */
-export function readFixedParts(
-  session: Session,
-  deliveryIds: string[],
-): Promise<Pick<Delivery, 'id' | 'tenantId' | 'eventId' | 'eventType'>[]> {
+export function readFixedParts(session: Session, deliveryIds: string[]): Promise<FixedParts[]> {
   return session.query(READ_FIXED_PARTS, [deliveryIds]);
 }
 

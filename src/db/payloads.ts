@@ -21,17 +21,17 @@ export function readEventsUpTo(session: Session, eventIds: string[], bytes: numb
 
 export type PayloadTable = 'event' | 'refused_event';
 
-/** `reserve` is told their size first, and throws if that is too much to load. */
+/** `reserve` is told their size first, and may wait for room or throw if that is too much to load. */
 export async function readPayloadsWithin(
   session: Session,
   table: PayloadTable,
   ids: string[],
-  reserve: (bytes: number) => void,
+  reserve: (bytes: number) => Promise<void> | void,
 ): Promise<StoredEvent[]> {
   const rows = `from ${table} where id = any($1)`;
   const [size] = await session.query<{ bytes: number | null }>(`select sum(octet_length(payload)) as bytes ${rows}`, [
     ids,
   ]);
-  reserve(size!.bytes ?? 0);
+  await reserve(size!.bytes ?? 0);
   return session.query(`select id, type, payload ${rows}`, [ids]);
 }

@@ -1,5 +1,6 @@
 import {
   defaultFieldResolver,
+  getNamedType,
   isObjectType,
   type GraphQLField,
   type GraphQLFieldResolver,
@@ -7,8 +8,8 @@ import {
 } from 'graphql';
 import { badInput } from '../base/errors.ts';
 import { isStorable } from '../base/text.ts';
-import { spend } from '../services/answer-size.ts';
 import { requireScope, type Call } from '../services/call.ts';
+import { quotaOf } from '../services/quotas/quota.ts';
 import type { Permission } from './operations.ts';
 
 type Resolve = GraphQLFieldResolver<unknown, Call>;
@@ -36,7 +37,7 @@ function guarded(resolve: Resolve, permission: Permission): Resolve {
 function counted(resolve: Resolve): Resolve {
   return (parent, args, call, info) => {
     const count = (text: unknown): unknown => {
-      if (typeof text === 'string') spend(call, 'answeredBytes', text.length);
+      if (typeof text === 'string') call.answer?.addText(text);
       return text;
     };
     const value = resolve(parent, args, call, info);
@@ -44,7 +45,27 @@ function counted(resolve: Resolve): Resolve {
   };
 }
 
-/** Makes every resolver check its caller's scope and the text of its arguments, and count the text that it gives. */
+/** For a field whose resolver may do much at once. */
+function throttledBefore(resolve: Resolve): Resolve {
+  return async (parent, args, call, info) => {
+    await quotaOf(call).throttle.turn();
+    return resolve(parent, args, call, info);
+  };
+}
+
+/** For a field that leads to more fields. graphql would otherwise resolve those of all the rows of a batch in one go. */
+function throttledAfter(resolve: Resolve): Resolve {
+  return async (parent, args, call, info) => {
+    const value = await resolve(parent, args, call, info);
+    await quotaOf(call).throttle.turn();
+    return value;
+  };
+}
+
+/**
+ * Makes every resolver check its caller's scope and the text of its arguments, count the text that it gives, and keep
+ * to its tenant's share of time.
+ */
 export function guard(schema: GraphQLSchema): GraphQLSchema {
   const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
   for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
@@ -55,6 +76,9 @@ export function guard(schema: GraphQLSchema): GraphQLSchema {
       if (permission) field[step] = guarded(field[step]!, permission);
       if (/^(String|JSONText)!?$/.test(String(field.type)))
         field.resolve = counted(field.resolve ?? defaultFieldResolver);
+      const loadsObjects = permission && !roots.includes(type) && isObjectType(getNamedType(field.type));
+      if (loadsObjects || field.name === 'nodes') field.resolve = throttledAfter(field.resolve ?? defaultFieldResolver);
+      if (type === schema.getQueryType()) field.resolve = throttledBefore(field.resolve!);
     }
   }
   return schema;

@@ -5,6 +5,8 @@ import { badInput, Refusal } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
 import { schema } from '../resolvers/index.ts';
 import { EXPORTS } from '../services/export.ts';
+import { quotaOf } from '../services/quotas/quota.ts';
+import type { Throttle } from '../services/quotas/throttle.ts';
 import { callOf, requireKey } from './keys.ts';
 import { filterFrom, type Query } from './query-filter.ts';
 
@@ -28,10 +30,11 @@ function formatOf(given: string | string[]): keyof typeof FORMATS {
 }
 
 /** A portion's last brace leaves with the next one, so whatever is sent before the true end does not parse. */
-async function* textOf(portions: AsyncIterable<object[]>, format: Format): AsyncGenerator<string> {
+async function* textOf(portions: AsyncIterable<object[]>, format: Format, throttle: Throttle): AsyncGenerator<string> {
   let isFirst = true;
   for await (const records of portions) {
     if (records.length === 0) continue;
+    await throttle.turn();
     const text = records.map((record) => JSON.stringify(record)).join(format.between);
     yield `${isFirst ? format.start : `}${format.between}`}${text.slice(0, -1)}`;
     isFirst = false;
@@ -73,7 +76,7 @@ export async function serveExport(app: FastifyInstance, core: Core): Promise<voi
       const filter = filterFrom(query, filterType);
       admit(reply, call.caller.tenantId);
 
-      const text = textOf(EXPORTS[log](call, filter), FORMATS[format]);
+      const text = textOf(EXPORTS[log](call, filter), FORMATS[format], quotaOf(call).throttle);
       // Until the first piece is read, a failure can still have its own status.
       const first = (await text.next()).value as string;
       return reply

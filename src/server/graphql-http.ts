@@ -1,4 +1,4 @@
-import { ApolloServer } from '@apollo/server';
+import { ApolloServer, type DocumentStore } from '@apollo/server';
 import {
   ApolloServerPluginCacheControlDisabled,
   ApolloServerPluginInlineTraceDisabled,
@@ -13,9 +13,28 @@ import { Refusal } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
 import { schema } from '../resolvers/index.ts';
 import type { Call } from '../services/call.ts';
+import { quotaOf } from '../services/quotas/quota.ts';
+import { admissionOf, admitRequests } from './admission.ts';
 import { formatError } from './errors.ts';
+import { streamJson } from './json-stream.ts';
 import { callOf, requireKey } from './keys.ts';
-import type { OperationLimits } from './operation-limits.ts';
+import { documentCache, EXECUTION_OPTIONS, type OperationLimits } from './operation-limits.ts';
+
+/** A shorter document is quick to validate, however it is written. */
+const COSTLY_QUERY_CHARS = 512;
+const STREAMED_FROM_BYTES = 256 * 1024;
+/** An answer that nobody reads keeps its tenant's other large answers waiting. */
+const STALLED_AFTER_MS = 30_000;
+
+/** Apollo's own store does not count the source and the tokens that each document keeps alive. */
+function documentStore(): DocumentStore {
+  const documents = documentCache();
+  return {
+    get: async (hash) => documents.get(hash),
+    set: async (hash, document) => void documents.set(hash, document),
+    delete: async (hash) => documents.delete(hash),
+  };
+}
 
 export async function serveGraphQL(app: FastifyInstance, core: Core, limits: OperationLimits): Promise<void> {
   const apollo = new ApolloServer<Call>({
@@ -28,7 +47,10 @@ export async function serveGraphQL(app: FastifyInstance, core: Core, limits: Ope
     includeStacktraceInErrorResponses: false,
     stopOnTerminationSignals: false,
     formatError: (formatted, error) => formatError(formatted, error, core),
-    stringifyResult: (result) => JSON.stringify(result),
+    // Apollo passes this on untouched. The handler below serialises it, since only it knows the answer's size.
+    stringifyResult: (result) => result as string,
+    executionOptions: EXECUTION_OPTIONS,
+    documentStore: documentStore(),
     plugins: [
       ApolloServerPluginCacheControlDisabled(),
       ApolloServerPluginInlineTraceDisabled(),
@@ -58,5 +80,17 @@ export async function serveGraphQL(app: FastifyInstance, core: Core, limits: Ope
     return callOf(request);
   }
 
-  app.post('/graphql', { onRequest: requireKey(core) }, fastifyApolloHandler(apollo, { context: contextOf }));
+  const handle = fastifyApolloHandler(apollo, { context: contextOf });
+  await app.register(async (scope) => {
+    admitRequests(scope);
+    scope.post('/graphql', { onRequest: requireKey(core) }, async (request, reply) => {
+      const call = callOf(request);
+      const { query } = (request.body ?? {}) as Record<string, unknown>;
+      const isCostly = typeof query === 'string' && query.length > COSTLY_QUERY_CHARS;
+      const result = await admissionOf(request).run(isCostly, async () => handle.call(scope, request, reply));
+      if (call.answer!.textBytes < STREAMED_FROM_BYTES) return JSON.stringify(result ?? null);
+      reply.raw.setTimeout(STALLED_AFTER_MS, () => reply.raw.destroy());
+      return reply.send(streamJson(result, quotaOf(call).throttle));
+    });
+  });
 }

@@ -1,72 +1,149 @@
+import type { Socket } from 'node:net';
 import websocket from '@fastify/websocket';
 import type { FastifyInstance } from 'fastify';
 import { GraphQLError, validate, type ExecutionArgs, type GraphQLFormattedError } from 'graphql';
-import { handleProtocols, type Context, type SubscribePayload } from 'graphql-ws';
-import { makeHandler } from 'graphql-ws/use/@fastify/websocket';
+import { CloseCode, handleProtocols, makeServer, type Context, type Server, type SubscribePayload } from 'graphql-ws';
+import type { WebSocket } from 'ws';
 import { messageOf, Refusal } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
 import { schema } from '../resolvers/index.ts';
 import { authenticate } from '../services/authentication.ts';
 import type { Call } from '../services/call.ts';
-import { formatError } from './errors.ts';
-import { gatherWrites } from './gather-writes.ts';
-import type { OperationLimits } from './operation-limits.ts';
+import { quotaOf } from '../services/quotas/quota.ts';
+import { explain, formatError } from './errors.ts';
+import { checkJsonShape } from './json-limits.ts';
+import { EXECUTION_OPTIONS, type OperationLimits } from './operation-limits.ts';
+import { SocketConnection } from './socket-connection.ts';
+import { SocketOperation } from './socket-operation.ts';
 
 /** A stop waits this long for a subscriber that does not answer the close, such as a laptop that has gone to sleep. */
 const CLOSE_WITHIN_MS = 2000;
+const TRY_AGAIN_LATER = 1013;
 
-function authorizationOf({ connectionParams }: Context): unknown {
-  return connectionParams?.authorization ?? connectionParams?.Authorization;
+/** What one message leads to. graphql-ws calls `onSubscribe` as it is handed the message, which is how the two meet. */
+interface Message {
+  bytes: number;
+  operation?: SocketOperation;
 }
 
-export async function serveSubscriptions(app: FastifyInstance, core: Core, limits: OperationLimits): Promise<void> {
-  const { subscriptionsPerConnection, requestBytes } = core.limits;
+interface Peer {
+  webSocket: WebSocket;
+  connection: SocketConnection;
+  message: Message;
+}
+
+type PeerContext = Context<Record<string, unknown> | undefined, Peer>;
+
+function createServer(core: Core, limits: OperationLimits): Server<Peer> {
+  const { subscriptionsPerConnection } = core.limits;
+  const operations = new WeakMap<object, SocketOperation>();
   const format = (errors: readonly GraphQLError[]): GraphQLFormattedError[] =>
     errors.map((error) => formatError(error.toJSON(), error, core));
 
+  async function admit({ connectionParams, extra }: PeerContext): Promise<Call> {
+    const call = await authenticate(core, connectionParams?.authorization ?? connectionParams?.Authorization);
+    extra.connection.admit(quotaOf(call));
+    return call;
+  }
+
   /** The key is checked for each operation, since it may have been revoked since the socket opened. */
-  async function prepare(socket: Context, payload: SubscribePayload): Promise<ExecutionArgs | readonly GraphQLError[]> {
-    if (Object.keys(socket.subscriptions).length > subscriptionsPerConnection) {
+  async function prepare(
+    peer: PeerContext,
+    payload: SubscribePayload,
+  ): Promise<ExecutionArgs | readonly GraphQLError[]> {
+    const { message } = peer.extra;
+    if (Object.keys(peer.subscriptions).length > subscriptionsPerConnection) {
       const problem = `A connection may have ${subscriptionsPerConnection} subscriptions. End one, or open another connection.`;
       throw new Refusal('LIMIT_EXCEEDED', problem);
     }
-    const contextValue = await authenticate(core, authorizationOf(socket));
-    const document = limits.parse(payload.query, payload.variables);
+    const call = await admit(peer);
+    const { query, operationName, variables } = payload;
+    operations.set(call, (message.operation = new SocketOperation(call, query, message.bytes)));
+    const document = limits.parse(query, variables);
     const errors = validate(schema, document);
     if (errors.length > 0) return errors;
-    return { schema, document, contextValue, operationName: payload.operationName, variableValues: payload.variables };
+    return {
+      schema,
+      document,
+      contextValue: call,
+      operationName,
+      variableValues: variables,
+      options: EXECUTION_OPTIONS,
+    };
   }
 
-  const handle = makeHandler({
-    isProd: true,
-    // Only a bad key closes the socket for good. Any other fault is reported on the first operation.
-    onConnect: (socket) =>
-      authenticate(core, authorizationOf(socket)).then(
+  return makeServer<Record<string, unknown> | undefined, Peer>({
+    // Only a bad key closes the socket for good. A fault of ours is reported on the first operation.
+    onConnect: (peer) =>
+      admit(peer).then(
         () => true,
-        (error: unknown) => !(error instanceof Refusal && error.code === 'UNAUTHENTICATED'),
+        (error: unknown) => {
+          if (!(error instanceof Refusal)) return true;
+          if (error.code === 'LIMIT_EXCEEDED') peer.extra.webSocket.close(TRY_AGAIN_LATER, error.message);
+          return error.code === 'UNAVAILABLE';
+        },
       ),
-    onSubscribe: (socket, _id, payload) =>
-      prepare(socket, payload).catch((error: Error) => [
+    onSubscribe: (peer, _id, payload) =>
+      prepare(peer, payload).catch((error: Error) => [
         error instanceof GraphQLError ? error : new GraphQLError(messageOf(error), { originalError: error }),
       ]),
-    onNext(_socket, _id, _payload, { contextValue }, { data, errors }) {
-      // Each update is an answer of its own.
-      Object.assign(contextValue as Call, { loadedBytes: 0, answeredBytes: 0 });
-      return errors ? { data, errors: format(errors) } : undefined;
-    },
-    onError: (_socket, _id, _payload, errors) => format(errors),
+    execute: (args) => operations.get(args.contextValue as Call)!.execute(args),
+    subscribe: (args) => operations.get(args.contextValue as Call)!.subscribe(args),
+    onNext: (_peer, _id, _payload, _args, { data, errors }) => (errors ? { data, errors: format(errors) } : undefined),
+    onError: (_peer, _id, _payload, errors) => format(errors),
   });
+}
 
-  // graphql-ws sets `handleProtocols` too, but only after the first socket has been given whichever it named first.
-  const options = { maxPayload: requestBytes, closeTimeout: CLOSE_WITHIN_MS, handleProtocols };
-  await app.register(websocket, { options });
+function serve(core: Core, server: Server<Peer>, webSocket: WebSocket, socket: Socket): void {
+  let onMessage: ((text: string) => Promise<void>) | undefined;
+
+  async function handle(data: Buffer): Promise<void> {
+    const message: Message = (peer.message = { bytes: data.length });
+    try {
+      checkJsonShape(data, core.limits);
+      await onMessage?.(String(data));
+    } catch (error) {
+      // A message that was not parsed has no id under which it could be answered.
+      const code = error instanceof Refusal ? CloseCode.BadRequest : CloseCode.InternalServerError;
+      webSocket.close(code, explain(error, core).message);
+    } finally {
+      message.operation?.end();
+    }
+  }
+
+  const connection = new SocketConnection(webSocket, socket, (data) => void handle(data));
+  const peer: Peer = { webSocket, connection, message: { bytes: 0 } };
+  const onClose = server.opened(
+    {
+      protocol: webSocket.protocol,
+      send: (text) => connection.send(text),
+      close: (code, reason) => webSocket.close(code, reason),
+      onMessage: (listener) => void (onMessage = listener),
+    },
+    peer,
+  );
+  webSocket.once('close', (code, reason) => void onClose(code, String(reason)));
+}
+
+export async function serveSubscriptions(app: FastifyInstance, core: Core, limits: OperationLimits): Promise<void> {
+  const server = createServer(core, limits);
+  const options = {
+    maxPayload: core.limits.requestBytes,
+    closeTimeout: CLOSE_WITHIN_MS,
+    handleProtocols,
+    autoPong: false,
+    // One frame in each turn of the event loop, however many have arrived.
+    allowSynchronousEvents: false,
+  };
+  // ws has sent a close frame for whatever it reports, and ends the socket itself.
+  await app.register(websocket, {
+    options,
+    errorHandler: (error) => core.log.debug({ err: error }, 'A WebSocket failed'),
+  });
   app.route({
     method: 'GET',
     url: '/graphql',
-    wsHandler(webSocket, request) {
-      gatherWrites(webSocket, request.socket);
-      return handle.call(this, webSocket, request);
-    },
+    wsHandler: (webSocket, request) => serve(core, server, webSocket, request.socket),
     handler: (_request, reply) =>
       reply
         .code(405)

@@ -6,11 +6,30 @@ import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../base/pages.ts';
 
 /** Enough for a full `publishBatch` written inline. */
 const MAX_TOKENS = 50_000;
-/** Validation compares fields and fragments pair by pair, so its time grows with the square of this. */
 const MAX_SELECTIONS = 2000;
 /** Of one list in the variables, unless `batchEvents` is higher. */
 const MAX_LIST_ITEMS = 10_000;
-const CACHED_CHARS = 4_000_000;
+/** A parsed document takes up to a hundred times the memory of its text. */
+const CACHED_CHARS = 400_000;
+/** Each error that has a location costs a pass over the document's lines. */
+const MAX_LINES = 10_000;
+/** In the answer, an alias is repeated for every row. */
+const MAX_ALIAS_CHARS = 100;
+/** Validation compares every two fields that have one name and place in the answer, and every two fragments there. */
+const MAX_COMPARISONS = 20_000;
+/** Comparing this much of two fields' arguments costs about as much as comparing the fields. */
+const ARGUMENT_CHARS_PER_COMPARISON = 10;
+
+/** Each error about a variable costs a printed copy of it, which may be megabytes long. */
+export const EXECUTION_OPTIONS = { maxCoercionErrors: 2 };
+
+export function documentCache(): LRUCache<string, DocumentNode> {
+  return new LRUCache({
+    maxSize: CACHED_CHARS,
+    maxEntrySize: CACHED_CHARS / 10,
+    sizeCalculation: (document) => document.loc!.source.body.length + 1,
+  });
+}
 
 function refuse(problem: string): never {
   throw new Refusal('LIMIT_EXCEEDED', `The operation ${problem}`);
@@ -23,12 +42,27 @@ function pageSizeOf(field: FieldNode): number {
   return first.kind === Kind.INT ? Math.max(1, Math.min(Number(first.value), MAX_PAGE_SIZE)) : MAX_PAGE_SIZE;
 }
 
+/** Where a selection stands. */
+interface Place {
+  /** The names that lead to it in the answer. */
+  path: string;
+  depth: number;
+  pageSize: number;
+  /** The fragments around it. Validation compares it anew within each. */
+  fragments: number;
+  isIntrospection: boolean;
+}
+
+const ROOT: Place = { path: '', depth: 1, pageSize: 1, fragments: 0, isIntrospection: false };
+
 /** Walks a document with its fragments spread out, and stops at the first limit that it passes. */
 class Measure {
   private readonly fragments = new Map<string, SelectionSetNode>();
   private readonly spread = new Set<string>();
   private selections = 0;
   private aliases = 0;
+  private comparisons = 0;
+  private readonly repeats = new Map<string, { count: number; weight: number }>();
 
   constructor(private readonly limits: Limits) {}
 
@@ -38,45 +72,63 @@ class Measure {
     for (const { name, selectionSet } of fragments) this.fragments.set(name.value, selectionSet);
     for (const operation of definitions.filter((node) => node.kind === Kind.OPERATION_DEFINITION)) {
       this.aliases = 0;
-      const cost = this.costOf(operation.selectionSet, 1, DEFAULT_PAGE_SIZE);
+      this.repeats.clear();
+      const cost = this.costOf(operation.selectionSet, { ...ROOT, pageSize: DEFAULT_PAGE_SIZE });
       if (cost > queryCost)
         refuse(`could return ${cost} fields, and the limit is ${queryCost}. Lower "first" on its lists.`);
     }
     // Validation refuses a fragment that is unused or declared twice, but only after it has compared its fields.
     for (const { name, selectionSet } of fragments) {
       if (!this.spread.has(name.value) || this.fragments.get(name.value) !== selectionSet)
-        this.costOf(selectionSet, 1, 1);
+        this.costOf(selectionSet, { ...ROOT, path: name.value });
     }
+    if (this.comparisons > MAX_COMPARISONS) refuse('repeats the same fields or fragments too often. Select each once.');
   }
 
-  private costOf(set: SelectionSetNode | undefined, depth: number, pageSize: number): number {
-    return set?.selections.reduce((cost, node) => cost + this.costOfOne(node, depth, pageSize), 0) ?? 0;
+  private costOf(set: SelectionSetNode | undefined, place: Place): number {
+    return set?.selections.reduce((cost, node) => cost + this.costOfOne(node, place), 0) ?? 0;
   }
 
-  private costOfOne(node: SelectionNode, depth: number, pageSize: number): number {
-    const { queryDepth, queryAliases } = this.limits;
+  private costOfOne(node: SelectionNode, place: Place): number {
     if (++this.selections > MAX_SELECTIONS)
       refuse(`selects more than ${MAX_SELECTIONS} fields and fragments. Split it.`);
-    if (node.kind === Kind.INLINE_FRAGMENT) return this.costOf(node.selectionSet, depth, pageSize);
-    if (node.kind === Kind.FRAGMENT_SPREAD) {
-      this.spread.add(node.name.value);
-      return this.costOf(this.fragments.get(node.name.value), depth, pageSize);
-    }
+    if (node.kind === Kind.FIELD) return this.costOfField(node, place);
+    const inside = { ...place, fragments: place.fragments + 1 };
+    this.countRepeat(`${place.path}...`, 1);
+    if (node.kind === Kind.INLINE_FRAGMENT) return this.costOf(node.selectionSet, inside);
+    this.spread.add(node.name.value);
+    return this.costOf(this.fragments.get(node.name.value), inside);
+  }
+
+  private costOfField(node: FieldNode, { depth, pageSize, fragments, ...place }: Place): number {
+    const { queryDepth, queryAliases } = this.limits;
+    const { alias, name, arguments: args = [] } = node;
+    const isIntrospection = place.isIntrospection || name.value === '__schema';
     if (depth > queryDepth) refuse(`is nested deeper than the limit of ${queryDepth} levels. Split it.`);
-    if (node.alias && ++this.aliases > queryAliases) refuse(`has more than ${queryAliases} aliases. Split it.`);
-    return (
-      1 + this.costOf(node.selectionSet, depth + 1, pageSizeOf(node)) * (node.name.value === 'nodes' ? pageSize : 1)
-    );
+    if (alias && ++this.aliases > queryAliases) refuse(`has more than ${queryAliases} aliases. Split it.`);
+    if (alias && alias.value.length > MAX_ALIAS_CHARS)
+      refuse(`has an alias of more than ${MAX_ALIAS_CHARS} characters. Shorten it.`);
+    // graphql answers these in one go, and each alias can repeat the whole schema.
+    if (alias && isIntrospection) refuse('has an alias on or within __schema. Leave it out.');
+
+    const path = `${place.path}/${(alias ?? name).value.slice(0, MAX_ALIAS_CHARS)}`;
+    const argumentChars = args.reduce((sum, { loc }) => sum + loc!.end - loc!.start, 0);
+    this.countRepeat(path, (1 + fragments) * (1 + argumentChars / ARGUMENT_CHARS_PER_COMPARISON));
+    const inside = { path, depth: depth + 1, pageSize: pageSizeOf(node), fragments: 0, isIntrospection };
+    return 1 + this.costOf(node.selectionSet, inside) * (name.value === 'nodes' ? pageSize : 1);
+  }
+
+  /** A comparison of two selections costs the mean of their weights. */
+  private countRepeat(path: string, weight: number): void {
+    const earlier = this.repeats.get(path) ?? { count: 0, weight: 0 };
+    this.repeats.set(path, { count: earlier.count + 1, weight: earlier.weight + weight });
+    this.comparisons += (earlier.weight + earlier.count * weight) / 2;
   }
 }
 
 /** Refuses operations that are too large, before validation or execution can spend time on them. */
 export class OperationLimits {
-  private readonly passed = new LRUCache<string, DocumentNode>({
-    maxSize: CACHED_CHARS,
-    maxEntrySize: CACHED_CHARS / 100,
-    sizeCalculation: (_, query) => query.length + 1,
-  });
+  private readonly passed = documentCache();
 
   constructor(private readonly limits: Limits) {}
 
@@ -90,6 +142,8 @@ export class OperationLimits {
 
   private measure(query: string): DocumentNode {
     try {
+      if (query.split(/\r\n?|\n/, MAX_LINES + 1).length > MAX_LINES)
+        refuse(`has more than ${MAX_LINES} lines. Use variables.`);
       const document = parse(query, { maxTokens: MAX_TOKENS });
       new Measure(this.limits).check(document);
       return document;

@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
+import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
+import { In } from 'typeorm';
 import { Refusal } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
 import { ApiKey } from '../entities/api-key.ts';
 import { perCore, type Call } from './call.ts';
+import { quotaOf } from './quotas/quota.ts';
 import { RateLimit } from './rate-limit.ts';
 
 /** Bounds how long a revoked key works if the notification of it is lost without a sign. */
@@ -19,6 +22,13 @@ export function hashOf(token: string): Buffer {
 class KeyCache {
   private readonly keys = new LRUCache<string, ApiKey>({ max: CACHED_KEYS, ttl: CACHE_MS });
   private generation = 0;
+  /** Anyone can ask for a token that is not known, so all lookups share one statement at a time. */
+  private readonly lookups = new DataLoader<string, ApiKey | null>((tokens) => (this.lookup = this.find(tokens)), {
+    cache: false,
+    maxBatchSize: 10_000,
+    batchScheduleFn: (start) => void this.lookup.then(start, start),
+  });
+  private lookup: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly core: Core) {
     for (const signal of ['key', 'lost', 'connected'] as const) core.listener.on(signal, () => this.clear());
@@ -35,11 +45,18 @@ class KeyCache {
 
   async load(token: string): Promise<ApiKey | null> {
     const { generation } = this;
-    const key = await this.core.db.orm.findOneBy(ApiKey, { tokenHash: hashOf(token) });
+    const key = await this.lookups.load(token);
     // The row may have been read just before the change that emptied the cache.
     if (generation !== this.generation) return this.load(token);
     if (key && this.core.listener.isConnected) this.keys.set(token, key);
     return key;
+  }
+
+  private async find(tokens: readonly string[]): Promise<(ApiKey | null)[]> {
+    const hashes = tokens.map(hashOf);
+    const keys = await this.core.db.orm.findBy(ApiKey, { tokenHash: In(hashes) });
+    const byHash = new Map(keys.map((key) => [key.tokenHash.toString('hex'), key]));
+    return hashes.map((hash) => byHash.get(hash.toString('hex')) ?? null);
   }
 }
 
@@ -75,5 +92,5 @@ export async function authenticate(core: Core, authorization: unknown): Promise<
     const most = core.limits.tenantKeyRequestsPerSecond;
     throw new Refusal('LIMIT_EXCEEDED', `This key may make ${most} requests a second. Slow down, or use publishBatch.`);
   }
-  return { core, caller };
+  return { core: quotaOf({ core, caller }).core, caller };
 }

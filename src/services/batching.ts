@@ -13,7 +13,9 @@ export function batched<Key, Value>(
   return (call, key) => {
     const loaders = (call.loaders ??= new Map());
     if (!loaders.has(loadMany)) {
-      loaders.set(loadMany, new DataLoader<Key, Value>((keys) => loadMany(call, keys), { cache: false }));
+      // The rows of a list are resolved in separate turns of their tenant's throttle, which one tick would not span.
+      const options = { cache: false, batchScheduleFn: setImmediate };
+      loaders.set(loadMany, new DataLoader<Key, Value>((keys) => loadMany(call, keys), options));
     }
     return (loaders.get(loadMany) as DataLoader<Key, Value>).load(key);
   };
@@ -29,9 +31,11 @@ export function inOrderOf<Row extends { id: string }>(ids: readonly string[], ro
 export function finderOf<Row extends { id: string; tenantId: string | null }>(
   entity: new () => Row,
 ): (call: Call, id: string) => Promise<Row | null> {
-  const find = batched(async ({ core, caller }, ids: readonly string[]) => {
+  const find = batched(async ({ core, caller, answer }, ids: readonly string[]) => {
     const where = { id: In([...new Set(ids)]), ...visibleTo(caller) } as FindOptionsWhere<Row>;
-    return inOrderOf(ids, await core.db.orm.findBy(entity, where));
+    const rows = await core.db.orm.findBy(entity, where);
+    answer?.addRows(rows);
+    return inOrderOf(ids, rows);
   });
   return (call, id) => find(call, id.trim());
 }

@@ -1,10 +1,12 @@
 import { Not, type FindOperator } from 'typeorm';
 import { badInput, Refusal } from '../base/errors.ts';
 import { checkTenantId } from '../base/text.ts';
+import type { Database } from '../db/database.ts';
 import type { Core } from '../delivery/index.ts';
 import type { ApiKey, Scope } from '../entities/api-key.ts';
 import { DEFAULT_TENANT, OPERATOR_TENANT } from '../entities/tenant.ts';
 import type { Conditions } from './conditions.ts';
+import type { Answer } from './quotas/answer.ts';
 
 export type { Scope };
 
@@ -16,9 +18,8 @@ export interface Call {
   readonly caller: ApiKey;
   /** Belongs to `batching.ts`. Made on first use, so that a `publish` pays nothing for it. */
   loaders?: Map<unknown, unknown>;
-  /** These belong to `answer-size.ts`. */
-  loadedBytes?: number;
-  answeredBytes?: number;
+  /** Set while a GraphQL operation or one update of it is being answered. */
+  answer?: Answer;
 }
 
 export function hasScope({ scopes }: ApiKey, scope: Scope): boolean {
@@ -69,10 +70,20 @@ export function found<Row>(row: Row | null | undefined, thing: string): Row {
   throw new Refusal('NOT_FOUND', `There is no ${thing} with that id. Check the id, and the tenant of your key.`);
 }
 
+const originals = new WeakMap<Core, Core>();
+
+/** The same core in all but its `db`. */
+export function withDatabase(core: Core, db: Database): Core {
+  const view = Object.assign(Object.create(core) as Core, { db });
+  originals.set(view, core);
+  return view;
+}
+
 /** State that a service keeps between calls, such as a cache: one for each running core, made on first use. */
 export function perCore<State>(make: (core: Core) => State): (core: Core) => State {
   const states = new WeakMap<Core, State>();
-  return (core) => {
+  return (given) => {
+    const core = originals.get(given) ?? given;
     if (!states.has(core)) states.set(core, make(core));
     return states.get(core)!;
   };

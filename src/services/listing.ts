@@ -1,9 +1,11 @@
 import type { ObjectLiteral } from 'typeorm';
+import { groupBy } from '../base/collections.ts';
 import { badInput, codeOf } from '../base/errors.ts';
 import { MAX_PAGE_SIZE, type Page, type PageRequest } from '../base/pages.ts';
 import { batched } from './batching.ts';
 import { keepVisible, type Call } from './call.ts';
 import { Conditions } from './conditions.ts';
+import { quotaOf } from './quotas/quota.ts';
 
 /** How one kind of row is listed: newest first, by keyset, and only within the caller's tenant. */
 export interface Listing<Row, Filter> {
@@ -23,6 +25,9 @@ export type ListRequest<Filter> = PageRequest & { filter?: Filter | null };
 
 type RawRow = Record<string, unknown> & { cursor: string; parent_id?: string };
 
+/** The most that one statement gives for the lists of many parents. */
+const ROWS_AT_ONCE = 2500;
+
 const BAD_CURSOR = "is not a cursor of this list. Give a page's endCursor unchanged, or leave it out.";
 
 export async function list<Row extends ObjectLiteral, Filter>(
@@ -35,7 +40,7 @@ export async function list<Row extends ObjectLiteral, Filter>(
   return pageOf(call, listing.entity, rows, request.first);
 }
 
-/** A list within a parent whose id is in `column`. The lists of all parents are read in one statement. */
+/** A list within a parent whose id is in `column`. The lists of all parents are read together. */
 export function listWithin<Row extends ObjectLiteral, Filter>(
   column: string,
   listing: Listing<Row, Filter>,
@@ -45,12 +50,15 @@ export function listWithin<Row extends ObjectLiteral, Filter>(
     parentIds: string[],
     request: ListRequest<Filter>,
   ): Promise<Map<string, RawRow[]>> {
-    const where = new Conditions().always(`${column} = parent_id`);
-    const sql = `
-      select parent_id, page.* from unnest(${where.parameter(parentIds)}::text[]) as parent(parent_id),
-      lateral (${selectPage(call, listing, request, where)}) page order by ${orderOf(listing)}`;
     const byParent = new Map(parentIds.map((id) => [id, [] as RawRow[]]));
-    for (const row of await read(call, sql, where, request)) byParent.get(row.parent_id!)!.push(row);
+    const parts = groupBy(parentIds, (_, index) => Math.floor((index * request.first) / ROWS_AT_ONCE));
+    for (const part of parts.values()) {
+      const where = new Conditions().always(`${column} = parent_id`);
+      const sql = `
+        select parent_id, page.* from unnest(${where.parameter(part)}::text[]) as parent(parent_id),
+        lateral (${selectPage(call, listing, request, where)}) page order by ${orderOf(listing)}`;
+      for (const row of await read(call, sql, where, request)) byParent.get(row.parent_id!)!.push(row);
+    }
     return byParent;
   }
 
@@ -66,11 +74,13 @@ export function listWithin<Row extends ObjectLiteral, Filter>(
     const results = new Map<string, Map<string, RawRow[]>>();
     for (const [name, { request, parentIds }] of groups)
       results.set(name, await readAll(call, [...parentIds], request));
-    return keys.map(({ parentId, request }, index) =>
-      pageOf(call, listing.entity, results.get(names[index]!)!.get(parentId)!, request.first),
-    );
+    return keys.map(({ parentId }, index) => results.get(names[index]!)!.get(parentId)!);
   });
-  return (call, parentId, request) => load(call, { parentId, request });
+  return async (call, parentId, request) => {
+    const rows = await load(call, { parentId, request });
+    await quotaOf(call).throttle.turn();
+    return pageOf(call, listing.entity, rows, request.first);
+  };
 }
 
 function orderOf({ order = ['id'] }: { order?: string[] }): string {
@@ -113,9 +123,11 @@ function positionOf(cursor: string, tableName: string, length: number): unknown[
   throw badInput('after', BAD_CURSOR);
 }
 
-async function read({ core }: Call, sql: string, where: Conditions, { after }: PageRequest): Promise<RawRow[]> {
+async function read({ core, answer }: Call, sql: string, where: Conditions, { after }: PageRequest): Promise<RawRow[]> {
   try {
-    return await core.db.query<RawRow>(sql, where.values);
+    const rows = await core.db.query<RawRow>(sql, where.values);
+    answer?.addRows(rows);
+    return rows;
   } catch (error) {
     // Class 22 is a value that does not fit its column, and only a cursor's values come unchecked.
     throw after && codeOf(error).startsWith('22') ? badInput('after', BAD_CURSOR) : error;

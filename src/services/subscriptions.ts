@@ -1,14 +1,15 @@
 import { In } from 'typeorm';
 import { checkEventType } from '../base/event-types.ts';
-import { readFixedParts } from '../db/notifications.ts';
+import { readFixedParts, type FixedParts } from '../db/notifications.ts';
 import { parseDeliveryChanges, type DeliveryChange } from '../delivery/index.ts';
 import { Delivery } from '../entities/delivery.ts';
-import { Event } from '../entities/event.ts';
 import { Webhook } from '../entities/webhook.ts';
 import { inOrderOf } from './batching.ts';
 import { Broadcast } from './broadcast.ts';
 import { perCore, type Call } from './call.ts';
 import { checkStatusCode, type DeliveryFilter } from './deliveries.ts';
+
+type Announced = Delivery & FixedParts;
 
 const webhookChanges = perCore((core) => {
   const broadcast = new Broadcast<string, Webhook>(core, {
@@ -20,7 +21,7 @@ const webhookChanges = perCore((core) => {
 });
 
 const deliveryChanges = perCore((core) => {
-  const broadcast = new Broadcast<DeliveryChange, Delivery>(core, {
+  const broadcast = new Broadcast<DeliveryChange, Announced>(core, {
     topicOf: (change) => change.webhookId,
     async load(changes) {
       const ids = changes.map(({ id }) => id);
@@ -40,25 +41,20 @@ export function watchWebhooks({ core, caller }: Call, id?: string | null): Async
 
 export function watchDeliveries({ core, caller }: Call, filter: DeliveryFilter): AsyncIterableIterator<Delivery> {
   const matches = matcherOf(filter);
-  const { idempotencyKey } = filter;
-  async function select(deliveries: Delivery[]): Promise<Delivery[]> {
-    const matching = deliveries.filter(matches);
-    if (idempotencyKey == null || matching.length === 0) return matching;
-    const events = await core.db.orm.findBy(Event, { idempotencyKey });
-    return matching.filter(({ eventId }) => events.some(({ id }) => id === eventId));
-  }
+  const select = (deliveries: Announced[]): Announced[] => deliveries.filter(matches);
   return deliveryChanges(core).subscribe({ caller, topic: filter.webhookId?.trim(), select });
 }
 
-function matcherOf({ status, since, until, ...filter }: DeliveryFilter): (delivery: Delivery) => boolean {
+function matcherOf({ status, since, until, ...filter }: DeliveryFilter): (delivery: Announced) => boolean {
   const exact = Object.entries({
     tenantId: filter.tenantId?.trim(),
     eventId: filter.eventId?.trim(),
     eventType: filter.eventType && checkEventType('filter.eventType', filter.eventType),
+    idempotencyKey: filter.idempotencyKey,
     responseStatus: checkStatusCode(filter.responseStatus),
   }).filter(([, value]) => value != null);
   return (delivery) =>
-    exact.every(([name, value]) => delivery[name as keyof Delivery] === value) &&
+    exact.every(([name, value]) => delivery[name as keyof Announced] === value) &&
     (!status?.length || status.includes(delivery.status)) &&
     (!since || delivery.createdAt >= since) &&
     (!until || delivery.createdAt < until);

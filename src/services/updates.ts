@@ -1,20 +1,35 @@
+export interface Update<Row> {
+  topic: string;
+  row: Row;
+  bytes: number;
+}
+
+export function totalBytes(updates: Update<unknown>[]): number {
+  return updates.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
 /** One subscriber's updates: a queue that is read as an async iterator, and that ends once. */
 export class Updates<Row> implements AsyncIterableIterator<Row> {
-  private incoming: Row[] = [];
+  private incoming: Update<Row>[] = [];
   /** In reverse, so that taking the oldest moves nothing. */
-  private outgoing: Row[] = [];
+  private outgoing: Update<Row>[] = [];
   private ending?: { error?: Error };
   private wake?: () => void;
 
-  constructor(private readonly onEnd: () => void) {}
+  /** `unread` is a count that it shares with other subscribers. */
+  constructor(
+    private readonly unread: { bytes: number },
+    private readonly onEnd: () => void,
+  ) {}
 
   get size(): number {
     return this.incoming.length + this.outgoing.length;
   }
 
-  push(rows: Row[]): void {
-    if (this.ending) return;
-    for (const row of rows) this.incoming.push(row);
+  push(updates: Update<Row>[]): void {
+    if (this.ending || updates.length === 0) return;
+    for (const update of updates) this.incoming.push(update);
+    this.unread.bytes += totalBytes(updates);
     this.wake?.();
   }
 
@@ -22,6 +37,7 @@ export class Updates<Row> implements AsyncIterableIterator<Row> {
   end(error?: Error): void {
     if (this.ending) return;
     this.ending = { error };
+    this.unread.bytes -= totalBytes(this.incoming) + totalBytes(this.outgoing);
     this.incoming = [];
     this.outgoing = [];
     this.onEnd();
@@ -33,7 +49,9 @@ export class Updates<Row> implements AsyncIterableIterator<Row> {
     if (this.ending?.error) throw this.ending.error;
     if (this.ending) return { done: true, value: undefined };
     if (this.outgoing.length === 0) [this.outgoing, this.incoming] = [this.incoming.reverse(), []];
-    return { done: false, value: this.outgoing.pop()! };
+    const { row, bytes } = this.outgoing.pop()!;
+    this.unread.bytes -= bytes;
+    return { done: false, value: row };
   }
 
   /** A generator would not do here: it cannot be returned from while it waits. */

@@ -1,0 +1,111 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { badInput, messageOf } from '../base/errors.ts';
+import { Answer } from '../services/quotas/answer.ts';
+import type { Hold } from '../services/quotas/byte-budget.ts';
+import { quotaOf } from '../services/quotas/quota.ts';
+import { checkJsonShape, SMALL_REQUEST_BYTES } from './json-limits.ts';
+import { callOf } from './keys.ts';
+
+const ADMISSION = 'admission';
+
+/** Strict, because a payload in which a bad byte had been replaced would no longer be the one that was sent. */
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** One HTTP request's part of its tenant's quota, from its headers until it has both been run and been answered. */
+export class Admission {
+  private readonly quota;
+  private readonly end: () => void;
+  private body?: Hold;
+  private reservedBytes = 0;
+  private isThrottled: boolean;
+  private users = 1;
+
+  constructor(
+    private readonly request: FastifyRequest,
+    reply: FastifyReply,
+  ) {
+    const call = callOf(request);
+    this.quota = quotaOf(call);
+    this.end = this.quota.requests.open();
+    // The small requests of a key with no tenant are how most events come in, and they are left as cheap as can be.
+    this.isThrottled = call.caller.tenantId !== null;
+    const answer = (call.answer = new Answer(this.quota, call.core.limits.answerBytes));
+    onClose(reply, () => {
+      answer.release();
+      this.leave();
+    });
+  }
+
+  /** While this waits, the body stays unread in the network's buffers. */
+  reserveBody(): Promise<void> | undefined {
+    const { requestBytes } = this.quota.core.limits;
+    const bytes = Number(this.request.headers['content-length'] ?? requestBytes);
+    if (bytes <= SMALL_REQUEST_BYTES || bytes > requestBytes || this.users === 0) return undefined;
+    this.body = this.quota.requestBytes.open();
+    return this.body.reserve((this.reservedBytes = bytes));
+  }
+
+  async parse(body: Buffer): Promise<unknown> {
+    this.body?.add(body.length - this.reservedBytes);
+    if (body.length > SMALL_REQUEST_BYTES) {
+      this.isThrottled = true;
+      await this.quota.throttle.turn();
+      checkJsonShape(body, this.quota.core.limits);
+    }
+    if (this.isThrottled) await this.quota.throttle.turn();
+    try {
+      return JSON.parse(utf8.decode(body));
+    } catch (error) {
+      throw badInput('The request body', `is not JSON in UTF-8 (${messageOf(error)}).`);
+    }
+  }
+
+  /** A caller that hangs up frees nothing while its operation still runs. `isCostly` says that even a small one is. */
+  async run<Result>(isCostly: boolean, operation: () => Promise<Result>): Promise<Result | undefined> {
+    if (this.isThrottled || isCostly) await this.quota.throttle.turn();
+    if (this.users === 0) return undefined;
+    this.users++;
+    try {
+      return await operation();
+    } finally {
+      this.leave();
+    }
+  }
+
+  private leave(): void {
+    if (--this.users > 0) return;
+    this.body?.release();
+    this.end();
+  }
+}
+
+/** Node does not close a response that still waits behind another on a connection that is lost. */
+function onClose({ raw, request }: FastifyReply, listener: () => void): void {
+  const { socket } = request.raw;
+  if (socket.destroyed) return listener();
+  if (raw.socket) return void raw.once('close', listener);
+  socket.setMaxListeners(0).once('close', listener);
+  raw.once('socket', () => {
+    socket.off('close', listener);
+    raw.once('close', listener);
+  });
+}
+
+export function admissionOf(request: FastifyRequest): Admission {
+  return request.getDecorator<Admission>(ADMISSION);
+}
+
+/** Makes the routes of `scope`, which must all require a key, read JSON bodies within their caller's quota. */
+export function admitRequests(scope: FastifyInstance): void {
+  scope.decorateRequest(ADMISSION, null);
+  scope.addHook('preParsing', (request, reply, _body, done) => {
+    const admission = new Admission(request, reply);
+    request.setDecorator(ADMISSION, admission);
+    const room = admission.reserveBody();
+    if (room) room.then(() => done(), done);
+    else done();
+  });
+  scope.addContentTypeParser('application/json', { parseAs: 'buffer' }, (request: FastifyRequest, body: Buffer) =>
+    admissionOf(request).parse(body),
+  );
+}

@@ -1,0 +1,35 @@
+import { Readable } from 'node:stream';
+import type { Throttle } from '../services/quotas/throttle.ts';
+
+const CHUNK_CHARS = 256 * 1024;
+
+/** The text of `JSON.stringify(value)`, in pieces. */
+function* piecesOf(value: unknown): Generator<string> {
+  if (typeof value !== 'object' || value === null || 'toJSON' in value) return yield JSON.stringify(value) ?? 'null';
+  const isList = Array.isArray(value);
+  let separator = '';
+  yield isList ? '[' : '{';
+  for (const [key, inner] of Object.entries(value)) {
+    if (inner === undefined && !isList) continue;
+    yield isList ? separator : `${separator}${JSON.stringify(key)}:`;
+    yield* piecesOf(inner);
+    separator = ',';
+  }
+  yield isList ? ']' : '}';
+}
+
+async function* chunksOf(value: unknown, throttle: Throttle): AsyncGenerator<string> {
+  let chunk = '';
+  for (const piece of piecesOf(value)) {
+    if ((chunk += piece).length < CHUNK_CHARS) continue;
+    yield chunk;
+    chunk = '';
+    await throttle.turn();
+  }
+  yield chunk;
+}
+
+/** Serialises only as fast as the stream is read, so a large answer is never in memory twice, nor written in one go. */
+export function streamJson(value: unknown, throttle: Throttle): Readable {
+  return Readable.from(chunksOf(value, throttle), { objectMode: false });
+}
