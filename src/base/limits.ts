@@ -30,8 +30,6 @@ export const DEFAULT_LIMITS = {
   tenantApiRequests: 1000,
   /** Request bodies of one tenant in memory, and as much again of answers. One more of each may go over it. */
   tenantApiBytes: 16 * MB,
-  /** Statements that one tenant's operations run at once, and as many transactions. Publishing takes neither. */
-  tenantApiQueries: 2,
   /** WebSockets of one tenant's keys, in each process. */
   tenantSockets: 500,
   /** Subscriptions and other operations on those sockets. */

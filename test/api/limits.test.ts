@@ -42,6 +42,16 @@ describe('with the default limits, in a process with a small heap', () => {
     ['depth beyond the stack', `{ ${'a { '.repeat(15_000)} a ${'}'.repeat(15_000)} }`, '15 levels'],
     ['length', `{ me { ${'id '.repeat(1_000_000)} } }`, '50000 tokens'],
     ['aliases', `{ ${times(101, (n) => `a${n}: me { id }`)} }`, '100 aliases'],
+    ['long alias', `{ ${'a'.repeat(101)}: me { id } }`, '100 characters'],
+    ['aliases of the schema', '{ __schema { a: types { name } } }', '__schema'],
+    ['lines', `{ me { id } }${'\n#'.repeat(10_000)}`, '10000 lines'],
+    ['fields to compare', `{ ${times(900, () => 'me { id }')} }`, 'too often'],
+    ['arguments to compare', `{ ${times(30, () => `event(id: "${'a'.repeat(10_000)}") { id }`)} }`, 'too often'],
+    [
+      'fragments to compare',
+      `{ ${times(500, (n) => `...f${n}`)} } ${times(500, (n) => `fragment f${n} on Query { a${n} }`)}`,
+      'too often',
+    ],
     ['repeated fields', `{ ${times(10_000, () => 'me { id }')} }`, '2000 fields'],
     [
       'fragments that double',
@@ -101,7 +111,8 @@ describe('with small limits', () => {
     tenantKeyRequestsPerSecond: 5,
     subscriptionsPerConnection: 2,
     bufferedUpdates: 50,
-    pendingPublishBytes: 100_000,
+    // One tenant may fill half.
+    pendingPublishBytes: 200_000,
   };
   const service = useService({ limits });
   const connect = () =>

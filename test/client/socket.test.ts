@@ -10,14 +10,16 @@ async function connect(signal?: AbortSignal) {
   server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   await once(server, 'listening');
   const client = new Hookwright({ url: `http://127.0.0.1:${server.address().port}`, key: 'any' });
-  const next = client.webhookUpdates({}, { signal }).next();
+  const updates = client.webhookUpdates({}, { signal });
+  const next = updates.next();
   const [socket] = await once(server, 'connection');
   await once(socket, 'message');
   async function accept() {
     socket.send('{"type":"connection_ack"}');
-    await once(socket, 'message');
+    const [message] = await once(socket, 'message');
+    return JSON.parse(message).id;
   }
-  return { next, socket, accept };
+  return { updates, next, socket, accept };
 }
 
 afterEach(() => {
@@ -46,4 +48,19 @@ test('a socket that has gone silent counts as lost', async () => {
   await accept();
   jest.advanceTimersByTime(60_000);
   await expect(next).rejects.toMatchObject({ code: 'NETWORK_ERROR', cause: { message: 'Nothing came for 60000 ms' } });
+});
+
+test('a loop that falls too far behind gets what had come, and then UPDATES_MISSED', async () => {
+  const { updates, next, socket, accept } = await connect();
+  const id = await accept();
+  const data = { webhookUpdated: { description: 'a'.repeat(1024 * 1024) } };
+  for (let n = 0; n < 70; n++) socket.send(JSON.stringify({ type: 'next', id, payload: { data } }));
+  await next;
+  await once(socket, 'close');
+  let count = 0;
+  const readRest = async () => {
+    while (!(await updates.next()).done) count++;
+  };
+  await expect(readRest()).rejects.toMatchObject({ code: 'UPDATES_MISSED' });
+  expect(count).toBe(64);
 });

@@ -6,10 +6,11 @@ import { Semaphore } from './semaphore.ts';
 const RUNS_STATEMENT = /^(find|exists|count|insert|update|upsert|delete)/;
 
 /**
- * The same pool, of which only `most` connections are used at once for single statements, and as many for transactions.
- * They are counted apart because a transaction may wait for a single statement.
+ * The same pool, of which just under half is used at once for single statements, and as much for transactions. So one
+ * connection is always left. They are counted apart because a transaction may wait for a single statement.
  */
-export function withConnectionLimit(db: Database, most: number): Database {
+export function withConnectionLimit(db: Database): Database {
+  const most = Math.max(1, Math.floor((db.source.options.poolSize! - 1) / 2));
   const statements = new Semaphore(most);
   const transactions = new Semaphore(most);
   const limited: Pick<Database, 'orm' | 'query' | 'transaction'> = {

@@ -30,10 +30,10 @@ export class Quota {
   readonly subscriptions: Counter;
 
   constructor(core: Core, { tenantId }: ApiKey) {
-    const { tenantApiBytes, tenantApiQueries, tenantApiRequests, tenantSockets, tenantSubscriptions } = core.limits;
+    const { tenantApiBytes, tenantApiRequests, tenantSockets, tenantSubscriptions } = core.limits;
     const counter = (most: number, things: string): Counter =>
       new Counter(tenantId === null ? Infinity : most, `A tenant may have ${most} ${things}.`);
-    this.core = withDatabase(core, withConnectionLimit(core.db, tenantApiQueries));
+    this.core = withDatabase(core, withConnectionLimit(core.db));
     this.requestBytes = new ByteBudget(tenantApiBytes, abandoned);
     this.answerBytes = new ByteBudget(tenantApiBytes, abandoned);
     this.requests = counter(tenantApiRequests, 'requests under way. Wait for their answers');
