@@ -114,7 +114,7 @@ async function replay({ core }: Call, policy: Policy, request: ReplayRequest): P
     }
     return true;
   });
-  const report = decisions.report();
+  const report = decisions.report(Math.min((result.cutShortAt ?? until)?.getTime() ?? nowMs, nowMs));
   keepFirstFaults(result.faults, report.faults);
   const { FAILING: failing, DISABLED: disabled, RECOVERED: recovered } = report.notices;
   return { ...report, ...result, notices: { failing, disabled, recovered } };
