@@ -7,6 +7,7 @@ import { Loaded } from '../ui/Loaded.tsx';
 import { Page, Section } from '../ui/Page.tsx';
 import { PauseSwitch } from './Pause.tsx';
 import { useSettings } from './settings.ts';
+import { UnconfirmedRetention } from './UnconfirmedRetention.tsx';
 
 export function SettingsPage(): ReactNode {
   return (
@@ -14,6 +15,7 @@ export function SettingsPage(): ReactNode {
       <Loaded query={useSettings()}>
         {({ settings: { isPaused, defaultPolicy } }) => (
           <Stack maw={720} gap="lg">
+            <UnconfirmedRetention />
             <Section title="Sending">
               <Paper p="md">
                 <PauseSwitch isPaused={isPaused} />

@@ -19,6 +19,8 @@ import { DeliveryActions } from './DeliveryActions.tsx';
 const WAITS = {
   ENABLE: 'Waiting for its webhook to be enabled.',
   CAPACITY: 'Being sent, or waiting for its turn.',
+  SERVICE_FAULT:
+    'A fault of this service keeps it from being sent. No attempt is spent, and it goes on once the operator has mended that.',
   EARLIER_EVENT: 'Waiting for an earlier event with the same ordering key.',
 };
 
@@ -34,6 +36,7 @@ function DeliveryView({ delivery, nowMs }: { delivery: Delivery; nowMs: number }
   const { canWrite, seesAllTenants } = useAccess();
   const { webhook, eventId } = delivery;
   const isLocked = useIsLocked(webhook);
+  const isFaulted = delivery.waitingFor === 'SERVICE_FAULT';
   const wait = waitInWords(delivery, nowMs);
   return (
     <Page
@@ -42,7 +45,11 @@ function DeliveryView({ delivery, nowMs }: { delivery: Delivery; nowMs: number }
       badge={<Status of={delivery.status} />}
       actions={canWrite && webhook.status !== 'DELETED' && <DeliveryActions delivery={delivery} />}
     >
-      {wait && <Alert role="status">{wait}</Alert>}
+      {wait && (
+        <Alert role="status" color={isFaulted ? 'orange' : undefined}>
+          {wait} {isFaulted && <div>{webhook.serviceFault}</div>}
+        </Alert>
+      )}
       {isLocked && <Alert color="orange">The operator has disabled its webhook, and only they can send to it.</Alert>}
       <Facts
         of={{

@@ -21,6 +21,7 @@ export const ReadDelivery = graphql(`
         url
         status
         disabledBy
+        serviceFault
       }
     }
   }

@@ -21,6 +21,7 @@ const ListNotices = graphql(
           message
           tenantId
           createdAt
+          whyNotMailed
           webhook {
             id
             url
@@ -42,7 +43,12 @@ const ListNotices = graphql(
 
 type Notice = ResultOf<typeof ListNotices>['page']['nodes'][number];
 
-function Message({ notice: { message, webhook, emails, createdAt } }: { notice: Notice }): ReactNode {
+const UNMAILED: Record<Named<'WhyNotMailed'>, string> = {
+  NO_MAIL_SERVER: 'Not mailed: the service has no mail server.',
+  NO_RECIPIENT: 'Not mailed: there was no address to send it to.',
+};
+
+function Message({ notice: { message, webhook, emails, whyNotMailed, createdAt } }: { notice: Notice }): ReactNode {
   return (
     <>
       <div>{webhook && <To href={`/webhooks/${webhook.id}`}>{withoutScheme(webhook.url)}</To>}</div>
@@ -50,6 +56,11 @@ function Message({ notice: { message, webhook, emails, createdAt } }: { notice: 
       <Text size="xs" c="dimmed" hiddenFrom="sm">
         <Time at={createdAt} />
       </Text>
+      {whyNotMailed && (
+        <Text size="xs" c="dimmed">
+          {UNMAILED[whyNotMailed]}
+        </Text>
+      )}
       {emails.map(({ address, status, error }, index) => (
         <Text key={index} size="xs" c="dimmed">
           Email to {address ?? 'a contact'}: {inWords(status).toLowerCase()} {error && `(${error})`}
@@ -65,7 +76,7 @@ export function NoticeTable({ filter }: { filter: Named<'NoticeFilter'> }): Reac
     <PagedTable
       list={useList(ListNotices, { filter })}
       columns={[
-        { title: 'Kind', width: 136, cell: ({ kind }) => <Status of={kind} /> },
+        { title: 'Kind', width: 176, cell: ({ kind }) => <Status of={kind} /> },
         { title: 'Notice', wraps: true, cell: (notice) => <Message notice={notice} /> },
         seesAllTenants && !filter.webhookId && tenantColumn,
         { title: 'Raised', width: 144, from: 'sm', cell: ({ createdAt }) => <Time at={createdAt} /> },

@@ -6,7 +6,13 @@ import { TimeFilter, timeRangeOf } from '../ui/TimeFilter.tsx';
 import { NoticeTable } from './NoticeTable.tsx';
 
 const WEBHOOK_KINDS = ['FAILING', 'DISABLED', 'RECOVERED', 'HALTED', 'FILTER_UNDECIDED'] as const;
-const ALL_KINDS = [...WEBHOOK_KINDS, 'MODULE_FAULT', 'SERVICE_FAULT', 'OUTBOX_REFUSED'] as const;
+const ALL_KINDS = [
+  ...WEBHOOK_KINDS,
+  'MODULE_FAULT',
+  'SERVICE_FAULT',
+  'OUTBOX_REFUSED',
+  'RETENTION_UNCONFIRMED',
+] as const;
 
 export function NoticesPage(): ReactNode {
   const { values } = useFilters();

@@ -10,6 +10,7 @@ const COLORS: Record<string, string> = {
   RUNNING: 'blue',
   ATTEMPTING: 'orange',
   FAILING: 'orange',
+  SERVICE_FAULT: 'orange',
   FAILED: 'red',
   DISABLED: 'red',
 };

@@ -8,7 +8,7 @@ import { ChangeButton } from '../ui/ChangeButton.tsx';
 import { hrefOfId, To } from '../ui/links.tsx';
 import { enable } from './changes.ts';
 import { Release } from './enabling.tsx';
-import type { Webhook } from './webhook.ts';
+import { shownStatus, type Webhook } from './webhook.ts';
 
 const LastAttempt = graphql(`
   query LastAttempt($webhookId: ID!) {
@@ -58,5 +58,13 @@ function Disabled({ webhook }: { webhook: Webhook }): ReactNode {
 /** What is wrong, and what to do about it. */
 export function Health({ webhook }: { webhook: Webhook }): ReactNode {
   if (webhook.status === 'DISABLED') return <Disabled webhook={webhook} />;
+  if (shownStatus(webhook) === 'SERVICE_FAULT') {
+    return (
+      <Alert color="orange" title="A fault of this service keeps requests from leaving">
+        <div>{webhook.serviceFault}</div>
+        Deliveries wait without spending attempts, and go on once the operator has mended it.
+      </Alert>
+    );
+  }
   return webhook.status === 'FAILING' && webhook.failingSince && <Failing webhook={webhook} />;
 }

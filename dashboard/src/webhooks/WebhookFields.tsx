@@ -48,7 +48,7 @@ export function WebhookFields({ form, children }: Props): ReactNode {
           <PolicySelect label="Policy" none="Inherited" {...field('policy')} />
           <TextInput
             label="Filter"
-            description="A CEL condition that an event must also meet."
+            description="A CEL condition that an event must also meet. If it cannot decide, the delivery fails unsent."
             placeholder="payload.total > 100"
             {...field('filter')}
           />

@@ -12,7 +12,7 @@ import { PageTabs } from '../ui/PageTabs.tsx';
 import { Status } from '../ui/Status.tsx';
 import { Health } from './Health.tsx';
 import { Recoveries } from './Recoveries.tsx';
-import { ReadWebhook } from './webhook.ts';
+import { ReadWebhook, shownStatus } from './webhook.ts';
 import { WebhookActions } from './WebhookActions.tsx';
 import { WebhookFacts } from './WebhookFacts.tsx';
 
@@ -30,7 +30,7 @@ export function WebhookPage(): ReactNode {
             title={webhook.url}
             about={webhook.description}
             parent={{ title: 'Webhooks', href: '/webhooks' }}
-            badge={<Status of={webhook.status} />}
+            badge={<Status of={shownStatus(webhook)} />}
             actions={canWrite && webhook.status !== 'DELETED' && <WebhookActions webhook={webhook} />}
           >
             <Health webhook={webhook} />

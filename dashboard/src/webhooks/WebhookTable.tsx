@@ -7,7 +7,7 @@ import { PagedTable } from '../ui/DataTable.tsx';
 import { tenantColumn } from '../ui/links.tsx';
 import { Status } from '../ui/Status.tsx';
 import { Time } from '../ui/Time.tsx';
-import { eventsInWords } from './webhook.ts';
+import { eventsInWords, shownStatus } from './webhook.ts';
 
 const ListWebhooks = graphql(
   `
@@ -21,6 +21,7 @@ const ListWebhooks = graphql(
           status
           subscribedEvents
           failingSince
+          serviceFault
         }
         pageInfo {
           ...PageEnd
@@ -40,7 +41,7 @@ export function WebhookTable({ filter, empty }: { filter: Named<'WebhookFilter'>
       empty={empty}
       columns={[
         { title: 'URL', cell: ({ url }) => withoutScheme(url) },
-        { title: 'Status', width: 96, cell: ({ status }) => <Status of={status} /> },
+        { title: 'Status', width: 120, cell: (webhook) => <Status of={shownStatus(webhook)} /> },
         seesAllTenants && !filter.tenantId && tenantColumn,
         { title: 'Description', width: 190, from: 'lg', cell: ({ description }) => description || NONE },
         { title: 'Events', width: 170, from: 'md', cell: ({ subscribedEvents }) => eventsInWords(subscribedEvents) },

@@ -20,6 +20,7 @@ export const ReadWebhook = graphql(`
       publicKey
       policyName
       failingSince
+      serviceFault
       disabledAt
       disabledBy
       disabledReason
@@ -39,6 +40,11 @@ export const ReadWebhook = graphql(`
 `);
 
 export type Webhook = NonNullable<ResultOf<typeof ReadWebhook>['webhook']>;
+
+/** An enabled webhook that the service cannot send to must not look healthy. */
+export function shownStatus({ status, serviceFault }: Pick<Webhook, 'status' | 'serviceFault'>): string {
+  return serviceFault && (status === 'ACTIVE' || status === 'FAILING') ? 'SERVICE_FAULT' : status;
+}
 
 export function eventsInWords(patterns: string[]): string {
   return patterns.includes('*') ? 'All events' : patterns.join(', ');
