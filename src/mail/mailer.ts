@@ -22,6 +22,12 @@ export interface Mailer {
   send(address: string, facts: Facts, signal?: AbortSignal): Promise<Pick<Mail, 'status' | 'error'>>;
 }
 
+function explain(error: unknown): string {
+  const lacksTls = (error as { command?: string }).command === 'STARTTLS';
+  const cure = 'A login is sent only over TLS: use smtps://, or a port that offers STARTTLS. ';
+  return (lacksTls ? cure : '') + messageOf(error);
+}
+
 /** Null when no mail server is set. It keeps no connection open between mails. */
 export function openMailer({ smtpUrl, mailFrom, publicUrl }: MailSettings, withinMs = SEND_WITHIN_MS): Mailer | null {
   if (!smtpUrl) return null;
@@ -42,7 +48,7 @@ export function openMailer({ smtpUrl, mailFrom, publicUrl }: MailSettings, withi
         });
         return { status: 'SENT', error: null };
       } catch (error) {
-        const text = messageOf(cut.signal.reason ?? error)
+        const text = explain(cut.signal.reason ?? error)
           .slice(0, MAX_ERROR_CHARS)
           .replaceAll('\0', '')
           .toWellFormed();

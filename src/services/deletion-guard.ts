@@ -81,5 +81,3 @@ export async function moveRetention(session: Session, moves: Move[], confirmDele
   );
   await changeLifetimes(session, changes, confirmDeletion);
 }
-
-export const refuseDeletion = moveRetention;

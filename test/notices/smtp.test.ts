@@ -75,6 +75,10 @@ test('a server without STARTTLS hears the password only on loopback, whatever th
     const url = `smtp://user:hunter2@127.0.0.1:${port}?ignoreTLS=true&requireTLS=false&opportunisticTLS=true`;
     const asIfRemote = { ...connectionTo(url.replace('127.0.0.1', 'mail.example.com')), url };
     await expect(createTransport(asIfRemote).verify()).rejects.toThrow('STARTTLS');
+    expect(await send(`smtp://user:hunter2@127.0.0.1:${port}?requireTLS=true`)).toEqual({
+      status: 'WAITING',
+      error: expect.stringContaining('use smtps://'),
+    });
     expect(passwords).toEqual([]);
     expect(await send(url)).toEqual({ status: 'SENT', error: null });
     expect(passwords).toEqual(['hunter2']);

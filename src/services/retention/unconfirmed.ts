@@ -11,7 +11,8 @@ import { DAY_MS } from './sweep.ts';
 export function adoptRetention(core: Core): Promise<void> {
   return core.db.transaction(async (session) => {
     await lockRetention(session);
-    const changes = await findUnrecordedChanges(session, await core.policies.hold(session, 'shared'), 'all');
+    // Alone, so that no webhook is given another policy between this reading and the writing.
+    const changes = await findUnrecordedChanges(session, await core.policies.hold(session, 'alone'), 'all');
     const deletion = await findDeletion(session, changes);
     if (!deletion) return changeLifetimes(session, changes, true);
 
