@@ -1,7 +1,7 @@
-import { isIPv4 } from 'node:net';
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { SetupError } from '../base/errors.ts';
+import { isLoopback } from '../base/hosts.ts';
 import { DEFAULT_LIMITS } from '../base/limits.ts';
 import { LOOPBACK_NETWORKS } from '../transport/index.ts';
 import { configSchema, MAKE_A_KEY, VARIABLES, type Config } from './schema.ts';
@@ -79,8 +79,4 @@ function conflicts(config: Config, dev: boolean, nameOf: NameOf): string[] {
     problems.push(`${nameOf('host')}: must be a loopback address with --dev; use 127.0.0.1, or leave out --dev.`);
   }
   return problems;
-}
-
-function isLoopback(host: string): boolean {
-  return host === 'localhost' || host === '::1' || (isIPv4(host) && host.startsWith('127.'));
 }

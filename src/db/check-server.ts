@@ -3,7 +3,7 @@ import { PostgresClient } from './client.ts';
 import { CONNECT_TIMEOUT_MS, connectionOptions } from './connection.ts';
 import { isOutOfConnections } from './faults.ts';
 
-export const OLDEST_POSTGRES = 14;
+const OLDEST_POSTGRES = 14;
 
 /** On a busy pooler, one look could by chance find each client on a server connection of its own. */
 const POOLER_LOOKS = 5;

@@ -87,7 +87,9 @@ async function checkDisk(dataDir: string): Promise<Verdict> {
 
 async function checkMail(smtpUrl: string): Promise<Verdict> {
   const { createTransport } = await import('nodemailer');
-  await createTransport({ url: smtpUrl, connectionTimeout: 5000, greetingTimeout: 5000, socketTimeout: 5000 }).verify();
+  const { connectionTo } = await import('../../mail/connection.ts');
+  const timeouts = { connectionTimeout: 5000, greetingTimeout: 5000, socketTimeout: 5000 };
+  await createTransport({ ...connectionTo(smtpUrl), ...timeouts }).verify();
   return ok('The mail server accepts us');
 }
 
