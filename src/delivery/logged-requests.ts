@@ -22,8 +22,8 @@ export async function requestHeadersOf(core: Core, attempts: readonly Attempt[])
 }
 
 interface PayloadReader {
-  /** Is told the payloads' size first, and throws if that is too much to load. */
-  reserve(bytes: number): void;
+  /** Is told the payloads' size first, and rejects if that is too much to load. */
+  reserve(bytes: number): Promise<void>;
   /** Gives a payload as this reader may see it. */
   show(type: string, payload: string): string;
 }

@@ -1,7 +1,7 @@
 import type { Page, PageRequest } from '../base/pages.ts';
 import { requestBodiesOf, requestHeadersOf } from '../delivery/index.ts';
 import { Attempt } from '../entities/attempt.ts';
-import { spend } from './answer-size.ts';
+import { reserve } from './answer-size.ts';
 import { batched } from './batching.ts';
 import type { Call } from './call.ts';
 import type { TimeRange } from './conditions.ts';
@@ -59,7 +59,7 @@ export async function lastAttemptOf(call: Call, deliveryId: string): Promise<Att
 export const sentHeaders = batched(({ core }, attempts: readonly Attempt[]) => requestHeadersOf(core, attempts));
 export const sentBody = batched((call, attempts: readonly Attempt[]) =>
   requestBodiesOf(call.core, attempts, {
-    reserve: (bytes) => spend(call, 'loadedBytes', bytes),
+    reserve: (bytes) => reserve(call, bytes),
     show: (type, payload) => shownPayload(call, type, payload),
   }),
 );
