@@ -65,7 +65,9 @@ test('two relays import each row once, in the order of writing', async () => {
       const statement = `select hookwright.publish('a', n::text, $1, null, 'k') as id from generate_series(1, $2) n`;
       written.push(...(await sql(statement, [tenantId, count])));
     }
-    await eventually(async () => expect(await sql('select from hookwright.outbox')).toEqual([]));
+    await eventually(async () =>
+      expect(await sql('select from hookwright.outbox union all select from hookwright.deferred_event')).toEqual([]),
+    );
     expect(await sql('select id from hookwright.event where tenant_id = $1 order by position', [tenantId])).toEqual(
       written,
     );
