@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { snakeCase } from 'typeorm/util/StringUtils.js';
 
-const { TEXT, INT4, INT8, BOOL, TIMESTAMPTZ } = pg.types.builtins;
+const { TEXT, INT4, INT8, BOOL, TIMESTAMPTZ }: Record<keyof typeof pg.types.builtins, number> = pg.types.builtins;
 const POSTGRES_EPOCH_MS = Date.UTC(2000, 0, 1);
 
 interface Codec {

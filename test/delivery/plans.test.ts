@@ -21,7 +21,7 @@ const STATEMENTS = [
   [FIND_ORIGINALS, ['delivery_event_id_idx', 'event_idempotency']],
   [READ_READY, ['due_order', 'due_ready', 'event_pkey', 'recovering_key_pkey', 'recovery_scanning']],
   [READ_PAYLOADS, ['event_pkey']],
-  [READ_FIXED_PARTS, ['delivery_pkey']],
+  [READ_FIXED_PARTS, ['delivery_pkey', 'event_pkey']],
   [FORM_BATCH, ['due_pkey']],
   [READ_BATCH, ['batch_pkey', 'due_pkey', 'event_pkey']],
   [LOCK_STANDINGS, ['webhook_pkey', 'worker_pkey']],

@@ -426,7 +426,7 @@ export type DeliveryStatus =
   | 'ATTEMPTING'
   /** The receiver answered with a status from 200 to 299. */
   | 'DELIVERED'
-  /** Given up or halted. Its last attempt says why. */
+  /** Given up, halted, or left undecided by its filter. Its last attempt says why. */
   | 'FAILED';
 
 /** A URL that receives the events of one tenant. */
@@ -471,6 +471,8 @@ export type Webhook = {
   url: Scalars['String']['output'];
   /** Why it was disabled. */
   disabledReason: Maybe<Scalars['String']['output']>;
+  /** A fault of this service that keeps it from being sent to, in words. */
+  serviceFault: Maybe<Scalars['String']['output']>;
   /** When its open incident began. */
   failingSince: Maybe<Scalars['DateTime']['output']>;
   /** Its custom headers, with their values masked. */
@@ -543,7 +545,7 @@ export type Policy = {
   problems: Array<Scalars['String']['output']>;
   /** Complete, with everything inherited filled in. Needs ADMIN. */
   definition: Scalars['JSONText']['output'];
-  /** The attempts made, before jitter, for a receiver that always answers 500. */
+  /** The attempts made, before jitter, for a failure that the policy retries. */
   schedule: Array<ScheduledAttempt>;
 };
 
@@ -731,7 +733,7 @@ export type WhyNot = {
 export type WhyNotReason =
   /** It has. `at` is when. */
   | 'DELIVERED'
-  /** Its delivery was given up or halted. `at` is when. */
+  /** Its delivery was given up or halted, or its filter could not decide. `at` is when. */
   | 'FAILED'
   /** It did not arrive, and retention has removed its delivery. */
   | 'REMOVED'
@@ -743,7 +745,7 @@ export type WhyNotReason =
   | 'NOT_SUBSCRIBED'
   /** The webhook's filter does not accept the event. */
   | 'FILTERED_OUT'
-  /** It was never queued, although today's settings would queue it. */
+  /** It was never queued, although today's settings do not rule it out. */
   | 'NOT_QUEUED'
   /** The webhook is disabled. `at` is since when. */
   | 'DISABLED'
@@ -836,8 +838,6 @@ export type Notice = {
   id: Scalars['ID']['output'];
   /** What it is about. */
   kind: NoticeKind;
-  /** What happened, in a few sentences. */
-  message: Scalars['String']['output'];
   /** The tenant that it concerns. Null: the operator alone. */
   tenantId: Maybe<Scalars['ID']['output']>;
   /** The webhook that it concerns. */
@@ -846,11 +846,15 @@ export type Notice = {
   haltedCount: Maybe<Scalars['Int']['output']>;
   /** Whether its emails and operational events have been queued. */
   isDispatched: Scalars['Boolean']['output'];
+  /** Why no email was queued for it. */
+  whyNotMailed: Maybe<WhyNotMailed>;
   /** When it was raised. */
   createdAt: Scalars['DateTime']['output'];
+  /** What happened, in a few sentences. */
+  message: Scalars['String']['output'];
   /** The webhook that it concerns. */
   webhook: Maybe<Webhook>;
-  /** One for each recipient. None if there was no recipient or no mail server. */
+  /** One for each recipient. If there is none, see `whyNotMailed`. */
   emails: Array<NoticeEmail>;
 };
 
@@ -871,11 +875,20 @@ export type NoticeKind =
   /** A lasting fault of the service, such as a signer that throws, keeps requests from leaving. */
   | 'SERVICE_FAULT'
   /** A row of an outbox could not be published. */
-  | 'OUTBOX_REFUSED';
+  | 'OUTBOX_REFUSED'
+  /** The config file shortens retention, which waits for `confirmRetention`. */
+  | 'RETENTION_UNCONFIRMED';
+
+/** Why a notice has no email. */
+export type WhyNotMailed =
+  /** No mail server was set. The operator sets one with HOOKWRIGHT_SMTP_URL. */
+  | 'NO_MAIL_SERVER'
+  /** The webhook had no `notifyEmails`, and neither its tenant nor `_operator` had `contacts`. */
+  | 'NO_RECIPIENT';
 
 /** The email of a notice to one recipient. */
 export type NoticeEmail = {
-  /** The recipient. Without ADMIN, null for one of the tenant's contacts. */
+  /** The recipient. Without ADMIN, null for a contact of the tenant or operator. */
   address: Maybe<Scalars['String']['output']>;
   /** How it went. */
   status: EmailStatus;
@@ -1089,6 +1102,8 @@ export type Settings = {
   isPaused: Scalars['Boolean']['output'];
   /** The name of the policy for every tenant and webhook that has none of its own. */
   defaultPolicy: Scalars['String']['output'];
+  /** What the configured retention would delete sooner. It waits for `confirmRetention`. */
+  unconfirmedRetention: Maybe<Scalars['String']['output']>;
 };
 
 /** What a policy does with a scripted receiver. */
@@ -1442,6 +1457,8 @@ export type Mutation = {
   pauseSending: Settings;
   /** Ends a pause, and sends what has waited. Needs ADMIN. */
   resumeSending: Settings;
+  /** Puts in force a shorter retention from the config file. False if there was none. Needs ADMIN. */
+  confirmRetention: Scalars['Boolean']['output'];
   /** Makes a tenant or changes its settings. `assignPolicy` sets its policy. Needs ADMIN. */
   saveTenant: Tenant;
   /** Stops a tenant's keys and webhooks at once, and then removes it with all its data. This cannot be undone. Needs ADMIN. */
@@ -1584,6 +1601,11 @@ export type MutationrecoverArgs = {
 /** Changing. A refusal is a top-level error, and changes nothing. */
 export type MutationcancelRecoveryArgs = {
   id: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationconfirmRetentionArgs = {
+  confirmDeletion?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 /** Changing. A refusal is a top-level error, and changes nothing. */

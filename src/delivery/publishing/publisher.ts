@@ -130,11 +130,6 @@ export class Publisher {
     );
   }
 
-  async storeFirst(session: Session, calls: NewEvent[][]): Promise<NewEvent[][]> {
-    await this.storeOrDefer(session, calls.flat());
-    return calls;
-  }
-
   private async plan(session: Session, publications: Publication[]): Promise<{ plan: Plan; results: Results }> {
     const keyed = publications.flatMap(({ events }) => events.filter(({ idempotencyKey }) => idempotencyKey !== null));
     const plan = new Plan(this.core, await findOriginals(session, keyed));

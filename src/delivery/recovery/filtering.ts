@@ -40,9 +40,3 @@ export async function judgeFirst(
     count: verdicts.size === 0 ? eventIds.length : eventIds.findLastIndex((id) => verdicts.has(id)) + 1,
   };
 }
-
-/** The ids of the events that the webhook's filter accepts. */
-export async function passing(webhook: Filtered, events: StoredEvent[]): Promise<Set<string>> {
-  const verdicts = await judgeEvents(webhook, events);
-  return new Set([...verdicts].filter(([, { matches }]) => matches).map(([id]) => id));
-}
