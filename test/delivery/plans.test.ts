@@ -66,6 +66,18 @@ function scansOf(plan) {
   return [...own, ...(plan.Plans ?? []).flatMap(scansOf)];
 }
 
+/** EXPLAIN's own option for a generic plan is newer than the oldest Postgres that is supported. */
+function explain(text: string) {
+  const count = Math.max(0, ...[...text.matchAll(/\$(\d+)/g)].map(([, number]) => Number(number)));
+  const values = count > 0 ? `(${Array(count).fill('null')})` : '';
+  return db.transaction(async (session) => {
+    await session.query(`prepare explained as ${text}`);
+    const rows = await session.query(`explain (format json) execute explained ${values}`);
+    await session.query('deallocate explained');
+    return rows;
+  });
+}
+
 describe.each([
   ['never used', []],
   ['analysed while empty', ['vacuum analyze']],
@@ -78,7 +90,7 @@ describe.each([
   });
 
   test.each(STATEMENTS)('$name reaches its tables through the intended indexes', async ({ text, indexes }) => {
-    const [row] = await db.query(`explain (generic_plan, format json) ${text}`);
+    const [row] = await explain(text);
     expect([...new Set(scansOf(row['QUERY PLAN'][0].Plan))].sort()).toEqual(indexes);
   });
 });
