@@ -44,3 +44,8 @@ export function meterCpu(pids: Record<string, number>): () => Figures {
 export function peakMemoryMb(pid: number): number {
   return Number(/VmHWM:\s*(\d+)/.exec(read(pid, 'status'))?.[1]) / 1024;
 }
+
+/** What it has resident now. */
+export function memoryMb(pid: number): number {
+  return Number(/VmRSS:\s*(\d+)/.exec(read(pid, 'status'))?.[1]) / 1024;
+}

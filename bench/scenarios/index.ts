@@ -4,6 +4,7 @@ import { failures } from './failures.ts';
 import { features } from './features.ts';
 import { latency } from './latency.ts';
 import { memory } from './memory.ts';
+import { neighbour } from './neighbour.ts';
 import { pages } from './pages.ts';
 import { publishing } from './publishing.ts';
 import { queries } from './queries.ts';
@@ -16,6 +17,7 @@ export const SCENARIOS: Scenario[] = [
   ...failures,
   ...queries,
   crowded,
+  neighbour,
   ...memory,
   ...features,
   ...pages,

@@ -16,7 +16,3 @@ export function payloadIn(table: PayloadTable): (call: Call, row: { id: string; 
   });
   return async (call, { id, payload }) => payload ?? found(await load(call, id), 'event').payload;
 }
-
-export function spend(call: Call, _on: 'loadedBytes', bytes: number): Promise<void> {
-  return reserve(call, bytes);
-}
