@@ -2,16 +2,12 @@ import { distinct } from '../base/collections.ts';
 import type { Outcome } from '../base/outcome.ts';
 import { MASK, secretsInUrl } from '../base/url-secrets.ts';
 import type { Destination } from './destination.ts';
-import { CUT_ESCAPE, decode, ESCAPINGS, sourceOffsets } from './escapes.ts';
+import { decode, ESCAPINGS, sourceOffsets } from './escapes.ts';
+import { LEAST_CHARS, SecretFinder, type Span } from './secret-finder.ts';
 
-/** Shorter text turns up in responses by chance, and masking it would show what it is. */
-const LEAST_CHARS = 6;
-/** A cut-off secret is known by this much of its start. Comparing all of it could take quadratic time. */
-const START_CHARS = 32;
 /** They name media types, which most responses repeat. */
 const NOT_SECRET = new Set(['accept', 'content-type']);
 
-type Span = [start: number, end: number];
 type Echo = Pick<Outcome, 'headers' | 'body' | 'error'>;
 export type EchoMask = <Logged extends Echo>(logged: Logged) => Logged;
 
@@ -28,43 +24,21 @@ export function secretsInHeaders(headers: Readonly<Record<string, string>>): str
   return Object.entries(headers).flatMap(([name, value]) => (NOT_SECRET.has(name.toLowerCase()) ? [] : partsOf(value)));
 }
 
-/** The log keeps only the start of a long text, which may therefore end in the middle of a secret. Gives where, or -1. */
-function findCutSecret(text: string, secret: string): number {
-  const least = secret.slice(0, LEAST_CHARS);
-  for (let at = text.indexOf(least, text.length - secret.length + 1); at >= 0; at = text.indexOf(least, at + 1)) {
-    if (secret.startsWith(text.slice(at, at + START_CHARS))) return at;
-  }
-  return -1;
-}
-
-function findPlain(text: string, secrets: string[]): Span[] {
-  const spans: Span[] = [];
-  const withoutCutEscape = text.replace(CUT_ESCAPE, '');
-  for (const secret of secrets) {
-    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
-      spans.push([at, at + secret.length]);
-    }
-    const cutAt = findCutSecret(withoutCutEscape, secret);
-    if (cutAt >= 0) spans.push([cutAt, text.length]);
-  }
-  return spans;
-}
-
 /** Encoders differ in what they escape and how, so the text is decoded, rather than each secret encoded. */
-function find(text: string, secrets: string[], escapings = ESCAPINGS): Span[] {
+function find(text: string, finder: SecretFinder, escapings = ESCAPINGS): Span[] {
   const escaped = escapings.flatMap((escaping, index) => {
     const decoded = decode(text, escaping);
-    const spans = decoded === text ? [] : find(decoded, secrets, escapings.slice(index + 1));
+    const spans = decoded === text ? [] : find(decoded, finder, escapings.slice(index + 1));
     const offsets = spans.length > 0 ? sourceOffsets(text, escaping) : [];
     return spans.map(([start, end]): Span => [offsets[start]!, offsets[end]!]);
   });
-  return findPlain(text, secrets).concat(escaped);
+  return finder.find(text).concat(escaped);
 }
 
-function maskIn(text: string, secrets: string[]): string {
+function maskIn(text: string, finder: SecretFinder): string {
   let masked = '';
   let at = 0;
-  for (const [start, end] of find(text, secrets).sort(([one], [other]) => one - other)) {
+  for (const [start, end] of find(text, finder).sort(([one], [other]) => one - other)) {
     if (start >= at) masked += text.slice(at, start) + MASK;
     at = Math.max(at, end);
   }
@@ -77,7 +51,8 @@ export function echoMask(given: string[]): EchoMask {
   // A form spells a space as a plus.
   const secrets = distinct(long.flatMap((secret) => [secret, secret.replaceAll(' ', '+')]));
   if (secrets.length === 0) return (logged) => logged;
-  const mask = (text: string): string => (text.length < LEAST_CHARS ? text : maskIn(text, secrets));
+  const finder = new SecretFinder(secrets);
+  const mask = (text: string): string => (text.length < LEAST_CHARS ? text : maskIn(text, finder));
   return (logged) => {
     const { body, error, headers } = logged;
     const masked = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, mask(value)]));

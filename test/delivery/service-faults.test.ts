@@ -53,16 +53,24 @@ describe("a signer's headers", () => {
   });
 
   test('that an earlier version logged in clear are masked by the migration', async () => {
-    const hook = await service.hook();
+    const hook = await service.hook((_, response) => void response.end(`got ${TOKEN}.`));
     await service.api.publish(hook.tenantId);
     await reaches(service, hook, 'DELIVERED');
-    const stored = { 'webhook-signature': 'v1,abc', authorization: TOKEN, 'webhook-timestamp': '1', 'x-key': MASK };
+    const stored = {
+      'webhook-signature': 'v1,abc',
+      authorization: `Bearer ${TOKEN}`,
+      'webhook-timestamp': '1',
+      'x-key': MASK,
+    };
     await service.core.db.transaction(async (session) => {
       await session.query('update attempt set request_headers = $2 where webhook_id = $1', [hook.id, stored]);
       await session.query('alter table lane drop fault');
       await new ownFaults().up(session.orm.queryRunner);
     });
-    expect((await lastAttemptOf(hook)).headers).toMatchObject({ ...stored, authorization: MASK });
+    expect(await lastAttemptOf(hook)).toMatchObject({
+      headers: { ...stored, authorization: MASK },
+      body: `got ${MASK}.`,
+    });
   });
 });
 

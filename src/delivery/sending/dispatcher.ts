@@ -15,7 +15,7 @@ const BYTES_PER_UNIT = 32_768;
 /** How much of one tenant's requests may be waiting for the database, whose connections all tenants share. */
 const MOST_LOADING_UNITS = 128;
 /** A batch takes a statement of its own, however small it is. */
-const LEAST_BATCH_LOADING_UNITS = 32;
+const LEAST_BATCH_LOADING_UNITS = 16;
 
 function bytesOf(rows: Due[]): number {
   return rows.reduce((bytes, row) => bytes + row.payloadBytes, 0);
