@@ -19,8 +19,7 @@ import { DeliveryActions } from './DeliveryActions.tsx';
 const WAITS = {
   ENABLE: 'Waiting for its webhook to be enabled.',
   CAPACITY: 'Being sent, or waiting for its turn.',
-  SERVICE_FAULT:
-    'A fault of this service keeps it from being sent. No attempt is spent, and it goes on once the operator has mended that.',
+  SERVICE_FAULT: 'A fault of this service keeps it from being sent.',
   EARLIER_EVENT: 'Waiting for an earlier event with the same ordering key.',
 };
 
@@ -47,7 +46,7 @@ function DeliveryView({ delivery, nowMs }: { delivery: Delivery; nowMs: number }
     >
       {wait && (
         <Alert role="status" color={isFaulted ? 'orange' : undefined}>
-          {wait} {isFaulted && <div>{webhook.serviceFault}</div>}
+          {wait} {isFaulted && webhook.serviceFault}
         </Alert>
       )}
       {isLocked && <Alert color="orange">The operator has disabled its webhook, and only they can send to it.</Alert>}

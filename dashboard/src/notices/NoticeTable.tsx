@@ -48,13 +48,17 @@ const UNMAILED: Record<Named<'WhyNotMailed'>, string> = {
   NO_RECIPIENT: 'Not mailed: there was no address to send it to.',
 };
 
-function Message({ notice: { message, webhook, emails, whyNotMailed, createdAt } }: { notice: Notice }): ReactNode {
+function Message({
+  notice: { kind, message, webhook, emails, whyNotMailed, createdAt },
+}: {
+  notice: Notice;
+}): ReactNode {
   return (
     <>
       <div>{webhook && <To href={`/webhooks/${webhook.id}`}>{withoutScheme(webhook.url)}</To>}</div>
       {message}
       <Text size="xs" c="dimmed" hiddenFrom="sm">
-        <Time at={createdAt} />
+        {inWords(kind)} · <Time at={createdAt} />
       </Text>
       {whyNotMailed && (
         <Text size="xs" c="dimmed">
@@ -76,7 +80,7 @@ export function NoticeTable({ filter }: { filter: Named<'NoticeFilter'> }): Reac
     <PagedTable
       list={useList(ListNotices, { filter })}
       columns={[
-        { title: 'Kind', width: 176, cell: ({ kind }) => <Status of={kind} /> },
+        { title: 'Kind', width: 184, from: 'sm', cell: ({ kind }) => <Status of={kind} /> },
         { title: 'Notice', wraps: true, cell: (notice) => <Message notice={notice} /> },
         seesAllTenants && !filter.webhookId && tenantColumn,
         { title: 'Raised', width: 144, from: 'sm', cell: ({ createdAt }) => <Time at={createdAt} /> },

@@ -61,8 +61,7 @@ export function Health({ webhook }: { webhook: Webhook }): ReactNode {
   if (shownStatus(webhook) === 'SERVICE_FAULT') {
     return (
       <Alert color="orange" title="A fault of this service keeps requests from leaving">
-        <div>{webhook.serviceFault}</div>
-        Deliveries wait without spending attempts, and go on once the operator has mended it.
+        {webhook.serviceFault}
       </Alert>
     );
   }
