@@ -8,7 +8,7 @@ import {
 } from '@apollo/server/plugin/disabled';
 import { fastifyApolloHandler } from '@as-integrations/fastify';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { getOperationAST, GraphQLError, OperationTypeNode } from 'graphql';
+import { getOperationAST, GraphQLError, OperationTypeNode, type DocumentNode } from 'graphql';
 import { Refusal } from '../base/errors.ts';
 import type { Core } from '../delivery/index.ts';
 import { schema } from '../resolvers/index.ts';
@@ -22,7 +22,6 @@ import { documentCache, EXECUTION_OPTIONS, type OperationLimits } from './operat
 
 /** A shorter document is quick to validate, however it is written. */
 const COSTLY_QUERY_CHARS = 512;
-const STREAMED_FROM_BYTES = 256 * 1024;
 /** An answer that nobody reads keeps its tenant's other large answers waiting. */
 const STALLED_AFTER_MS = 30_000;
 
@@ -64,8 +63,9 @@ export async function serveGraphQL(app: FastifyInstance, core: Core, limits: Ope
 
   async function contextOf(request: FastifyRequest): Promise<Call> {
     const { query, variables, operationName } = (request.body ?? {}) as Record<string, unknown>;
+    let document: DocumentNode | null;
     try {
-      const document = typeof query === 'string' && query ? limits.parse(query, variables) : null;
+      document = typeof query === 'string' && query ? limits.parse(query, variables) : null;
       if (
         document &&
         getOperationAST(document, operationName as string)?.operation === OperationTypeNode.SUBSCRIPTION
@@ -77,7 +77,9 @@ export async function serveGraphQL(app: FastifyInstance, core: Core, limits: Ope
       const { message, source, positions } = error as GraphQLError;
       throw new GraphQLError(message, { source, positions, extensions: { code, http: { status: 400 } } });
     }
-    return callOf(request);
+    const call = callOf(request);
+    const room = document && call.answer!.reserveFields(limits.costOf(document));
+    return room ? room.then(() => call) : call;
   }
 
   const handle = fastifyApolloHandler(apollo, { context: contextOf });
@@ -88,7 +90,7 @@ export async function serveGraphQL(app: FastifyInstance, core: Core, limits: Ope
       const { query } = (request.body ?? {}) as Record<string, unknown>;
       const isCostly = typeof query === 'string' && query.length > COSTLY_QUERY_CHARS;
       const result = await admissionOf(request).run(isCostly, async () => handle.call(scope, request, reply));
-      if (call.answer!.textBytes < STREAMED_FROM_BYTES) return JSON.stringify(result ?? null);
+      if (!call.answer!.isLarge) return JSON.stringify(result ?? null);
       reply.raw.setTimeout(STALLED_AFTER_MS, () => reply.raw.destroy());
       return reply.send(streamJson(result, quotaOf(call).throttle));
     });

@@ -58,8 +58,9 @@ function createServer(core: Core, limits: OperationLimits): Server<Peer> {
     }
     const call = await admit(peer);
     const { query, operationName, variables } = payload;
-    operations.set(call, (message.operation = new SocketOperation(call, query, message.bytes)));
     const document = limits.parse(query, variables);
+    message.operation = new SocketOperation(call, query, limits.costOf(document), message.bytes);
+    operations.set(call, message.operation);
     const errors = validate(schema, document);
     if (errors.length > 0) return errors;
     return {

@@ -66,7 +66,9 @@ class Measure {
 
   constructor(private readonly limits: Limits) {}
 
-  check({ definitions }: DocumentNode): void {
+  /** Returns the cost of its costliest operation. */
+  check({ definitions }: DocumentNode): number {
+    let most = 0;
     const { queryCost } = this.limits;
     const fragments = definitions.filter((node) => node.kind === Kind.FRAGMENT_DEFINITION);
     for (const { name, selectionSet } of fragments) this.fragments.set(name.value, selectionSet);
@@ -74,6 +76,7 @@ class Measure {
       this.aliases = 0;
       this.repeats.clear();
       const cost = this.costOf(operation.selectionSet, { ...ROOT, pageSize: DEFAULT_PAGE_SIZE });
+      most = Math.max(most, cost);
       if (cost > queryCost)
         refuse(`could return ${cost} fields, and the limit is ${queryCost}. Lower "first" on its lists.`);
     }
@@ -83,6 +86,7 @@ class Measure {
         this.costOf(selectionSet, { ...ROOT, path: name.value });
     }
     if (this.comparisons > MAX_COMPARISONS) refuse('repeats the same fields or fragments too often. Select each once.');
+    return most;
   }
 
   private costOf(set: SelectionSetNode | undefined, place: Place): number {
@@ -129,6 +133,7 @@ class Measure {
 /** Refuses operations that are too large, before validation or execution can spend time on them. */
 export class OperationLimits {
   private readonly passed = documentCache();
+  private readonly costs = new WeakMap<DocumentNode, number>();
 
   constructor(private readonly limits: Limits) {}
 
@@ -140,12 +145,17 @@ export class OperationLimits {
     return document;
   }
 
+  /** Of a document that `parse` gave: about the number of fields that it could return. */
+  costOf(document: DocumentNode): number {
+    return this.costs.get(document)!;
+  }
+
   private measure(query: string): DocumentNode {
     try {
       if (query.split(/\r\n?|\n/, MAX_LINES + 1).length > MAX_LINES)
         refuse(`has more than ${MAX_LINES} lines. Use variables.`);
       const document = parse(query, { maxTokens: MAX_TOKENS });
-      new Measure(this.limits).check(document);
+      this.costs.set(document, new Measure(this.limits).check(document));
       return document;
     } catch (error) {
       if (error instanceof RangeError)

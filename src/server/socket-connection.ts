@@ -6,6 +6,8 @@ import type { Quota } from '../services/quotas/quota.ts';
 import { SMALL_REQUEST_BYTES } from './json-limits.ts';
 
 const PING_EVERY_MS = 12_000;
+/** A large message holds its tenant's room while it arrives, so it gets about as long as an HTTP request does. */
+const MOST_PINGS_PER_MESSAGE = 5;
 /** Of a short frame from a client. */
 const FRAME_HEADER_BYTES = 6;
 
@@ -16,6 +18,7 @@ export class SocketConnection {
   /** What has come of the message that is now arriving or, while there is no quota, of all messages. */
   private arrivedBytes = 0;
   private arriving?: Hold;
+  private pingsWhileArriving = 0;
   private pauses = 0;
 
   constructor(
@@ -66,7 +69,7 @@ export class SocketConnection {
     const { quota, queue, arriving: hold } = this;
     if (!quota) return this.handle(message);
     this.arriving = undefined;
-    this.arrivedBytes = 0;
+    this.arrivedBytes = this.pingsWhileArriving = 0;
     if (queue.push({ message, hold }) === 1) void this.pauseFor(this.handleQueue(quota));
   }
 
@@ -97,6 +100,7 @@ export class SocketConnection {
     const { webSocket, socket } = this;
     let awaited: string | null = null;
     const timer = setInterval(() => {
+      if (this.arriving && ++this.pingsWhileArriving > MOST_PINGS_PER_MESSAGE) return webSocket.terminate();
       // While we do not read, a pong cannot be seen. That is the client's fault only if it does not read either.
       if (awaited === null) webSocket.ping((awaited = randomUUID()));
       else if (this.pauses === 0 || socket.writableNeedDrain) webSocket.terminate();

@@ -17,6 +17,7 @@ export class SocketOperation {
   constructor(
     readonly call: Call,
     query: string,
+    private readonly cost: number,
     messageBytes: number,
   ) {
     const forDocument = Math.min(MOST_FOR_DOCUMENT, Math.ceil(query.length / DOCUMENT_CHARS_PER_SUBSCRIPTION));
@@ -32,11 +33,10 @@ export class SocketOperation {
     const { answerBytes, requestBytes } = call.core.limits;
     // A message is made in one piece, so it cannot be as large as an HTTP response.
     const answer = (call.answer = new Answer(quota, Math.min(answerBytes, requestBytes)));
+    await answer.reserveFields(this.cost);
     const result = await execute(args);
-    if (answer.textBytes > SMALL_REQUEST_BYTES) {
-      await answer.reserveCopies()?.catch(() => {});
-      await quota.throttle.turn();
-    }
+    await answer.reserveCopies();
+    if (answer.isLarge) await quota.throttle.turn();
     return result;
   }
 

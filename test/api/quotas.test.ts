@@ -99,6 +99,20 @@ test('responses that nobody reads hold only their quota, until their callers go'
   expect((await api.call('{ events { nodes { payload } } }')).nodes).toEqual(Array(12).fill({ payload: LARGE }));
 }, 60_000);
 
+test('an operation that could return many fields waits for room before it runs', async () => {
+  const { api, quota } = await newTenant();
+  const unread = quota.answerBytes.open();
+  unread.reserve(3 * MB);
+  let isAnswered = false;
+  const costly = api
+    .call('{ webhooks(first: 100) { nodes { deliveries(first: 100) { nodes { id status } } } } }')
+    .finally(() => (isAnswered = true));
+  for (let n = 0; n < 10; n++) await api.call('{ webhooks { nodes { id } } }');
+  expect(isAnswered).toBe(false);
+  unread.release();
+  expect(await costly).toEqual({ nodes: [{ deliveries: { nodes: [] } }] });
+});
+
 test('large bodies wait unread for room, while small ones pass', async () => {
   const { api, quota } = await newTenant();
   const body = JSON.stringify({ query: '{ me { id } }', variables: { unused: 'a'.repeat(3 * MB) } });

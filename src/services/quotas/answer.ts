@@ -5,6 +5,13 @@ import type { Quota } from './quota.ts';
 /** About what an object or a field costs in memory beside its text. */
 const OVERHEAD_BYTES = 16;
 
+/** What a field of a result costs in memory. */
+const FIELD_BYTES = 48;
+/** An operation that could return no more fields than this need not wait for room. */
+const UNCOUNTED_FIELDS = 10_000;
+const UNCOUNTED_COPY_BYTES = 16 * 1024;
+const LARGE_BYTES = 256 * 1024;
+
 /** Roughly, the memory that a row takes. */
 export function bytesOf(value: unknown): number {
   if (typeof value === 'string') return OVERHEAD_BYTES + value.length;
@@ -16,7 +23,8 @@ export function bytesOf(value: unknown): number {
 /** The size of one operation's answer or of one update. What it loads counts against its tenant until it has been sent. */
 export class Answer {
   /** The text that it holds so far. Aliases and shared rows can make that much more than was loaded. */
-  textBytes = 0;
+  private textBytes = 0;
+  private hasManyFields = false;
   private loadedBytes = 0;
   private readonly hold: Hold;
 
@@ -27,10 +35,20 @@ export class Answer {
     this.hold = quota.answerBytes.open();
   }
 
+  get isLarge(): boolean {
+    return this.hasManyFields || this.textBytes > LARGE_BYTES;
+  }
+
+  /** Before the operation runs, for the most fields that it could return. */
+  reserveFields(count: number): Promise<void> | undefined {
+    this.hasManyFields = count > UNCOUNTED_FIELDS;
+    return this.hasManyFields ? this.room(count * FIELD_BYTES) : undefined;
+  }
+
   /** For what is still to be loaded. */
   reserve(bytes: number): Promise<void> | undefined {
     this.check((this.loadedBytes += bytes));
-    return this.hold.reserve(bytes);
+    return this.room(bytes);
   }
 
   /** For rows whose size shows only once they are loaded. Waiting would free nothing, so too many are refused. */
@@ -50,11 +68,23 @@ export class Answer {
 
   /** Before the answer is made into one string, in which shared text is repeated. */
   reserveCopies(): Promise<void> | undefined {
-    return this.textBytes > this.loadedBytes ? this.hold.reserve(this.textBytes - this.loadedBytes) : undefined;
+    const bytes = this.textBytes - this.loadedBytes;
+    return bytes > UNCOUNTED_COPY_BYTES ? this.room(bytes) : undefined;
   }
 
   release(): void {
     this.hold.release();
+  }
+
+  /** Many that wait can be granted or rejected at once, so each then takes its turn. */
+  private room(bytes: number): Promise<void> | undefined {
+    const room = this.hold.reserve(bytes);
+    return (
+      room &&
+      Promise.allSettled([room])
+        .then(() => this.quota.throttle.turn())
+        .then(() => room)
+    );
   }
 
   private check(bytes: number): void {
