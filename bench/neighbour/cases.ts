@@ -47,7 +47,7 @@ export const CASES: Record<string, (neighbour: Neighbour) => Promise<unknown>> =
     await neighbour.addWebhook();
     const link = await neighbour.readOnlyLink();
     const queries = times(100, () => 'subscription { deliveryUpdated { event { payload } } }');
-    await inTurns(15, 4, async () => (await neighbour.openSocket(queries, link)).pause());
+    await inTurns(15, 1, async () => (await neighbour.openSocket(queries, link)).pause());
     await neighbour.delivering(1, () => publishAll(neighbour, 1, 1, textOf(MB)));
     await sleep(STALL_MS);
   },
@@ -55,7 +55,7 @@ export const CASES: Record<string, (neighbour: Neighbour) => Promise<unknown>> =
   async '20 sockets of 100 filtered subscriptions'(neighbour) {
     await neighbour.addWebhook();
     const queries = times(100, (n) => `subscription { deliveryUpdated(filter: { idempotencyKey: "k${n}" }) { id } }`);
-    await inTurns(20, 4, () => neighbour.openSocket(queries));
+    await inTurns(20, 1, () => neighbour.openSocket(queries));
     await neighbour.delivering(200, () =>
       inTurns(200, 1, (n) => neighbour.client.publish({ type: 'noisy', payload: {}, idempotencyKey: `k${n}` })),
     );

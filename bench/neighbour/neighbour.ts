@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, request, type Dispatcher } from 'undici';
 import WebSocket from 'ws';
 import { Hookwright as Client, HookwrightError, type Schema } from '../../dist/client/index.js';
@@ -89,6 +90,8 @@ export class Neighbour {
     await ask({ type: 'connection_init', payload: { authorization: `Bearer ${key}` } }, 'connection_ack');
     queries.forEach((query, id) => socket.send(JSON.stringify({ type: 'subscribe', id: `${id}`, payload: { query } })));
     await ask({ type: 'ping' }, 'pong');
+    // Each counts against the key's 1,000 requests a second.
+    await sleep(queries.length);
     return socket;
   }
 
