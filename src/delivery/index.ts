@@ -1,3 +1,4 @@
+export { connectionOptions, SESSION_SETTINGS } from '../db/connection.ts';
 export { parseDeliveryChanges, type DeliveryChange } from '../db/notifications.ts';
 export { openCore, type Core, type CoreOptions } from './core.ts';
 export { attemptNow, cancelDelivery, replayDelivery, retryDelivery, retryFailed } from './delivery-state.ts';
