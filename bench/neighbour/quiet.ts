@@ -10,7 +10,8 @@ import { memoryMb } from '../harness/usage.ts';
 import type { QuietSettings, Samples, Step } from './protocol.ts';
 
 const PUBLISH_EVERY_MS = 100;
-const OUTBOX_EVERY_MS = 500;
+/** Not a round number, or every row would come at the same point between two of the relay's looks. */
+const OUTBOX_EVERY_MS = 473;
 /** With fewer, an event would wait for the one before it even within the bound, and the delays would add up. */
 const ORDERING_KEYS = 3;
 const MEMORY_EVERY_MS = 10;

@@ -55,3 +55,6 @@ export const DEFAULT_LIMITS = {
 };
 
 export type Limits = typeof DEFAULT_LIMITS;
+
+/** Of a GraphQL name. For one that it does not know, graphql looks for similar ones, at about 30 bytes a character. */
+export const MAX_NAME_CHARS = 100;

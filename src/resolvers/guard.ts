@@ -1,12 +1,17 @@
 import {
   defaultFieldResolver,
   getNamedType,
+  GraphQLError,
+  isEnumType,
+  isIntrospectionType,
   isObjectType,
+  type GraphQLEnumType,
   type GraphQLField,
   type GraphQLFieldResolver,
   type GraphQLSchema,
 } from 'graphql';
 import { badInput } from '../base/errors.ts';
+import { MAX_NAME_CHARS } from '../base/limits.ts';
 import { isStorable } from '../base/text.ts';
 import { requireScope, type Call } from '../services/call.ts';
 import { quotaOf } from '../services/quotas/quota.ts';
@@ -62,6 +67,24 @@ function throttledAfter(resolve: Resolve): Resolve {
   };
 }
 
+/** graphql takes whatever is given for an enum as a name that may be misspelt, however large it is. */
+function refuseLongValues(type: GraphQLEnumType): void {
+  const [parseValue, parseLiteral] = [type.parseValue.bind(type), type.parseLiteral.bind(type)];
+  function check(chars: number): void {
+    if (chars <= MAX_NAME_CHARS) return;
+    const names = type.getValues().map(({ name }) => name);
+    throw new GraphQLError(`Enum "${type.name}" has no such value. Give one of ${names.join(', ')}.`);
+  }
+  type.parseValue = (value): unknown => {
+    check(JSON.stringify(value).length);
+    return parseValue(value);
+  };
+  type.parseLiteral = (node, variables): unknown => {
+    check(node.loc ? node.loc.end - node.loc.start : 0);
+    return parseLiteral(node, variables);
+  };
+}
+
 /**
  * Makes every resolver check its caller's scope and the text of its arguments, count the text that it gives, and keep
  * to its tenant's share of time.
@@ -80,6 +103,9 @@ export function guard(schema: GraphQLSchema): GraphQLSchema {
       if (loadsObjects || field.name === 'nodes') field.resolve = throttledAfter(field.resolve ?? defaultFieldResolver);
       if (type === schema.getQueryType()) field.resolve = throttledBefore(field.resolve!);
     }
+  }
+  for (const type of Object.values(schema.getTypeMap())) {
+    if (isEnumType(type) && !isIntrospectionType(type)) refuseLongValues(type);
   }
   return schema;
 }

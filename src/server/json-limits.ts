@@ -1,5 +1,5 @@
 import { Refusal } from '../base/errors.ts';
-import type { Limits } from '../base/limits.ts';
+import { MAX_NAME_CHARS, type Limits } from '../base/limits.ts';
 
 /** A request up to this size cannot cost much, so it is neither looked over nor counted in bytes. */
 export const SMALL_REQUEST_BYTES = 16 * 1024;
@@ -9,7 +9,7 @@ const MAX_DEPTH = 64;
 /** For each event that a batch may hold, and at least for a thousand. */
 const VALUES_PER_EVENT = 50;
 
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
+const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,:[]{}');
 
 /** Told apart from other limits, for which HTTP's 429 invites the caller to send the same again. */
 export class RequestTooLarge extends Refusal {}
@@ -18,10 +18,15 @@ export class RequestTooLarge extends Refusal {}
 export function checkJsonShape(json: Uint8Array, { batchEvents }: Limits): void {
   if (json.length <= SMALL_REQUEST_BYTES) return;
   const mostValues = VALUES_PER_EVENT * Math.max(1000, batchEvents);
-  for (let at = 0, depth = 0, values = 0; at < json.length; at++) {
+  for (let at = 0, depth = 0, values = 0, stringBytes = 0; at < json.length; at++) {
     const byte = json[at];
     if (byte === QUOTE) {
+      const start = at + 1;
       for (at++; at < json.length && json[at] !== QUOTE; at++) if (json[at] === BACKSLASH) at++;
+      stringBytes = at - start;
+    } else if (byte === COLON) {
+      if (stringBytes > MAX_NAME_CHARS)
+        refuse(`has a field name of more than ${MAX_NAME_CHARS} bytes. Check its inputs.`);
     } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) {
       depth--;
     } else if (byte === COMMA || byte === OPEN_LIST || byte === OPEN_OBJECT) {

@@ -1,7 +1,15 @@
-import { Kind, parse, type DocumentNode, type FieldNode, type SelectionNode, type SelectionSetNode } from 'graphql';
+import {
+  Kind,
+  parse,
+  TokenKind,
+  type DocumentNode,
+  type FieldNode,
+  type SelectionNode,
+  type SelectionSetNode,
+} from 'graphql';
 import { LRUCache } from 'lru-cache';
 import { messageOf, Refusal } from '../base/errors.ts';
-import type { Limits } from '../base/limits.ts';
+import { MAX_NAME_CHARS, type Limits } from '../base/limits.ts';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../base/pages.ts';
 
 /** Enough for a full `publishBatch` written inline. */
@@ -13,8 +21,6 @@ const MAX_LIST_ITEMS = 10_000;
 const CACHED_CHARS = 400_000;
 /** Each error that has a location costs a pass over the document's lines. */
 const MAX_LINES = 10_000;
-/** In the answer, an alias is repeated for every row. */
-const MAX_ALIAS_CHARS = 100;
 /** Validation compares every two fields that have one name and place in the answer, and every two fragments there. */
 const MAX_COMPARISONS = 20_000;
 /** Comparing this much of two fields' arguments costs about as much as comparing the fields. */
@@ -33,6 +39,14 @@ export function documentCache(): LRUCache<string, DocumentNode> {
 
 function refuse(problem: string): never {
   throw new Refusal('LIMIT_EXCEEDED', `The operation ${problem}`);
+}
+
+/** This also bounds an alias, which the answer repeats for every row. */
+function checkNames(document: DocumentNode): void {
+  for (let token = document.loc!.startToken.next; token; token = token.next) {
+    if (token.kind === TokenKind.NAME && token.value.length > MAX_NAME_CHARS)
+      refuse(`has a name of more than ${MAX_NAME_CHARS} characters. Shorten it.`);
+  }
 }
 
 /** A size given by a variable counts as the largest, so that one verdict holds for every use of a document. */
@@ -110,12 +124,10 @@ class Measure {
     const isIntrospection = place.isIntrospection || name.value === '__schema';
     if (depth > queryDepth) refuse(`is nested deeper than the limit of ${queryDepth} levels. Split it.`);
     if (alias && ++this.aliases > queryAliases) refuse(`has more than ${queryAliases} aliases. Split it.`);
-    if (alias && alias.value.length > MAX_ALIAS_CHARS)
-      refuse(`has an alias of more than ${MAX_ALIAS_CHARS} characters. Shorten it.`);
     // graphql answers these in one go, and each alias can repeat the whole schema.
     if (alias && isIntrospection) refuse('has an alias on or within __schema. Leave it out.');
 
-    const path = `${place.path}/${(alias ?? name).value.slice(0, MAX_ALIAS_CHARS)}`;
+    const path = `${place.path}/${(alias ?? name).value}`;
     const argumentChars = args.reduce((sum, { loc }) => sum + loc!.end - loc!.start, 0);
     this.countRepeat(path, (1 + fragments) * (1 + argumentChars / ARGUMENT_CHARS_PER_COMPARISON));
     const inside = { path, depth: depth + 1, pageSize: pageSizeOf(node), fragments: 0, isIntrospection };
@@ -155,6 +167,7 @@ export class OperationLimits {
       if (query.split(/\r\n?|\n/, MAX_LINES + 1).length > MAX_LINES)
         refuse(`has more than ${MAX_LINES} lines. Use variables.`);
       const document = parse(query, { maxTokens: MAX_TOKENS });
+      checkNames(document);
       this.costs.set(document, new Measure(this.limits).check(document));
       return document;
     } catch (error) {

@@ -91,6 +91,18 @@ describe('with the default limits, in a process with a small heap', () => {
     await expect(server.api.publish('t', { payload: 'a'.repeat(16 * MB) })).rejects.toMatchObject(tooMuch('16777216'));
   });
 
+  test('a huge name or enum value is refused without a search for similar ones', async () => {
+    const huge = 'a'.repeat(12 * MB);
+    const list = 'query ($filter: DeliveryFilter) { deliveries(filter: $filter) { nodes { id } } }';
+    const noSuchValue = 'Give one of PENDING';
+    await expect(server.api.call(`{ ${huge} }`)).rejects.toMatchObject(tooMuch('100 characters'));
+    await expect(server.api.call(list, { filter: { [huge]: 1 } })).rejects.toMatchObject(tooMuch('100 bytes'));
+    await expect(server.api.call(list, { filter: { status: [huge] } })).rejects.toThrow(noSuchValue);
+    await expect(server.api.call(`{ deliveries(filter: { status: ["${huge}"] }) { nodes { id } } }`)).rejects.toThrow(
+      noSuchValue,
+    );
+  });
+
   test('an answer that would hold too many large payloads is refused', async () => {
     const payload = `"${'a'.repeat(MB - 2)}"`;
     for (let n = 0; n < 10; n++) await server.api.publishMany('large', Array(10).fill({ payload }));
