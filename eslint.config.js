@@ -3,40 +3,6 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const engine = ['entities', 'policies', 'transport', 'db', 'secrets', 'mail'];
-const application = [...engine, 'delivery', 'services', 'jobs', 'schema', 'resolvers'];
-
-/** The folders of src that each folder may import, besides itself and `base`. */
-const layers = {
-  base: [],
-  entities: [],
-  policies: [],
-  transport: [],
-  client: [],
-  outbox: [],
-  db: ['entities'],
-  secrets: ['entities'],
-  mail: ['entities'],
-  delivery: engine,
-  services: [...engine, 'delivery'],
-  jobs: ['delivery', 'services'],
-  schema: ['entities', 'policies'],
-  resolvers: ['schema', 'services'],
-  config: ['policies', 'transport'],
-  server: [...application, 'config'],
-  cli: [...application, 'config', 'server', 'client', 'outbox'],
-};
-
-function importRule([folder, allowed]) {
-  const forbidden = Object.keys(layers).filter((other) => ![folder, 'base', ...allowed].includes(other));
-  const patterns = forbidden.map((other) => ({
-    regex: `^(\\.\\./)+${other}/`,
-    message: `src/${folder} may not import src/${other}.`,
-  }));
-  if (folder !== 'jobs') patterns.push({ regex: '^(agenda$|@agendajs/)', message: 'Only src/jobs imports Agenda.' });
-  return { files: [`src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
-}
-
 export default typescript.config(
   { ignores: ['**/dist/', '**/node_modules/', '.hookwright/', 'dashboard/src/api/schema.d.ts'] },
   js.configs.recommended,
@@ -70,5 +36,4 @@ export default typescript.config(
       ],
     },
   },
-  Object.entries(layers).map(importRule),
 );

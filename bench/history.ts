@@ -1,8 +1,8 @@
 // Everything that reaches past the service's public interfaces to make a large history. It follows src/db/migrations.
 import { idBoundary } from '../dist/base/ids.js';
 import type { Session } from '../dist/db/database.js';
-import { coarsen, foldTally } from '../dist/db/stats.js';
-import { BY_MINUTE_FOR_MS } from '../dist/services/stats-upkeep.js';
+import { coarsen, foldTally } from '../dist/features/stats/sql/stats.js';
+import { BY_MINUTE_FOR_MS } from '../dist/features/stats/upkeep.js';
 import { times } from './harness/load.ts';
 import { invoices } from './harness/payloads.ts';
 import { Database } from './harness/postgres.ts';

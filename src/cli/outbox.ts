@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { messageOf } from '../base/errors.ts';
-import type { Queries } from '../db/outbox/rows.ts';
+import type { Queries } from '../features/outbox/index.ts';
 import { command, dataCommand, listOf, type JsonFlag } from './shared/command.ts';
 import { CommandError, usageError } from './shared/errors.ts';
 import { print, show } from './shared/output.ts';
@@ -47,8 +47,8 @@ function describe({ database, relayRole, relayUrl }: Installed): string {
 
 async function install(flags: Flags): Promise<void> {
   const [{ EVERYONE, installSql }, { RemoteDatabase }, { postgresUrl }] = await Promise.all([
-    import('../db/outbox/install.ts'),
-    import('../db/outbox/remote.ts'),
+    import('../features/outbox/sql/install.ts'),
+    import('../features/outbox/sql/remote.ts'),
     import('../config/values.ts'),
   ]);
   const { appRole: appRoles = [], relayRole = DEFAULT_RELAY_ROLE } = flags;

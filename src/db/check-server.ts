@@ -1,7 +1,7 @@
 import { SetupError } from '../base/errors.ts';
 import { PostgresClient } from './client.ts';
 import { CONNECT_TIMEOUT_MS, connectionOptions } from './connection.ts';
-import { isOutOfConnections } from './faults.ts';
+import { isOutOfConnections } from './errors.ts';
 
 const OLDEST_POSTGRES = 14;
 

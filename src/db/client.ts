@@ -1,7 +1,7 @@
 import { TLSSocket } from 'node:tls';
 import pg from 'pg';
 import { codeOf, messageOf } from '../base/errors.ts';
-import { isUnavailable } from './faults.ts';
+import { isUnavailable } from './errors.ts';
 import { encryptionsFor, splitTlsParameters, TlsError } from './tls.ts';
 
 const NO_TLS = 'The server does not support SSL connections';

@@ -67,3 +67,11 @@ export function poolSizes(connections: number): { general: number; hot: number }
   const general = Math.floor((connections - 2) / 2);
   return { general, hot: connections - 2 - general };
 }
+
+/*
+ * After a failover or a restore, the positions of the events that were lost are given out again. So the feed's history
+ * is cut into epochs, one for each run of a server on one copy of the data, and a position counts only with its epoch.
+ */
+
+/** Each connection runs this first, so that no event is stored on a new server before its epoch has begun. */
+export const ENTER_FEED_EPOCH = 'select enter_feed_epoch()';

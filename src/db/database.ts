@@ -6,7 +6,7 @@ import { snakeCase } from 'typeorm/util/StringUtils.js';
 import { messageOf } from '../base/errors.ts';
 import { entities } from '../entities/index.ts';
 import { CONNECT_TIMEOUT_MS, connectionOptions, SESSION_SETTINGS } from './connection.ts';
-import { isDeadlock, isOutOfConnections, isUnavailable } from './faults.ts';
+import { isDeadlock, isOutOfConnections, isUnavailable } from './errors.ts';
 import { migrations } from './migrations/index.ts';
 
 /** SQL that each connection prepares once. */

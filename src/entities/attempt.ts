@@ -41,3 +41,6 @@ export class Attempt {
     return this.errorCode === null;
   }
 }
+
+/** An attempt as a plain row, which is read several times faster than an entity. */
+export type AttemptFields = Omit<Attempt, 'id' | 'isSuccessful'>;

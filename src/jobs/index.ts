@@ -1,19 +1,23 @@
-import type { Core } from '../delivery/index.ts';
-import { applyRetention } from './apply-retention.ts';
-import { checkIncidents } from './check-incidents.ts';
-import { dispatchNotices } from './dispatch-notices.ts';
-import { eraseTenants } from './erase-tenants.ts';
-import { foldStats } from './fold-stats.ts';
-import { haltDeliveries } from './halt-deliveries.ts';
+import type { NoticeDeps } from '../features/notices/index.ts';
+import type { OutboxDeps } from '../features/outbox/index.ts';
+import type { RecoveryDeps } from '../features/recovery/index.ts';
+import type { RetentionDeps } from '../features/retention/index.ts';
+import type { TenantDeps } from '../features/tenants/index.ts';
+import type { QueueDeps } from '../queue/index.ts';
 import type { Job, JobSettings } from './job.ts';
-import { publishDeferred } from './publish-deferred.ts';
-import { releaseAttempts } from './release-attempts.ts';
-import { runRecoveries } from './run-recoveries.ts';
-import { sendMail } from './send-mail.ts';
+import { checkIncidents, dispatchNotices, sendMail } from './notices.ts';
+import { publishDeferred } from './outbox.ts';
+import { haltDeliveries, releaseAttempts } from './queue.ts';
+import { runRecoveries } from './recovery.ts';
+import { applyRetention } from './retention.ts';
+import { foldStats } from './stats.ts';
+import { eraseTenants } from './tenants.ts';
 
 export { startScheduler } from './scheduler.ts';
 
-const JOBS: ((core: Core, settings: JobSettings) => Job)[] = [
+export type JobDeps = QueueDeps & NoticeDeps & OutboxDeps & RecoveryDeps & RetentionDeps & TenantDeps;
+
+const JOBS: ((deps: JobDeps, settings: JobSettings) => Job)[] = [
   releaseAttempts,
   haltDeliveries,
   applyRetention,
@@ -26,6 +30,6 @@ const JOBS: ((core: Core, settings: JobSettings) => Job)[] = [
   foldStats,
 ];
 
-export function jobsOf(core: Core, settings: JobSettings): Job[] {
-  return JOBS.map((make) => make(core, settings));
+export function jobsOf(deps: JobDeps, settings: JobSettings): Job[] {
+  return JOBS.map((make) => make(deps, settings));
 }

@@ -78,7 +78,7 @@ export interface SlotModule<S extends Slot, Options extends z.ZodType = z.ZodTyp
 export type PolicyModule = { [S in Slot]: SlotModule<S> }[Slot];
 
 /** A module that could not decide, so that its slot's fallback did. */
-export interface Fault {
+export interface ModuleFault {
   slot: Slot;
   module: string;
   message: string;

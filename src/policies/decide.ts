@@ -1,7 +1,7 @@
 import { formatRoughly } from '../base/duration.ts';
 import type { Health, Incident } from '../base/health.ts';
 import type { Outcome } from '../base/outcome.ts';
-import type { AttemptFacts, Fault, SlotDecisions } from './contract.ts';
+import type { AttemptFacts, ModuleFault, SlotDecisions } from './contract.ts';
 import { ruleFor, type Policy, type Rule } from './policy.ts';
 import {
   describeFailure,
@@ -48,7 +48,7 @@ export interface Verdict {
   /** Set when this attempt disables the webhook. */
   disableReason: string | null;
   notices: PolicyNotice[];
-  faults: Fault[];
+  faults: ModuleFault[];
 }
 
 /** The statuses that speak for the whole receiver, and not for one request. */
@@ -89,7 +89,7 @@ function afterFailure(policy: Policy, rule: Rule, facts: Facts): Verdict {
   const { outcome, nowMs } = facts;
   const incident = countFailure(facts);
   const shown = factsForModules(facts, incident);
-  const faults: Fault[] = [];
+  const faults: ModuleFault[] = [];
   const isBlocked = outcome.errorCode === 'BLOCKED_ADDRESS' && policy.blockedAddress === 'fail';
   const response = isBlocked ? BLOCKED : rule.responses(shown, faults);
   const { status, retryAtMs, reason } = nextStep(rule, shown, response, faults);
@@ -148,7 +148,7 @@ function nextStep(
   rule: Rule,
   facts: AttemptFacts,
   response: SlotDecisions['responses'],
-  faults: Fault[],
+  faults: ModuleFault[],
 ): Pick<Verdict, 'status' | 'retryAtMs' | 'reason'> {
   const failure = describeFailure(facts.response);
   const backoff = response.action === 'fail' ? { delayMs: null, reason: '' } : rule.backoff(facts, faults);
@@ -167,7 +167,7 @@ function reasonToDisable(
   policy: Policy,
   facts: AttemptFacts,
   response: SlotDecisions['responses'],
-  faults: Fault[],
+  faults: ModuleFault[],
 ): string | null {
   const decision =
     response.action === 'disable' ? { ...response, shouldDisable: true } : policy.disable?.(facts, faults);

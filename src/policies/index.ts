@@ -2,7 +2,7 @@ export { PolicyCatalog } from './catalog.ts';
 export {
   defineModule,
   SLOTS,
-  type Fault,
+  type ModuleFault,
   type PolicyModule,
   type RetentionScope,
   type Slot,
@@ -22,5 +22,5 @@ export type { ModuleDescription } from './registry.ts';
 export { scheduleOf, type ScheduledAttempt } from './schedule.ts';
 export { Replay, type Finding, type RecordedAttempt, type ReplayReport } from './simulation/replay.ts';
 export { parseScript } from './simulation/script.ts';
-export { simulateInTurns, simulateScript } from './simulation/simulate.ts';
+export { simulateYielding, simulateScript } from './simulation/simulate.ts';
 export type { Simulation, TimelineEntry } from './simulation/timeline.ts';

@@ -1,11 +1,11 @@
 import type { Health } from '../base/health.ts';
-import type { Fault } from './contract.ts';
+import type { ModuleFault } from './contract.ts';
 import type { PolicyNotice } from './decide.ts';
 import type { Policy } from './policy.ts';
 import { describeAge, failingMessage, type Failure } from './wording.ts';
 
 /** When time alone brings an enabled webhook a "failing" notice; Infinity if it does not. The time may have passed. */
-export function noticeDueMs(policy: Policy, health: Health, faults: Fault[]): number {
+export function noticeDueMs(policy: Policy, health: Health, faults: ModuleFault[]): number {
   return policy.noticeByTime(health, faults) ?? Infinity;
 }
 

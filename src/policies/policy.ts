@@ -1,6 +1,6 @@
 import { formatDuration } from '../base/duration.ts';
 import { compilePatterns } from '../base/event-types.ts';
-import type { Fault, RetentionScope, Slot } from './contract.ts';
+import type { ModuleFault, RetentionScope, Slot } from './contract.ts';
 import { completeSchema, type CompleteDefinition, type ModuleChoice, type PolicyDefinition } from './definition.ts';
 import type { ModuleRegistry } from './registry.ts';
 import { compileSlot, compileTimer, type Decider, type NoticeTimer } from './slot.ts';
@@ -107,7 +107,7 @@ export function ruleFor(policy: Policy, eventType: string): Rule {
 }
 
 /** How long the rows in a scope are kept once finished; null means forever. */
-export function keepFor(policy: Policy, scope: RetentionScope): { keepMs: number | null; faults: Fault[] } {
-  const faults: Fault[] = [];
+export function keepFor(policy: Policy, scope: RetentionScope): { keepMs: number | null; faults: ModuleFault[] } {
+  const faults: ModuleFault[] = [];
   return { keepMs: policy.retention(Object.freeze({ ...scope }), faults).keepMs, faults };
 }

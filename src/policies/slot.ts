@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { parseDuration } from '../base/duration.ts';
 import { badInput, messageOf } from '../base/errors.ts';
 import type { Health } from '../base/health.ts';
-import type { AttemptFacts, Fault, Slot, SlotDecisions, SlotFacts, SlotModule } from './contract.ts';
+import type { AttemptFacts, ModuleFault, Slot, SlotDecisions, SlotFacts, SlotModule } from './contract.ts';
 import type { ModuleChoice } from './definition.ts';
 import { STANDARD } from './presets.ts';
 import { ModuleRegistry } from './registry.ts';
 import { check, deepFreeze, fieldAt, unknown } from './validation.ts';
 
 /** A module with its options. It never throws: it adds to `faults` and answers with the slot's fallback. */
-export type Decider<S extends Slot> = (facts: SlotFacts[S], faults: Fault[]) => SlotDecisions[S];
+export type Decider<S extends Slot> = (facts: SlotFacts[S], faults: ModuleFault[]) => SlotDecisions[S];
 type Bound<S extends Slot> = (facts: SlotFacts[S]) => SlotDecisions[S];
 
 const MAX_TEXT_CHARS = 300;
@@ -79,7 +79,7 @@ export function compileSlot<S extends Slot>(
   choice: ModuleChoice,
   { registry, path, problems }: { registry: ModuleRegistry; path: PropertyKey[]; problems: string[] },
 ): Decider<S> {
-  const fallBack = (error: unknown, facts: SlotFacts[S], faults: Fault[]): SlotDecisions[S] => {
+  const fallBack = (error: unknown, facts: SlotFacts[S], faults: ModuleFault[]): SlotDecisions[S] => {
     faults.push({ slot, module: choice.use, message: tidy(String(messageOf(error))) });
     return FALLBACKS[slot](facts);
   };
@@ -100,7 +100,7 @@ export function compileSlot<S extends Slot>(
 }
 
 /** A notify module's `dueAt`, with its options. Like a decider, it never throws. */
-export type NoticeTimer = (health: Health, faults: Fault[]) => number | null;
+export type NoticeTimer = (health: Health, faults: ModuleFault[]) => number | null;
 
 const dueMs = z.number().nullable();
 

@@ -1,24 +1,22 @@
-import { Args, Ctx, Resolver } from 'type-graphql';
+import { Arg, Args, Authorized, Ctx, Query, Resolver } from 'type-graphql';
 import type { Page } from '../base/pages.ts';
+import type { AuditEntry } from '../entities/audit-entry.ts';
+import { listAuditLog } from '../features/audit/index.ts';
 import { AuditEntryConnection, AuditFilter } from '../schema/audit.ts';
-import { MayTake } from '../schema/fields.ts';
 import { PageArgs } from '../schema/paging.ts';
-import { listAuditLog, type AuditEntry } from '../services/audit.ts';
-import type { Call } from '../services/call.ts';
-import { Reads } from './operations.ts';
+import type { Context } from './context.ts';
 
 @Resolver()
 export class AuditResolver {
-  @Reads(
-    'ADMIN',
-    () => AuditEntryConnection,
-    'Administrative changes, test requests and revealed secrets, newest first.',
-  )
+  @Authorized('ADMIN')
+  @Query(() => AuditEntryConnection, {
+    description: 'Administrative changes, test requests and revealed secrets, newest first. Needs ADMIN.',
+  })
   auditLog(
-    @Ctx() call: Call,
-    @MayTake('filter', () => AuditFilter, 'Narrows the list.') filter: AuditFilter | null,
+    @Ctx() context: Context,
+    @Arg('filter', () => AuditFilter, { description: 'Narrows the list.', nullable: true }) filter: AuditFilter | null,
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<Page<AuditEntry>> {
-    return listAuditLog(call, { ...page, filter });
+    return listAuditLog(context, { ...page, filter });
   }
 }

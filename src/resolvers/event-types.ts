@@ -1,53 +1,69 @@
-import { Ctx, Resolver } from 'type-graphql';
-import { CatalogEntry, SaveEventTypeInput } from '../schema/event-type.ts';
-import { Takes } from '../schema/fields.ts';
-import { JSONText } from '../schema/scalars.ts';
-import { FilterVerdict } from '../schema/webhook.ts';
-import type { Call } from '../services/call.ts';
+import { Arg, Authorized, Ctx, Mutation, Query, Resolver } from 'type-graphql';
+import type { EventType } from '../entities/event-type.ts';
 import {
   deleteEventType,
   findEventType,
   listEventTypes,
   saveEventType,
-  type EventType,
-} from '../services/event-types.ts';
-import { testFilter, type Verdict } from '../services/filters.ts';
-import { Changes, Finds, Reads } from './operations.ts';
+  testFilter,
+} from '../features/event-types/index.ts';
+import type { FilterResult } from '../filters/index.ts';
+import { CatalogEntry, SaveEventTypeInput } from '../schema/event-types.ts';
+import { JSONText } from '../schema/scalars.ts';
+import { FilterVerdict } from '../schema/webhooks.ts';
+import type { Context } from './context.ts';
 
 const NAME = 'Such as `invoice.paid`.';
 
 @Resolver()
 export class EventTypeResolver {
-  @Reads('WEBHOOKS_READ', () => [CatalogEntry], 'The catalogue, by name. A type need not be in it to be published.')
-  eventTypes(@Ctx() call: Call): Promise<EventType[]> {
-    return listEventTypes(call);
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => [CatalogEntry], {
+    description: 'The catalogue, by name. A type need not be in it to be published. Needs WEBHOOKS_READ.',
+  })
+  eventTypes(@Ctx() context: Context): Promise<EventType[]> {
+    return listEventTypes(context);
   }
 
-  @Finds('WEBHOOKS_READ', () => CatalogEntry, 'One entry of the catalogue.')
-  eventType(@Ctx() call: Call, @Takes('name', () => String, NAME) name: string): Promise<EventType | null> {
-    return findEventType(call, name);
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => CatalogEntry, { description: 'One entry of the catalogue. Needs WEBHOOKS_READ.', nullable: true })
+  eventType(
+    @Ctx() context: Context,
+    @Arg('name', () => String, { description: NAME }) name: string,
+  ): Promise<EventType | null> {
+    return findEventType(context, name);
   }
 
-  @Changes('ADMIN', () => CatalogEntry, 'Adds an event type to the catalogue, or changes it.')
+  @Authorized('ADMIN')
+  @Mutation(() => CatalogEntry, { description: 'Adds an event type to the catalogue, or changes it. Needs ADMIN.' })
   saveEventType(
-    @Ctx() call: Call,
-    @Takes('input', () => SaveEventTypeInput, 'The event type.') input: SaveEventTypeInput,
+    @Ctx() context: Context,
+    @Arg('input', () => SaveEventTypeInput, { description: 'The event type.' }) input: SaveEventTypeInput,
   ): Promise<EventType> {
-    return saveEventType(call, input);
+    return saveEventType(context, input);
   }
 
-  @Changes('ADMIN', () => CatalogEntry, 'Takes a type out of the catalogue. Its events and subscriptions stay.')
-  deleteEventType(@Ctx() call: Call, @Takes('name', () => String, NAME) name: string): Promise<EventType> {
-    return deleteEventType(call, name);
+  @Authorized('ADMIN')
+  @Mutation(() => CatalogEntry, {
+    description: 'Takes a type out of the catalogue. Its events and subscriptions stay. Needs ADMIN.',
+  })
+  deleteEventType(
+    @Ctx() context: Context,
+    @Arg('name', () => String, { description: NAME }) name: string,
+  ): Promise<EventType> {
+    return deleteEventType(context, name);
   }
 
-  @Reads('WEBHOOKS_READ', () => FilterVerdict, 'Tries a payload filter on an event. Nothing is stored or sent.')
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => FilterVerdict, {
+    description: 'Tries a payload filter on an event. Nothing is stored or sent. Needs WEBHOOKS_READ.',
+  })
   testFilter(
-    @Ctx() call: Call,
-    @Takes('filter', () => String, 'A CEL condition.') filter: string,
-    @Takes('type', () => String, NAME) type: string,
-    @Takes('payload', () => JSONText, "The event's payload.") payload: string,
-  ): Promise<Verdict> {
-    return testFilter(call, filter, type, payload);
+    @Ctx() context: Context,
+    @Arg('filter', () => String, { description: 'A CEL condition.' }) filter: string,
+    @Arg('type', () => String, { description: NAME }) type: string,
+    @Arg('payload', () => JSONText, { description: "The event's payload." }) payload: string,
+  ): Promise<FilterResult> {
+    return testFilter(context, filter, type, payload);
   }
 }

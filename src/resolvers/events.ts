@@ -1,68 +1,77 @@
-import { Args, Ctx, Resolver, Root } from 'type-graphql';
+import { Arg, Args, Authorized, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
+import { shownPayload } from '../api/index.ts';
 import type { Page } from '../base/pages.ts';
-import { DeliveryConnection, DeliveryFilter } from '../schema/delivery.ts';
-import { EventConnection, EventFilter, EventType, PublishInput, PublishResult } from '../schema/event.ts';
-import { IdOf, MayTake, Takes } from '../schema/fields.ts';
+import type { Delivery } from '../entities/delivery.ts';
+import type { Event } from '../entities/event.ts';
+import { deliveriesOfEvent } from '../features/deliveries/index.ts';
+import { listEvents, lookUpEvent, payloadOf, publish, publishBatch } from '../features/events/index.ts';
+import type { Published } from '../queue/index.ts';
+import { DeliveryConnection, DeliveryFilter } from '../schema/deliveries.ts';
+import { EventConnection, EventFilter, EventType, PublishInput, PublishResult } from '../schema/events.ts';
 import { PageArgs } from '../schema/paging.ts';
 import { JSONText } from '../schema/scalars.ts';
-import type { Call } from '../services/call.ts';
-import { deliveriesOfEvent, type Delivery } from '../services/deliveries.ts';
-import {
-  listEvents,
-  lookUpEvent,
-  payloadOf,
-  publish,
-  publishBatch,
-  type Event,
-  type Published,
-} from '../services/events.ts';
-import { shownPayload } from '../services/masking.ts';
-import { Changes, Finds, Gives, Reads } from './operations.ts';
+import type { Context } from './context.ts';
 
 @Resolver(() => EventType)
 export class EventResolver {
-  @Changes('EVENTS_PUBLISH', () => PublishResult, 'Answers once the event and its deliveries are durably committed.')
+  @Authorized('EVENTS_PUBLISH')
+  @Mutation(() => PublishResult, {
+    description: 'Answers once the event and its deliveries are durably committed. Needs EVENTS_PUBLISH.',
+  })
   publish(
-    @Ctx() call: Call,
-    @Takes('input', () => PublishInput, 'The event.') input: PublishInput,
+    @Ctx() context: Context,
+    @Arg('input', () => PublishInput, { description: 'The event.' }) input: PublishInput,
   ): Promise<Published> {
-    return publish(call, input);
+    return publish(context, input);
   }
 
-  @Changes('EVENTS_PUBLISH', () => [PublishResult], 'Up to 1,000 events, all or none. Results keep their order.')
+  @Authorized('EVENTS_PUBLISH')
+  @Mutation(() => [PublishResult], {
+    description: 'Up to 1,000 events, all or none. Results keep their order. Needs EVENTS_PUBLISH.',
+  })
   publishBatch(
-    @Ctx() call: Call,
-    @Takes('inputs', () => [PublishInput], 'The events.') inputs: PublishInput[],
+    @Ctx() context: Context,
+    @Arg('inputs', () => [PublishInput], { description: 'The events.' }) inputs: PublishInput[],
   ): Promise<Published[]> {
-    return publishBatch(call, inputs);
+    return publishBatch(context, inputs);
   }
 
-  @Finds('WEBHOOKS_READ', () => EventType, 'One event, by its id or by one that `hookwright.publish` returned for it.')
-  event(@Ctx() call: Call, @IdOf('event') id: string): Promise<Event | null> {
-    return lookUpEvent(call, id);
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => EventType, {
+    description: 'One event, by its id or by one that `hookwright.publish` returned for it. Needs WEBHOOKS_READ.',
+    nullable: true,
+  })
+  event(
+    @Ctx() context: Context,
+    @Arg('id', () => ID, { description: 'The id of the event.' }) id: string,
+  ): Promise<Event | null> {
+    return lookUpEvent(context, id);
   }
 
-  @Reads('WEBHOOKS_READ', () => EventConnection, 'Events, newest first.')
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => EventConnection, { description: 'Events, newest first. Needs WEBHOOKS_READ.' })
   events(
-    @Ctx() call: Call,
-    @MayTake('filter', () => EventFilter, 'Narrows the list.') filter: EventFilter | null,
+    @Ctx() context: Context,
+    @Arg('filter', () => EventFilter, { description: 'Narrows the list.', nullable: true }) filter: EventFilter | null,
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<Page<Event>> {
-    return listEvents(call, { ...page, filter });
+    return listEvents(context, { ...page, filter });
   }
 
-  @Gives(() => JSONText, 'Byte for byte as it was published.')
-  async payload(@Ctx() call: Call, @Root() event: Event): Promise<string> {
-    return shownPayload(call, event.type, await payloadOf(call, event));
+  @FieldResolver(() => JSONText, { description: 'Byte for byte as it was published.' })
+  async payload(@Ctx() context: Context, @Root() event: Event): Promise<string> {
+    return shownPayload(context, event.type, await payloadOf(context, event));
   }
 
-  @Gives(() => DeliveryConnection, 'Its deliveries, newest first.', 'WEBHOOKS_READ')
+  @Authorized('WEBHOOKS_READ')
+  @FieldResolver(() => DeliveryConnection, { description: 'Its deliveries, newest first. Needs WEBHOOKS_READ.' })
   deliveries(
-    @Ctx() call: Call,
+    @Ctx() context: Context,
     @Root() { id }: Event,
-    @MayTake('filter', () => DeliveryFilter, 'Narrows the list.') filter: DeliveryFilter | null,
+    @Arg('filter', () => DeliveryFilter, { description: 'Narrows the list.', nullable: true })
+    filter: DeliveryFilter | null,
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<Page<Delivery>> {
-    return deliveriesOfEvent(call, id, { ...page, filter });
+    return deliveriesOfEvent(context, id, { ...page, filter });
   }
 }

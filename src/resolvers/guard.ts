@@ -10,14 +10,13 @@ import {
   type GraphQLFieldResolver,
   type GraphQLSchema,
 } from 'graphql';
+import { getMetadataStorage } from 'type-graphql';
+import type { RequestContext } from '../api/index.ts';
 import { badInput } from '../base/errors.ts';
 import { MAX_NAME_CHARS } from '../base/limits.ts';
 import { isStorable } from '../base/text.ts';
-import { requireScope, type Call } from '../services/call.ts';
-import { quotaOf } from '../services/quotas/quota.ts';
-import type { Permission } from './operations.ts';
 
-type Resolve = GraphQLFieldResolver<unknown, Call>;
+type Resolve = GraphQLFieldResolver<unknown, RequestContext>;
 
 /** The path, within `value`, of the first text that Postgres would refuse or change. */
 function unstorableIn(value: unknown): string | null {
@@ -30,39 +29,38 @@ function unstorableIn(value: unknown): string | null {
   return null;
 }
 
-function guarded(resolve: Resolve, permission: Permission): Resolve {
-  return (parent, args, call, info) => {
-    if (permission !== 'ANY_KEY') requireScope(call.caller, permission);
+function checkingText(resolve: Resolve): Resolve {
+  return (parent, args, context, info) => {
     const path = unstorableIn(args);
     if (path) throw badInput(path.slice(1), 'holds a NUL or half of a surrogate pair. Send valid Unicode text.');
-    return resolve(parent, args, call, info);
+    return resolve(parent, args, context, info);
   };
 }
 
 function counted(resolve: Resolve): Resolve {
-  return (parent, args, call, info) => {
+  return (parent, args, context, info) => {
     const count = (text: unknown): unknown => {
-      if (typeof text === 'string') call.answer?.addText(text);
+      if (typeof text === 'string') context.answer?.addText(text);
       return text;
     };
-    const value = resolve(parent, args, call, info);
+    const value = resolve(parent, args, context, info);
     return value instanceof Promise ? value.then(count) : count(value);
   };
 }
 
 /** For a field whose resolver may do much at once. */
 function throttledBefore(resolve: Resolve): Resolve {
-  return async (parent, args, call, info) => {
-    await quotaOf(call).throttle.turn();
-    return resolve(parent, args, call, info);
+  return async (parent, args, context, info) => {
+    await context.quota.throttle.turn();
+    return resolve(parent, args, context, info);
   };
 }
 
 /** For a field that leads to more fields. graphql would otherwise resolve those of all the rows of a batch in one go. */
 function throttledAfter(resolve: Resolve): Resolve {
-  return async (parent, args, call, info) => {
-    const value = await resolve(parent, args, call, info);
-    await quotaOf(call).throttle.turn();
+  return async (parent, args, context, info) => {
+    const value = await resolve(parent, args, context, info);
+    await context.quota.throttle.turn();
     return value;
   };
 }
@@ -85,21 +83,24 @@ function refuseLongValues(type: GraphQLEnumType): void {
   };
 }
 
-/**
- * Makes every resolver check its caller's scope and the text of its arguments, count the text that it gives, and keep
- * to its tenant's share of time.
- */
+/** The fields of the type that have a `@FieldResolver`. */
+function computedFieldsOf(typeName: string): Set<string> {
+  const { fieldResolvers, objectTypes } = getMetadataStorage();
+  const target = objectTypes.find(({ name }) => name === typeName)?.target;
+  return new Set(fieldResolvers.filter((one) => one.getObjectType?.() === target).map(({ schemaName }) => schemaName));
+}
+
+/** Makes every resolver check the text of its arguments, count the text that it gives, and keep to its tenant's share of time. */
 export function guard(schema: GraphQLSchema): GraphQLSchema {
   const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
   for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
-    for (const field of Object.values<GraphQLField<unknown, Call>>(type.getFields())) {
-      const permission = field.extensions.permission as Permission | undefined;
-      if (!permission && roots.includes(type)) throw new Error(`${type.name}.${field.name} declares no permission.`);
+    const computed = computedFieldsOf(type.name);
+    for (const field of Object.values<GraphQLField<unknown, RequestContext>>(type.getFields())) {
       const step = field.subscribe ? 'subscribe' : 'resolve';
-      if (permission) field[step] = guarded(field[step]!, permission);
+      if (field.args.length > 0) field[step] = checkingText(field[step]!);
       if (/^(String|JSONText)!?$/.test(String(field.type)))
         field.resolve = counted(field.resolve ?? defaultFieldResolver);
-      const loadsObjects = permission && !roots.includes(type) && isObjectType(getNamedType(field.type));
+      const loadsObjects = computed.has(field.name) && !roots.includes(type) && isObjectType(getNamedType(field.type));
       if (loadsObjects || field.name === 'nodes') field.resolve = throttledAfter(field.resolve ?? defaultFieldResolver);
       if (type === schema.getQueryType()) field.resolve = throttledBefore(field.resolve!);
     }

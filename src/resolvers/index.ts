@@ -1,27 +1,31 @@
 import type { GraphQLSchema } from 'graphql';
-import { buildSchemaSync, type PubSub } from 'type-graphql';
+import { buildSchemaSync, type AuthChecker, type PubSub } from 'type-graphql';
+import { requireScope, type RequestContext } from '../api/index.ts';
+import type { Scope } from '../entities/api-key.ts';
 import { DateTime } from '../schema/scalars.ts';
-import { ApiKeyResolver } from './api-keys.ts';
-import { AttemptResolver } from './attempts.ts';
 import { AuditResolver } from './audit.ts';
-import { CatchUpResolver } from './catch-up.ts';
-import { DeliveryResolver } from './deliveries.ts';
-import { DeliveryActionResolver } from './delivery-actions.ts';
+import { AttemptResolver, DeliveryActionResolver, DeliveryResolver } from './deliveries.ts';
 import { EventTypeResolver } from './event-types.ts';
 import { EventResolver } from './events.ts';
+import { FeedResolver } from './feed.ts';
 import { guard } from './guard.ts';
+import { ApiKeyResolver } from './keys.ts';
 import { NoticeResolver } from './notices.ts';
 import { OutboxResolver } from './outbox.ts';
-import { PolicyResolver } from './policies.ts';
-import { PolicyChangeResolver } from './policy-changes.ts';
+import { PolicyChangeResolver, PolicyResolver } from './policy-store.ts';
 import { PortalResolver } from './portal.ts';
-import { RecoveryResolver } from './recoveries.ts';
+import { RecoveryResolver } from './recovery.ts';
 import { SettingsResolver } from './settings.ts';
-import { SimulationResolver } from './simulations.ts';
+import { SimulationResolver } from './simulation.ts';
 import { StatsResolver } from './stats.ts';
 import { TenantResolver } from './tenants.ts';
-import { WebhookChangeResolver } from './webhook-changes.ts';
-import { WebhookResolver } from './webhooks.ts';
+import { WebhookChangeResolver, WebhookResolver } from './webhooks.ts';
+
+/** `@Authorized()` with no scope admits any key. A request with no key never reaches a resolver. */
+const authChecker: AuthChecker<RequestContext, Scope> = ({ context }, scopes) => {
+  for (const scope of scopes) requireScope(context.caller, scope);
+  return true;
+};
 
 function describeRoots(schema: GraphQLSchema): GraphQLSchema {
   schema.getQueryType()!.description = 'Reading. Lists have keyset cursors.';
@@ -37,7 +41,7 @@ export const schema = guard(
         ApiKeyResolver,
         AttemptResolver,
         AuditResolver,
-        CatchUpResolver,
+        FeedResolver,
         DeliveryActionResolver,
         DeliveryResolver,
         EventResolver,
@@ -55,6 +59,7 @@ export const schema = guard(
         WebhookChangeResolver,
         WebhookResolver,
       ],
+      authChecker,
       scalarsMap: [{ type: Date, scalar: DateTime }],
       // type-graphql insists on one, although every subscription brings its own iterator.
       pubSub: {} as PubSub,

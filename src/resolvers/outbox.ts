@@ -1,66 +1,86 @@
-import { Args, Ctx, Int, Resolver, Root } from 'type-graphql';
+import { Arg, Args, Authorized, Ctx, FieldResolver, ID, Int, Mutation, Query, Resolver, Root } from 'type-graphql';
 import type { Page } from '../base/pages.ts';
-import { IdOf, MayTake, Takes } from '../schema/fields.ts';
-import { PageArgs } from '../schema/paging.ts';
-import { RefusedEventConnection, RefusedEventFilter, RefusedEventType } from '../schema/refused-event.ts';
-import { JSONText } from '../schema/scalars.ts';
-import type { Call } from '../services/call.ts';
+import type { RefusedEvent } from '../entities/refused-event.ts';
 import {
   findRefusedEvent,
   listRefusedEvents,
   refusedPayloadOf,
   settleRefusedEvent,
   settleRefusedEvents,
-  type RefusedEvent,
-} from '../services/refused-events.ts';
-import { Changes, Finds, Gives, Reads } from './operations.ts';
+} from '../features/outbox/index.ts';
+import { RefusedEventConnection, RefusedEventFilter, RefusedEventType } from '../schema/outbox.ts';
+import { PageArgs } from '../schema/paging.ts';
+import { JSONText } from '../schema/scalars.ts';
+import type { Context } from './context.ts';
 
 const WHICH = 'Which ones; `{}` is all.';
 
 @Resolver(() => RefusedEventType)
 export class OutboxResolver {
-  @Reads('ADMIN', () => RefusedEventConnection, 'Rows of an outbox that could not be published, newest first.')
+  @Authorized('ADMIN')
+  @Query(() => RefusedEventConnection, {
+    description: 'Rows of an outbox that could not be published, newest first. Needs ADMIN.',
+  })
   refusedEvents(
-    @Ctx() call: Call,
-    @MayTake('filter', () => RefusedEventFilter, 'Narrows the list.') filter: RefusedEventFilter | null,
+    @Ctx() context: Context,
+    @Arg('filter', () => RefusedEventFilter, { description: 'Narrows the list.', nullable: true })
+    filter: RefusedEventFilter | null,
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<Page<RefusedEvent>> {
-    return listRefusedEvents(call, { ...page, filter });
+    return listRefusedEvents(context, { ...page, filter });
   }
 
-  @Finds('ADMIN', () => RefusedEventType, 'One refused event.')
-  refusedEvent(@Ctx() call: Call, @IdOf('refused event') id: string): Promise<RefusedEvent | null> {
-    return findRefusedEvent(call, id);
+  @Authorized('ADMIN')
+  @Query(() => RefusedEventType, { description: 'One refused event. Needs ADMIN.', nullable: true })
+  refusedEvent(
+    @Ctx() context: Context,
+    @Arg('id', () => ID, { description: 'The id of the refused event.' }) id: string,
+  ): Promise<RefusedEvent | null> {
+    return findRefusedEvent(context, id);
   }
 
-  @Changes('ADMIN', () => RefusedEventType, 'Puts it back in the outbox. If it is refused again, it is listed again.')
-  requeueRefusedEvent(@Ctx() call: Call, @IdOf('refused event') id: string): Promise<RefusedEvent> {
-    return settleRefusedEvent(call, 'requeue', id);
+  @Authorized('ADMIN')
+  @Mutation(() => RefusedEventType, {
+    description: 'Puts it back in the outbox. If it is refused again, it is listed again. Needs ADMIN.',
+  })
+  requeueRefusedEvent(
+    @Ctx() context: Context,
+    @Arg('id', () => ID, { description: 'The id of the refused event.' }) id: string,
+  ): Promise<RefusedEvent> {
+    return settleRefusedEvent(context, 'requeue', id);
   }
 
-  @Changes('ADMIN', () => Int, 'Does `requeueRefusedEvent` for all that match, oldest first, and counts them.')
+  @Authorized('ADMIN')
+  @Mutation(() => Int, {
+    description: 'Does `requeueRefusedEvent` for all that match, oldest first, and counts them. Needs ADMIN.',
+  })
   requeueRefusedEvents(
-    @Ctx() call: Call,
-    @Takes('filter', () => RefusedEventFilter, WHICH) filter: RefusedEventFilter,
+    @Ctx() context: Context,
+    @Arg('filter', () => RefusedEventFilter, { description: WHICH }) filter: RefusedEventFilter,
   ): Promise<number> {
-    return settleRefusedEvents(call, 'requeue', filter);
+    return settleRefusedEvents(context, 'requeue', filter);
   }
 
-  @Changes('ADMIN', () => RefusedEventType, 'Deletes it for good.')
-  discardRefusedEvent(@Ctx() call: Call, @IdOf('refused event') id: string): Promise<RefusedEvent> {
-    return settleRefusedEvent(call, 'discard', id);
+  @Authorized('ADMIN')
+  @Mutation(() => RefusedEventType, { description: 'Deletes it for good. Needs ADMIN.' })
+  discardRefusedEvent(
+    @Ctx() context: Context,
+    @Arg('id', () => ID, { description: 'The id of the refused event.' }) id: string,
+  ): Promise<RefusedEvent> {
+    return settleRefusedEvent(context, 'discard', id);
   }
 
-  @Changes('ADMIN', () => Int, 'Does `discardRefusedEvent` for all that match, and counts them.')
+  @Authorized('ADMIN')
+  @Mutation(() => Int, { description: 'Does `discardRefusedEvent` for all that match, and counts them. Needs ADMIN.' })
   discardRefusedEvents(
-    @Ctx() call: Call,
-    @Takes('filter', () => RefusedEventFilter, WHICH) filter: RefusedEventFilter,
+    @Ctx() context: Context,
+    @Arg('filter', () => RefusedEventFilter, { description: WHICH }) filter: RefusedEventFilter,
   ): Promise<number> {
-    return settleRefusedEvents(call, 'discard', filter);
+    return settleRefusedEvents(context, 'discard', filter);
   }
 
-  @Gives(() => JSONText, 'Byte for byte as it was written.')
-  payload(@Ctx() call: Call, @Root() event: RefusedEvent): Promise<string> {
-    return refusedPayloadOf(call, event);
+  @FieldResolver(() => JSONText, { description: 'Byte for byte as it was written.' })
+  payload(@Ctx() context: Context, @Root() event: RefusedEvent): Promise<string> {
+    return refusedPayloadOf(context, event);
   }
 }

@@ -1,39 +1,49 @@
-import { Ctx, Resolver } from 'type-graphql';
-import { MayTake } from '../schema/fields.ts';
-import { CONFIRM_DELETION } from '../schema/policy.ts';
+import { Arg, Authorized, Ctx, FieldResolver, Mutation, Query, Resolver } from 'type-graphql';
+import { confirmRetention, describeUnconfirmed } from '../features/retention/index.ts';
+import { readSettings, setPaused, type Settings } from '../features/settings/index.ts';
+import { CONFIRM_DELETION } from '../schema/policy-store.ts';
 import { SettingsType } from '../schema/settings.ts';
-import type { Call } from '../services/call.ts';
-import { confirmRetention, describeUnconfirmed } from '../services/retention/unconfirmed.ts';
-import { readSettings, setPaused, type Settings } from '../services/settings.ts';
-import { Changes, MayGive, Reads } from './operations.ts';
+import type { Context } from './context.ts';
 
 @Resolver(() => SettingsType)
 export class SettingsResolver {
-  @Reads('ADMIN', () => SettingsType, 'The settings that can be changed while the service runs.')
-  settings(@Ctx() call: Call): Promise<Settings> {
-    return readSettings(call);
+  @Authorized('ADMIN')
+  @Query(() => SettingsType, { description: 'The settings that can be changed while the service runs. Needs ADMIN.' })
+  settings(@Ctx() context: Context): Promise<Settings> {
+    return readSettings(context);
   }
 
-  @Changes('ADMIN', () => SettingsType, 'Stops all sending, in every process. Publishing goes on.')
-  pauseSending(@Ctx() call: Call): Promise<Settings> {
-    return setPaused(call, true);
+  @Authorized('ADMIN')
+  @Mutation(() => SettingsType, {
+    description: 'Stops all sending, in every process. Publishing goes on. Needs ADMIN.',
+  })
+  pauseSending(@Ctx() context: Context): Promise<Settings> {
+    return setPaused(context, true);
   }
 
-  @Changes('ADMIN', () => SettingsType, 'Ends a pause, and sends what has waited.')
-  resumeSending(@Ctx() call: Call): Promise<Settings> {
-    return setPaused(call, false);
+  @Authorized('ADMIN')
+  @Mutation(() => SettingsType, { description: 'Ends a pause, and sends what has waited. Needs ADMIN.' })
+  resumeSending(@Ctx() context: Context): Promise<Settings> {
+    return setPaused(context, false);
   }
 
-  @MayGive(() => String, 'What the configured retention would delete sooner. It waits for `confirmRetention`.')
-  unconfirmedRetention(@Ctx() call: Call): Promise<string | null> {
-    return describeUnconfirmed(call);
+  @FieldResolver(() => String, {
+    description: 'What the configured retention would delete sooner. It waits for `confirmRetention`.',
+    nullable: true,
+  })
+  unconfirmedRetention(@Ctx() context: Context): Promise<string | null> {
+    return describeUnconfirmed(context);
   }
 
-  @Changes('ADMIN', () => Boolean, 'Puts in force a shorter retention from the config file. False if there was none.')
+  @Authorized('ADMIN')
+  @Mutation(() => Boolean, {
+    description: 'Puts in force a shorter retention from the config file. False if there was none. Needs ADMIN.',
+  })
   confirmRetention(
-    @Ctx() call: Call,
-    @MayTake('confirmDeletion', () => Boolean, CONFIRM_DELETION) confirmDeletion?: boolean | null,
+    @Ctx() context: Context,
+    @Arg('confirmDeletion', () => Boolean, { description: CONFIRM_DELETION, nullable: true })
+    confirmDeletion?: boolean | null,
   ): Promise<boolean> {
-    return confirmRetention(call, confirmDeletion);
+    return confirmRetention(context, confirmDeletion);
   }
 }

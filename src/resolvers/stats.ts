@@ -1,25 +1,25 @@
-import { Ctx, Resolver, Root } from 'type-graphql';
-import { MayTake } from '../schema/fields.ts';
+import { Arg, Authorized, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
+import { oldestDueAt, readStats, type Stats } from '../features/stats/index.ts';
 import { StatsFilter, StatsType } from '../schema/stats.ts';
-import type { Call } from '../services/call.ts';
-import { oldestDueAt, readStats, type Stats } from '../services/stats.ts';
-import { MayGive, Reads } from './operations.ts';
+import type { Context } from './context.ts';
 
 @Resolver(() => StatsType)
 export class StatsResolver {
-  @Reads('WEBHOOKS_READ', () => StatsType, 'Attempts, failures and latency over time.')
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => StatsType, { description: 'Attempts, failures and latency over time. Needs WEBHOOKS_READ.' })
   stats(
-    @Ctx() call: Call,
-    @MayTake('filter', () => StatsFilter, 'Narrows the figures.') filter: StatsFilter | null,
+    @Ctx() context: Context,
+    @Arg('filter', () => StatsFilter, { description: 'Narrows the figures.', nullable: true })
+    filter: StatsFilter | null,
   ): Promise<Stats> {
-    return readStats(call, filter ?? {});
+    return readStats(context, filter ?? {});
   }
 
-  @MayGive(
-    () => Date,
-    'Of the deliveries that are next in line at enabled webhooks, when the oldest was queued or came due.',
-  )
-  oldestDueAt(@Ctx() call: Call, @Root() stats: Stats): Promise<Date | null> {
-    return oldestDueAt(call, stats);
+  @FieldResolver(() => Date, {
+    description: 'Of the deliveries that are next in line at enabled webhooks, when the oldest was queued or came due.',
+    nullable: true,
+  })
+  oldestDueAt(@Ctx() context: Context, @Root() stats: Stats): Promise<Date | null> {
+    return oldestDueAt(context, stats);
   }
 }

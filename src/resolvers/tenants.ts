@@ -1,51 +1,66 @@
-import { Args, Ctx, Resolver, Root } from 'type-graphql';
+import { Arg, Args, Authorized, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
 import type { Page } from '../base/pages.ts';
-import { IdOf, MayTake, Takes } from '../schema/fields.ts';
+import type { Tenant } from '../entities/tenant.ts';
+import { eraseTenant, findTenant, listTenants, saveTenant } from '../features/tenants/index.ts';
+import type { Policy } from '../policies/index.ts';
 import { PageArgs } from '../schema/paging.ts';
-import { PolicyType } from '../schema/policy.ts';
-import { TenantConnection, TenantFilter, TenantInput, TenantType } from '../schema/tenant.ts';
-import type { Call } from '../services/call.ts';
-import type { Policy } from '../services/policies.ts';
-import { eraseTenant, saveTenant } from '../services/tenant-changes.ts';
-import { findTenant, listTenants, type Tenant } from '../services/tenants.ts';
-import { Changes, Finds, Gives, Reads } from './operations.ts';
+import { PolicyType } from '../schema/policy-store.ts';
+import { TenantConnection, TenantFilter, TenantInput, TenantType } from '../schema/tenants.ts';
+import type { Context } from './context.ts';
 
 @Resolver(() => TenantType)
 export class TenantResolver {
-  @Finds('ADMIN', () => TenantType, 'One tenant. Null before its first use, and once it has been erased.')
-  tenant(@Ctx() call: Call, @IdOf('tenant') id: string): Promise<Tenant | null> {
-    return findTenant(call, id.trim());
+  @Authorized('ADMIN')
+  @Query(() => TenantType, {
+    description: 'One tenant. Null before its first use, and once it has been erased. Needs ADMIN.',
+    nullable: true,
+  })
+  tenant(
+    @Ctx() context: Context,
+    @Arg('id', () => ID, { description: 'The id of the tenant.' }) id: string,
+  ): Promise<Tenant | null> {
+    return findTenant(context, id.trim());
   }
 
-  @Reads('ADMIN', () => TenantConnection, 'Tenants, newest first.')
+  @Authorized('ADMIN')
+  @Query(() => TenantConnection, { description: 'Tenants, newest first. Needs ADMIN.' })
   tenants(
-    @Ctx() call: Call,
-    @MayTake('filter', () => TenantFilter, 'Narrows the list.') filter: TenantFilter | null,
+    @Ctx() context: Context,
+    @Arg('filter', () => TenantFilter, { description: 'Narrows the list.', nullable: true })
+    filter: TenantFilter | null,
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<Page<Tenant>> {
-    return listTenants(call, { ...page, filter });
+    return listTenants(context, { ...page, filter });
   }
 
-  @Changes('ADMIN', () => TenantType, 'Makes a tenant or changes its settings. `assignPolicy` sets its policy.')
+  @Authorized('ADMIN')
+  @Mutation(() => TenantType, {
+    description: 'Makes a tenant or changes its settings. `assignPolicy` sets its policy. Needs ADMIN.',
+  })
   saveTenant(
-    @Ctx() call: Call,
-    @IdOf('tenant') id: string,
-    @Takes('input', () => TenantInput, 'The settings to change.') input: TenantInput,
+    @Ctx() context: Context,
+    @Arg('id', () => ID, { description: 'The id of the tenant.' }) id: string,
+    @Arg('input', () => TenantInput, { description: 'The settings to change.' }) input: TenantInput,
   ): Promise<Tenant> {
-    return saveTenant(call, id, input);
+    return saveTenant(context, id, input);
   }
 
-  @Changes(
-    'ADMIN',
-    () => TenantType,
-    "Stops a tenant's keys and webhooks at once, and then removes it with all its data. This cannot be undone.",
-  )
-  eraseTenant(@Ctx() call: Call, @IdOf('tenant') id: string): Promise<Tenant> {
-    return eraseTenant(call, id);
+  @Authorized('ADMIN')
+  @Mutation(() => TenantType, {
+    description:
+      "Stops a tenant's keys and webhooks at once, and then removes it with all its data. This cannot be undone. Needs ADMIN.",
+  })
+  eraseTenant(
+    @Ctx() context: Context,
+    @Arg('id', () => ID, { description: 'The id of the tenant.' }) id: string,
+  ): Promise<Tenant> {
+    return eraseTenant(context, id);
   }
 
-  @Gives(() => PolicyType, "The policy for its webhooks that have none: the tenant's own, else the default.")
-  policy(@Ctx() { core }: Call, @Root() tenant: Tenant): Policy {
-    return core.policies.inForce(null, tenant);
+  @FieldResolver(() => PolicyType, {
+    description: "The policy for its webhooks that have none: the tenant's own, else the default.",
+  })
+  policy(@Ctx() { deps }: Context, @Root() tenant: Tenant): Policy {
+    return deps.policies.inForce(null, tenant);
   }
 }

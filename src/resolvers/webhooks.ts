@@ -1,86 +1,254 @@
-import { Args, Ctx, ID, Resolver, Root } from 'type-graphql';
+import {
+  Arg,
+  Args,
+  Authorized,
+  Ctx,
+  FieldResolver,
+  ID,
+  Mutation,
+  Query,
+  Resolver,
+  Root,
+  Subscription,
+} from 'type-graphql';
+import { shownText, shownUrl } from '../api/index.ts';
 import type { Page } from '../base/pages.ts';
-import { DeliveryConnection, DeliveryFilter } from '../schema/delivery.ts';
-import { IdOf, MayTake } from '../schema/fields.ts';
+import type { Delivery } from '../entities/delivery.ts';
+import type { Webhook } from '../entities/webhook.ts';
+import { deliveriesOfWebhook } from '../features/deliveries/index.ts';
+import { policyInForce } from '../features/policy-store/index.ts';
+import {
+  createWebhook,
+  deleteWebhook,
+  disable,
+  enable,
+  findWebhook,
+  listWebhooks,
+  maskedHeaders,
+  publicKey,
+  revealSecret,
+  rotateSecret,
+  sendTest,
+  serviceFaultOf,
+  updateWebhook,
+  watchWebhooks,
+  type TestOutcome,
+  type WithSecret,
+} from '../features/webhooks/index.ts';
+import type { Policy } from '../policies/index.ts';
+import { DeliveryConnection, DeliveryFilter, TestResult } from '../schema/deliveries.ts';
 import { Header, headerList } from '../schema/header.ts';
 import { PageArgs } from '../schema/paging.ts';
-import { PolicyType } from '../schema/policy.ts';
-import { WebhookConnection, WebhookFilter, WebhookType } from '../schema/webhook.ts';
-import type { Call } from '../services/call.ts';
-import { deliveriesOfWebhook, type Delivery } from '../services/deliveries.ts';
-import { shownText, shownUrl } from '../services/masking.ts';
-import { policyInForce, type Policy } from '../services/policies.ts';
-import { watchWebhooks } from '../services/subscriptions.ts';
-import { maskedHeaders, publicKey } from '../services/webhook-secrets.ts';
-import { serviceFaultOf } from '../services/webhook-status.ts';
-import { findWebhook, listWebhooks, type Webhook } from '../services/webhooks.ts';
-import { Finds, Gives, MayGive, Reads, Watches } from './operations.ts';
+import { CONFIRM_DELETION, PolicyType } from '../schema/policy-store.ts';
+import { Duration, JSONText } from '../schema/scalars.ts';
+import {
+  CreateWebhookInput,
+  SchemeEnum,
+  UpdateWebhookInput,
+  WebhookConnection,
+  WebhookFilter,
+  WebhookType,
+  WebhookWithSecret,
+  type Scheme,
+} from '../schema/webhooks.ts';
+import type { Context } from './context.ts';
 
 @Resolver(() => WebhookType)
 export class WebhookResolver {
-  @Finds('WEBHOOKS_READ', () => WebhookType, 'One webhook, even a deleted one.')
-  webhook(@Ctx() call: Call, @IdOf('webhook') id: string): Promise<Webhook | null> {
-    return findWebhook(call, id);
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => WebhookType, { description: 'One webhook, even a deleted one. Needs WEBHOOKS_READ.', nullable: true })
+  webhook(
+    @Ctx() context: Context,
+    @Arg('id', () => ID, { description: 'The id of the webhook.' }) id: string,
+  ): Promise<Webhook | null> {
+    return findWebhook(context, id);
   }
 
-  @Reads('WEBHOOKS_READ', () => WebhookConnection, 'Webhooks, newest first.')
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => WebhookConnection, { description: 'Webhooks, newest first. Needs WEBHOOKS_READ.' })
   webhooks(
-    @Ctx() call: Call,
-    @MayTake('filter', () => WebhookFilter, 'Narrows the list.') filter: WebhookFilter | null,
+    @Ctx() context: Context,
+    @Arg('filter', () => WebhookFilter, { description: 'Narrows the list.', nullable: true })
+    filter: WebhookFilter | null,
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<Page<Webhook>> {
-    return listWebhooks(call, { ...page, filter });
+    return listWebhooks(context, { ...page, filter });
   }
 
-  @Watches('WEBHOOKS_READ', () => WebhookType, 'Each change to a webhook.', (call, { id }: { id?: string }) =>
-    watchWebhooks(call, id),
-  )
-  webhookUpdated(@Root() webhook: Webhook, @MayTake('id', () => ID, 'Only this webhook.') _id: unknown): Webhook {
+  @Authorized('WEBHOOKS_READ')
+  @Subscription(() => WebhookType, {
+    description:
+      'Each change to a webhook. It ends with UPDATES_MISSED if it may have missed one. Needs WEBHOOKS_READ.',
+    subscribe: ({ context, args: { id } }) => watchWebhooks(context, id),
+  })
+  webhookUpdated(
+    @Root() webhook: Webhook,
+    @Arg('id', () => ID, { description: 'Only this webhook.', nullable: true }) _id: unknown,
+  ): Webhook {
     return webhook;
   }
 
-  @Gives(() => String, 'With any password masked. Without WEBHOOKS_WRITE, also its user name, query values and tokens.')
-  url(@Ctx() call: Call, @Root() { url }: Webhook): string {
-    return shownUrl(call, url);
+  @FieldResolver(() => String, {
+    description: 'With any password masked. Without WEBHOOKS_WRITE, also its user name, query values and tokens.',
+  })
+  url(@Ctx() context: Context, @Root() { url }: Webhook): string {
+    return shownUrl(context, url);
   }
 
-  @MayGive(() => String, 'Why it was disabled.')
-  disabledReason(@Ctx() call: Call, @Root() { disabledReason }: Webhook): string | null {
-    return disabledReason && shownText(call, disabledReason);
+  @FieldResolver(() => String, { description: 'Why it was disabled.', nullable: true })
+  disabledReason(@Ctx() context: Context, @Root() { disabledReason }: Webhook): string | null {
+    return disabledReason && shownText(context, disabledReason);
   }
 
-  @MayGive(() => String, 'A fault of this service that keeps it from being sent to, in words.')
-  serviceFault(@Ctx() call: Call, @Root() { id }: Webhook): Promise<string | null> {
-    return serviceFaultOf(call, id);
+  @FieldResolver(() => String, {
+    description: 'A fault of this service that keeps it from being sent to, in words.',
+    nullable: true,
+  })
+  serviceFault(@Ctx() context: Context, @Root() { id }: Webhook): Promise<string | null> {
+    return serviceFaultOf(context, id);
   }
 
-  @MayGive(() => Date, 'When its open incident began.')
+  @FieldResolver(() => Date, { description: 'When its open incident began.', nullable: true })
   failingSince(@Root() { health }: Webhook): Date | null {
     return health.incident && new Date(health.incident.sinceMs);
   }
 
-  @Gives(() => [Header], 'Its custom headers, with their values masked.')
-  headers(@Ctx() call: Call, @Root() webhook: Webhook): Header[] {
-    return headerList(maskedHeaders(call, webhook));
+  @FieldResolver(() => [Header], { description: 'Its custom headers, with their values masked.' })
+  headers(@Ctx() context: Context, @Root() webhook: Webhook): Header[] {
+    return headerList(maskedHeaders(context, webhook));
   }
 
-  @MayGive(() => String, 'The `whpk_` key that verifies its requests, if they are signed with Ed25519.')
-  publicKey(@Ctx() call: Call, @Root() webhook: Webhook): string | null {
-    return publicKey(call, webhook);
+  @FieldResolver(() => String, {
+    description: 'The `whpk_` key that verifies its requests, if they are signed with Ed25519.',
+    nullable: true,
+  })
+  publicKey(@Ctx() context: Context, @Root() webhook: Webhook): string | null {
+    return publicKey(context, webhook);
   }
 
-  @Gives(() => PolicyType, "The policy in force: the webhook's own, else its tenant's, else the default.")
-  policy(@Ctx() call: Call, @Root() webhook: Webhook): Promise<Policy> {
-    return policyInForce(call, webhook);
+  @FieldResolver(() => PolicyType, {
+    description: "The policy in force: the webhook's own, else its tenant's, else the default.",
+  })
+  policy(@Ctx() context: Context, @Root() webhook: Webhook): Promise<Policy> {
+    return policyInForce(context, webhook);
   }
 
-  @Gives(() => DeliveryConnection, 'Its deliveries, newest first.')
+  @FieldResolver(() => DeliveryConnection, { description: 'Its deliveries, newest first.' })
   deliveries(
-    @Ctx() call: Call,
+    @Ctx() context: Context,
     @Root() { id }: Webhook,
-    @MayTake('filter', () => DeliveryFilter, 'Narrows the list.') filter: DeliveryFilter | null,
+    @Arg('filter', () => DeliveryFilter, { description: 'Narrows the list.', nullable: true })
+    filter: DeliveryFilter | null,
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<Page<Delivery>> {
-    return deliveriesOfWebhook(call, id, { ...page, filter });
+    return deliveriesOfWebhook(context, id, { ...page, filter });
+  }
+}
+
+@Resolver()
+export class WebhookChangeResolver {
+  @Authorized('WEBHOOKS_WRITE')
+  @Mutation(() => WebhookWithSecret, {
+    description: 'Makes a webhook. It receives what is published from now on. Needs WEBHOOKS_WRITE.',
+  })
+  createWebhook(
+    @Ctx() context: Context,
+    @Arg('input', () => CreateWebhookInput, { description: 'The webhook.' }) input: CreateWebhookInput,
+  ): Promise<WithSecret> {
+    return createWebhook(context, input);
+  }
+
+  @Authorized('WEBHOOKS_WRITE')
+  @Mutation(() => WebhookType, {
+    description:
+      'A mask given back keeps the stored value. Moving the URL to another origin needs its credentials and headers given again. Needs WEBHOOKS_WRITE.',
+  })
+  updateWebhook(
+    @Ctx() context: Context,
+    @Arg('id', () => ID, { description: 'The id of the webhook.' }) id: string,
+    @Arg('input', () => UpdateWebhookInput, { description: 'What to change.' }) input: UpdateWebhookInput,
+    @Arg('confirmDeletion', () => Boolean, { description: CONFIRM_DELETION, nullable: true })
+    confirmDeletion?: boolean | null,
+  ): Promise<Webhook> {
+    return updateWebhook(context, id, input, confirmDeletion);
+  }
+
+  @Authorized('WEBHOOKS_WRITE')
+  @Mutation(() => WebhookType, {
+    description:
+      'Halts its waiting deliveries. The log stays readable. Any later operation that would send is a CONFLICT. Needs WEBHOOKS_WRITE.',
+  })
+  deleteWebhook(
+    @Ctx() context: Context,
+    @Arg('id', () => ID, { description: 'The id of the webhook.' }) id: string,
+  ): Promise<Webhook> {
+    return deleteWebhook(context, id);
+  }
+
+  @Authorized('WEBHOOKS_WRITE')
+  @Mutation(() => WebhookType, {
+    description:
+      'Does nothing to an enabled webhook. `retry`, `retryFailed`, `replay` and `recover` also do this. Needs WEBHOOKS_WRITE.',
+  })
+  enable(
+    @Ctx() context: Context,
+    @Arg('webhookId', () => ID, { description: 'The id of the webhook.' }) id: string,
+  ): Promise<Webhook> {
+    return enable(context, id);
+  }
+
+  @Authorized('WEBHOOKS_WRITE')
+  @Mutation(() => WebhookType, {
+    description: 'Stops sending to it. Its policy says what becomes of its deliveries. Needs WEBHOOKS_WRITE.',
+  })
+  disable(
+    @Ctx() context: Context,
+    @Arg('webhookId', () => ID, { description: 'The id of the webhook.' }) id: string,
+  ): Promise<Webhook> {
+    return disable(context, id);
+  }
+
+  @Authorized('WEBHOOKS_WRITE')
+  @Mutation(() => WebhookWithSecret, {
+    description: 'Makes a new secret. Both sign until `overlap` has passed. Needs WEBHOOKS_WRITE.',
+  })
+  rotateSecret(
+    @Ctx() context: Context,
+    @Arg('webhookId', () => ID, { description: 'The id of the webhook.' }) id: string,
+    @Arg('overlap', () => Duration, {
+      description: 'Default: 24 hours. `0s` revokes every older secret at once.',
+      nullable: true,
+    })
+    overlapMs?: number | null,
+    @Arg('signatureScheme', () => SchemeEnum, { description: 'Default: that of the current secret.', nullable: true })
+    signatureScheme?: Scheme | null,
+  ): Promise<WithSecret> {
+    return rotateSecret(context, id, { overlapMs, signatureScheme });
+  }
+
+  @Authorized('WEBHOOKS_WRITE')
+  @Mutation(() => WebhookWithSecret, {
+    description: 'Shows the newest signing secret. The audit log records it. Needs WEBHOOKS_WRITE.',
+  })
+  revealSecret(
+    @Ctx() context: Context,
+    @Arg('webhookId', () => ID, { description: 'The id of the webhook.' }) id: string,
+  ): Promise<WithSecret> {
+    return revealSecret(context, id);
+  }
+
+  @Authorized('WEBHOOKS_WRITE')
+  @Mutation(() => TestResult, {
+    description:
+      'One signed request by the real sending path, also to a disabled webhook (see `DisabledBy`). Not retried, listed or counted; rate-limited. Needs WEBHOOKS_WRITE.',
+  })
+  sendTest(
+    @Ctx() context: Context,
+    @Arg('webhookId', () => ID, { description: 'The id of the webhook.' }) id: string,
+    @Arg('type', () => String, { description: 'Default: `hookwright.test`.', nullable: true }) type?: string | null,
+    @Arg('payload', () => JSONText, { description: 'Default: `{"test":true}`.', nullable: true })
+    payload?: string | null,
+  ): Promise<TestOutcome> {
+    return sendTest(context, id, { type, payload });
   }
 }

@@ -1,16 +1,21 @@
-import { InputType, ObjectType } from 'type-graphql';
-import { Has, MayHave } from './fields.ts';
+import { Field, InputType, ObjectType } from 'type-graphql';
 
 @ObjectType({ description: 'An HTTP header.' })
 export class Header {
-  @Has(() => String, 'In lower case.') name!: string;
-  @Has(() => String, 'A credential is shown as `****`.') value!: string;
+  @Field(() => String, { description: 'In lower case.' })
+  name!: string;
+
+  @Field(() => String, { description: 'A credential is shown as `****`.' })
+  value!: string;
 }
 
 @InputType({ description: 'In an update, sets one header by name and leaves the others; a null value removes it.' })
 export class HeaderInput {
-  @Has(() => String, 'In any letter case.') name!: string;
-  @MayHave(() => String, 'Printable ASCII. It is stored encrypted and never shown.') value?: string | null;
+  @Field(() => String, { description: 'In any letter case.' })
+  name!: string;
+
+  @Field(() => String, { description: 'Printable ASCII. It is stored encrypted and never shown.', nullable: true })
+  value?: string | null;
 }
 
 export function headerList(headers: Record<string, string>): Header[] {

@@ -1,10 +1,8 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { Answer, type Hold } from '../api/index.ts';
 import { badInput, messageOf } from '../base/errors.ts';
-import { Answer } from '../services/quotas/answer.ts';
-import type { Hold } from '../services/quotas/byte-budget.ts';
-import { quotaOf } from '../services/quotas/quota.ts';
 import { checkJsonShape, SMALL_REQUEST_BYTES } from './json-limits.ts';
-import { callOf } from './keys.ts';
+import { contextOf } from './keys.ts';
 
 const ADMISSION = 'admission';
 
@@ -24,12 +22,12 @@ export class Admission {
     private readonly request: FastifyRequest,
     reply: FastifyReply,
   ) {
-    const call = callOf(request);
-    this.quota = quotaOf(call);
+    const context = contextOf(request);
+    this.quota = context.quota;
     this.end = this.quota.requests.open();
     // The small requests of a key with no tenant are how most events come in, and they are left as cheap as can be.
-    this.isThrottled = call.caller.tenantId !== null;
-    const answer = (call.answer = new Answer(this.quota, call.core.limits.answerBytes));
+    this.isThrottled = context.caller.tenantId !== null;
+    const answer = (context.answer = new Answer(this.quota, context.deps.limits.answerBytes));
     onClose(reply, () => {
       answer.release();
       this.leave();
@@ -38,7 +36,7 @@ export class Admission {
 
   /** While this waits, the body stays unread in the network's buffers. */
   reserveBody(): Promise<void> | undefined {
-    const { requestBytes } = this.quota.core.limits;
+    const { requestBytes } = this.quota.limits;
     const bytes = Number(this.request.headers['content-length'] ?? requestBytes);
     if (bytes <= SMALL_REQUEST_BYTES || bytes > requestBytes || this.users === 0) return undefined;
     this.body = this.quota.requestBytes.open();
@@ -50,7 +48,7 @@ export class Admission {
     if (body.length > SMALL_REQUEST_BYTES) {
       this.isThrottled = true;
       await this.quota.throttle.turn();
-      checkJsonShape(body, this.quota.core.limits);
+      checkJsonShape(body, this.quota.limits);
     }
     if (this.isThrottled) await this.quota.throttle.turn();
     try {

@@ -1,7 +1,7 @@
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
 import { Refusal, type ErrorCode } from '../base/errors.ts';
-import { isUnavailable } from '../db/faults.ts';
-import type { Core } from '../delivery/index.ts';
+import { isUnavailable } from '../db/errors.ts';
+import type { Deps } from './deps.ts';
 
 const STATUS_BY_CODE: Record<string, number> = {
   UNAUTHENTICATED: 401,
@@ -21,7 +21,7 @@ interface Explanation {
 }
 
 /** What a caller may be told of an error. The text of an unforeseen one could hold anything, so it is only logged. */
-function explanationOf(error: unknown, { log }: Core): Explanation {
+function explanationOf(error: unknown, { log }: Deps): Explanation {
   if (error instanceof Refusal) return { code: error.code, message: error.message };
   if (isUnavailable(error)) {
     const message =
@@ -32,9 +32,9 @@ function explanationOf(error: unknown, { log }: Core): Explanation {
   return { code: 'INTERNAL_SERVER_ERROR', message: "Something went wrong on our side. The server's log says what." };
 }
 
-export function explain(error: unknown, core: Core): Explanation {
-  const explanation = explanationOf(error, core);
-  core.meters.refusals.inc({ code: explanation.code });
+export function explain(error: unknown, deps: Deps): Explanation {
+  const explanation = explanationOf(error, deps);
+  deps.meters.refusals.inc({ code: explanation.code });
   return explanation;
 }
 
@@ -43,12 +43,12 @@ export function statusOf(code: string): number {
 }
 
 /** Errors that GraphQL itself raises about the operation keep their code. */
-export function formatError(formatted: GraphQLFormattedError, error: unknown, core: Core): GraphQLFormattedError {
+export function formatError(formatted: GraphQLFormattedError, error: unknown, deps: Deps): GraphQLFormattedError {
   let cause = error;
   while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
   // GraphQL quotes a whole input in which one field is wrong, and that may hold a secret or a megabyte.
   if (cause instanceof GraphQLError)
     return { ...formatted, message: formatted.message.replace(QUOTED_INPUT, 'is invalid$1') };
-  const { code, message } = explain(cause, core);
+  const { code, message } = explain(cause, deps);
   return { ...formatted, message, extensions: { code } };
 }

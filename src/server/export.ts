@@ -1,14 +1,13 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { assertInputObjectType } from 'graphql';
+import type { Throttle } from '../api/index.ts';
 import { badInput, Refusal } from '../base/errors.ts';
-import type { Core } from '../delivery/index.ts';
+import { EXPORTS } from '../features/export/index.ts';
 import { schema } from '../resolvers/index.ts';
-import { EXPORTS } from '../services/export.ts';
-import { quotaOf } from '../services/quotas/quota.ts';
-import type { Throttle } from '../services/quotas/throttle.ts';
-import { callOf, requireKey } from './keys.ts';
-import { filterFrom, type Query } from './query-filter.ts';
+import type { Deps } from './deps.ts';
+import { contextOf, requireKey } from './keys.ts';
+import { filterFrom, type QueryParameters } from './query-filter.ts';
 
 /** In one process, for each tenant that has keys of its own, and for all other keys together. */
 const MOST_OPEN = 8;
@@ -42,17 +41,17 @@ async function* textOf(portions: AsyncIterable<object[]>, format: Format, thrott
   yield isFirst ? format.empty : `}${format.end}`;
 }
 
-async function* resumed(first: string, rest: AsyncIterable<string>, core: Core): AsyncGenerator<string> {
+async function* resumed(first: string, rest: AsyncIterable<string>, deps: Deps): AsyncGenerator<string> {
   try {
     yield first;
     yield* rest;
   } catch (error) {
-    core.log.warn({ err: error }, 'An export was broken off');
+    deps.log.warn({ err: error }, 'An export was broken off');
     throw error;
   }
 }
 
-export async function serveExport(app: FastifyInstance, core: Core): Promise<void> {
+export async function serveExport(app: FastifyInstance, deps: Deps): Promise<void> {
   const open = new Map<FastifyReply, string | null>();
   // A slow reader must not keep the process from stopping.
   app.addHook('preClose', async () => open.forEach((_, reply) => reply.raw.destroy()));
@@ -66,17 +65,17 @@ export async function serveExport(app: FastifyInstance, core: Core): Promise<voi
     reply.raw.once('close', () => open.delete(reply)).setTimeout(STALLED_AFTER_MS, () => reply.raw.destroy());
   }
 
-  const options = { onRequest: requireKey(core, 'WEBHOOKS_READ'), exposeHeadRoute: false };
+  const options = { onRequest: requireKey(deps, 'WEBHOOKS_READ'), exposeHeadRoute: false };
   for (const log of Object.keys(EXPORTS) as (keyof typeof EXPORTS)[]) {
     const filterType = assertInputObjectType(schema.getType(FILTERS[log]));
-    app.get<{ Querystring: Query }>(`/export/${log}`, options, async (request, reply) => {
-      const call = callOf(request);
+    app.get<{ Querystring: QueryParameters }>(`/export/${log}`, options, async (request, reply) => {
+      const context = contextOf(request);
       const { format: given = 'json', ...query } = request.query;
       const format = formatOf(given);
       const filter = filterFrom(query, filterType);
-      admit(reply, call.caller.tenantId);
+      admit(reply, context.caller.tenantId);
 
-      const text = textOf(EXPORTS[log](call, filter), FORMATS[format], quotaOf(call).throttle);
+      const text = textOf(EXPORTS[log](context, filter), FORMATS[format], context.quota.throttle);
       // Until the first piece is read, a failure can still have its own status.
       const first = (await text.next()).value as string;
       return reply
@@ -84,7 +83,7 @@ export async function serveExport(app: FastifyInstance, core: Core): Promise<voi
         .header('content-disposition', `attachment; filename="${log}.${format}"`)
         .header('cache-control', 'no-store')
         .header('x-content-type-options', 'nosniff')
-        .send(Readable.from(resumed(first, text, core), { objectMode: false }));
+        .send(Readable.from(resumed(first, text, deps), { objectMode: false }));
     });
   }
 }

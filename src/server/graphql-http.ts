@@ -10,14 +10,13 @@ import { fastifyApolloHandler } from '@as-integrations/fastify';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { getOperationAST, GraphQLError, OperationTypeNode, type DocumentNode } from 'graphql';
 import { Refusal } from '../base/errors.ts';
-import type { Core } from '../delivery/index.ts';
+import type { Context } from '../resolvers/context.ts';
 import { schema } from '../resolvers/index.ts';
-import type { Call } from '../services/call.ts';
-import { quotaOf } from '../services/quotas/quota.ts';
 import { admissionOf, admitRequests } from './admission.ts';
+import type { Deps } from './deps.ts';
 import { formatError } from './errors.ts';
 import { streamJson } from './json-stream.ts';
-import { callOf, requireKey } from './keys.ts';
+import { contextOf, requireKey } from './keys.ts';
 import { documentCache, EXECUTION_OPTIONS, type OperationLimits } from './operation-limits.ts';
 
 /** A shorter document is quick to validate, however it is written. */
@@ -35,17 +34,17 @@ function documentStore(): DocumentStore {
   };
 }
 
-export async function serveGraphQL(app: FastifyInstance, core: Core, limits: OperationLimits): Promise<void> {
-  const apollo = new ApolloServer<Call>({
+export async function serveGraphQL(app: FastifyInstance, deps: Deps, limits: OperationLimits): Promise<void> {
+  const apollo = new ApolloServer<Context>({
     schema,
-    logger: core.log,
+    logger: deps.log,
     // Every request has shown a key in a header by now, which a page on another site cannot make a browser do.
     csrfPrevention: false,
     introspection: true,
     persistedQueries: false,
     includeStacktraceInErrorResponses: false,
     stopOnTerminationSignals: false,
-    formatError: (formatted, error) => formatError(formatted, error, core),
+    formatError: (formatted, error) => formatError(formatted, error, deps),
     // Apollo passes this on untouched. The handler below serialises it, since only it knows the answer's size.
     stringifyResult: (result) => result as string,
     executionOptions: EXECUTION_OPTIONS,
@@ -61,7 +60,7 @@ export async function serveGraphQL(app: FastifyInstance, core: Core, limits: Ope
   await apollo.start();
   app.addHook('onClose', () => apollo.stop());
 
-  async function contextOf(request: FastifyRequest): Promise<Call> {
+  async function prepareContext(request: FastifyRequest): Promise<Context> {
     const { query, variables, operationName } = (request.body ?? {}) as Record<string, unknown>;
     let document: DocumentNode | null;
     try {
@@ -77,22 +76,22 @@ export async function serveGraphQL(app: FastifyInstance, core: Core, limits: Ope
       const { message, source, positions } = error as GraphQLError;
       throw new GraphQLError(message, { source, positions, extensions: { code, http: { status: 400 } } });
     }
-    const call = callOf(request);
-    const room = document && call.answer!.reserveFields(limits.costOf(document));
-    return room ? room.then(() => call) : call;
+    const context = contextOf(request);
+    const room = document && context.answer!.reserveFields(limits.costOf(document));
+    return room ? room.then(() => context) : context;
   }
 
-  const handle = fastifyApolloHandler(apollo, { context: contextOf });
+  const handle = fastifyApolloHandler(apollo, { context: prepareContext });
   await app.register(async (scope) => {
     admitRequests(scope);
-    scope.post('/graphql', { onRequest: requireKey(core) }, async (request, reply) => {
-      const call = callOf(request);
+    scope.post('/graphql', { onRequest: requireKey(deps) }, async (request, reply) => {
+      const context = contextOf(request);
       const { query } = (request.body ?? {}) as Record<string, unknown>;
       const isCostly = typeof query === 'string' && query.length > COSTLY_QUERY_CHARS;
       const result = await admissionOf(request).run(isCostly, async () => handle.call(scope, request, reply));
-      if (!call.answer!.isLarge) return JSON.stringify(result ?? null);
+      if (!context.answer!.isLarge) return JSON.stringify(result ?? null);
       reply.raw.setTimeout(STALLED_AFTER_MS, () => reply.raw.destroy());
-      return reply.send(streamJson(result, quotaOf(call).throttle));
+      return reply.send(streamJson(result, context.quota.throttle));
     });
   });
 }

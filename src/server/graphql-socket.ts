@@ -2,14 +2,20 @@ import type { Socket } from 'node:net';
 import websocket from '@fastify/websocket';
 import type { FastifyInstance } from 'fastify';
 import { GraphQLError, validate, type ExecutionArgs, type GraphQLFormattedError } from 'graphql';
-import { CloseCode, handleProtocols, makeServer, type Context, type Server, type SubscribePayload } from 'graphql-ws';
+import {
+  CloseCode,
+  handleProtocols,
+  makeServer,
+  type Context as SocketContext,
+  type Server,
+  type SubscribePayload,
+} from 'graphql-ws';
 import type { WebSocket } from 'ws';
 import { messageOf, Refusal } from '../base/errors.ts';
-import type { Core } from '../delivery/index.ts';
+import { authenticate } from '../features/keys/index.ts';
+import type { Context } from '../resolvers/context.ts';
 import { schema } from '../resolvers/index.ts';
-import { authenticate } from '../services/authentication.ts';
-import type { Call } from '../services/call.ts';
-import { quotaOf } from '../services/quotas/quota.ts';
+import type { Deps } from './deps.ts';
 import { explain, formatError } from './errors.ts';
 import { checkJsonShape } from './json-limits.ts';
 import { EXECUTION_OPTIONS, type OperationLimits } from './operation-limits.ts';
@@ -32,18 +38,18 @@ interface Peer {
   message: Message;
 }
 
-type PeerContext = Context<Record<string, unknown> | undefined, Peer>;
+type PeerContext = SocketContext<Record<string, unknown> | undefined, Peer>;
 
-function createServer(core: Core, limits: OperationLimits): Server<Peer> {
-  const { subscriptionsPerConnection } = core.limits;
+function createServer(deps: Deps, limits: OperationLimits): Server<Peer> {
+  const { subscriptionsPerConnection } = deps.limits;
   const operations = new WeakMap<object, SocketOperation>();
   const format = (errors: readonly GraphQLError[]): GraphQLFormattedError[] =>
-    errors.map((error) => formatError(error.toJSON(), error, core));
+    errors.map((error) => formatError(error.toJSON(), error, deps));
 
-  async function admit({ connectionParams, extra }: PeerContext): Promise<Call> {
-    const call = await authenticate(core, connectionParams?.authorization ?? connectionParams?.Authorization);
-    extra.connection.admit(quotaOf(call));
-    return call;
+  async function admit({ connectionParams, extra }: PeerContext): Promise<Context> {
+    const context = await authenticate(deps, connectionParams?.authorization ?? connectionParams?.Authorization);
+    extra.connection.admit(context.quota);
+    return context;
   }
 
   /** The key is checked for each operation, since it may have been revoked since the socket opened. */
@@ -56,17 +62,17 @@ function createServer(core: Core, limits: OperationLimits): Server<Peer> {
       const problem = `A connection may have ${subscriptionsPerConnection} subscriptions. End one, or open another connection.`;
       throw new Refusal('LIMIT_EXCEEDED', problem);
     }
-    const call = await admit(peer);
+    const context = await admit(peer);
     const { query, operationName, variables } = payload;
     const document = limits.parse(query, variables);
-    message.operation = new SocketOperation(call, query, limits.costOf(document), message.bytes);
-    operations.set(call, message.operation);
+    message.operation = new SocketOperation(context, query, limits.costOf(document), message.bytes);
+    operations.set(context, message.operation);
     const errors = validate(schema, document);
     if (errors.length > 0) return errors;
     return {
       schema,
       document,
-      contextValue: call,
+      contextValue: context,
       operationName,
       variableValues: variables,
       options: EXECUTION_OPTIONS,
@@ -88,25 +94,25 @@ function createServer(core: Core, limits: OperationLimits): Server<Peer> {
       prepare(peer, payload).catch((error: Error) => [
         error instanceof GraphQLError ? error : new GraphQLError(messageOf(error), { originalError: error }),
       ]),
-    execute: (args) => operations.get(args.contextValue as Call)!.execute(args),
-    subscribe: (args) => operations.get(args.contextValue as Call)!.subscribe(args),
+    execute: (args) => operations.get(args.contextValue as Context)!.execute(args),
+    subscribe: (args) => operations.get(args.contextValue as Context)!.subscribe(args),
     onNext: (_peer, _id, _payload, _args, { data, errors }) => (errors ? { data, errors: format(errors) } : undefined),
     onError: (_peer, _id, _payload, errors) => format(errors),
   });
 }
 
-function serve(core: Core, server: Server<Peer>, webSocket: WebSocket, socket: Socket): void {
+function serve(deps: Deps, server: Server<Peer>, webSocket: WebSocket, socket: Socket): void {
   let onMessage: ((text: string) => Promise<void>) | undefined;
 
   async function handle(data: Buffer): Promise<void> {
     const message: Message = (peer.message = { bytes: data.length });
     try {
-      checkJsonShape(data, core.limits);
+      checkJsonShape(data, deps.limits);
       await onMessage?.(String(data));
     } catch (error) {
       // A message that was not parsed has no id under which it could be answered.
       const code = error instanceof Refusal ? CloseCode.BadRequest : CloseCode.InternalServerError;
-      webSocket.close(code, explain(error, core).message);
+      webSocket.close(code, explain(error, deps).message);
     } finally {
       message.operation?.end();
     }
@@ -126,10 +132,10 @@ function serve(core: Core, server: Server<Peer>, webSocket: WebSocket, socket: S
   webSocket.once('close', (code, reason) => void onClose(code, String(reason)));
 }
 
-export async function serveSubscriptions(app: FastifyInstance, core: Core, limits: OperationLimits): Promise<void> {
-  const server = createServer(core, limits);
+export async function serveSubscriptions(app: FastifyInstance, deps: Deps, limits: OperationLimits): Promise<void> {
+  const server = createServer(deps, limits);
   const options = {
-    maxPayload: core.limits.requestBytes,
+    maxPayload: deps.limits.requestBytes,
     closeTimeout: CLOSE_WITHIN_MS,
     handleProtocols,
     autoPong: false,
@@ -139,12 +145,12 @@ export async function serveSubscriptions(app: FastifyInstance, core: Core, limit
   // ws has sent a close frame for whatever it reports, and ends the socket itself.
   await app.register(websocket, {
     options,
-    errorHandler: (error) => core.log.debug({ err: error }, 'A WebSocket failed'),
+    errorHandler: (error) => deps.log.debug({ err: error }, 'A WebSocket failed'),
   });
   app.route({
     method: 'GET',
     url: '/graphql',
-    wsHandler: (webSocket, request) => serve(core, server, webSocket, request.socket),
+    wsHandler: (webSocket, request) => serve(deps, server, webSocket, request.socket),
     handler: (_request, reply) =>
       reply
         .code(405)

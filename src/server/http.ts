@@ -1,5 +1,5 @@
 import { fastify, type FastifyError, type FastifyInstance } from 'fastify';
-import type { Core } from '../delivery/index.ts';
+import type { Deps } from './deps.ts';
 import { explain, statusOf } from './errors.ts';
 import { hangUpOnClose } from './hang-up.ts';
 import { RequestTooLarge } from './json-limits.ts';
@@ -12,8 +12,8 @@ function errorBody(code: string, message: string): object {
 }
 
 /** A server with no routes. It reads no body that a route has not asked for, and words every failure as a GraphQL error. */
-export function createHttpServer(core: Core): FastifyInstance {
-  const { limits } = core;
+export function createHttpServer(deps: Deps): FastifyInstance {
+  const { limits } = deps;
   const app = fastify({ bodyLimit: limits.requestBytes, requestTimeout: REQUEST_TIMEOUT_MS });
   app.decorateRequest(CALL, null);
   hangUpOnClose(app);
@@ -28,11 +28,11 @@ export function createHttpServer(core: Core): FastifyInstance {
       return reply.removeHeader('connection').code(413).send(errorBody('LIMIT_EXCEEDED', problem));
     }
     if ((error as Error) instanceof RequestTooLarge)
-      return reply.code(413).send(errorBody(error.code, explain(error, core).message));
+      return reply.code(413).send(errorBody(error.code, explain(error, deps).message));
     if (statusCode === 415)
       return reply.code(415).send(errorBody('BAD_REQUEST', 'Send "Content-Type: application/json".'));
     if (statusCode < 500) return reply.code(statusCode).send(errorBody('BAD_REQUEST', error.message));
-    const { code, message } = explain(error, core);
+    const { code, message } = explain(error, deps);
     return reply.code(statusOf(code)).send(errorBody(code, message));
   });
   return app;

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import type { Throttle } from '../services/quotas/throttle.ts';
+import type { Throttle } from '../api/index.ts';
 
 const CHUNK_CHARS = 256 * 1024;
 

@@ -1,20 +1,22 @@
 import type { FastifyRequest } from 'fastify';
-import type { Core } from '../delivery/index.ts';
-import { authenticate } from '../services/authentication.ts';
-import { requireScope, type Call, type Scope } from '../services/call.ts';
+import { requireScope } from '../api/index.ts';
+import type { Scope } from '../entities/api-key.ts';
+import { authenticate } from '../features/keys/index.ts';
+import type { Context } from '../resolvers/context.ts';
+import type { Deps } from './deps.ts';
 
 export const CALL = 'call';
 
 /** An `onRequest` hook, so that the body of a request without a key is never read. */
-export function requireKey(core: Core, scope?: Scope): (request: FastifyRequest) => Promise<void> {
+export function requireKey(deps: Deps, scope?: Scope): (request: FastifyRequest) => Promise<void> {
   return async (request) => {
-    const call = await authenticate(core, request.headers.authorization);
-    if (scope) requireScope(call.caller, scope);
-    request.setDecorator(CALL, call);
+    const context = await authenticate(deps, request.headers.authorization);
+    if (scope) requireScope(context.caller, scope);
+    request.setDecorator(CALL, context);
   };
 }
 
 /** For the handler of a route that has `requireKey`. */
-export function callOf(request: FastifyRequest): Call {
-  return request.getDecorator<Call>(CALL);
+export function contextOf(request: FastifyRequest): Context {
+  return request.getDecorator<Context>(CALL);
 }

@@ -2,13 +2,12 @@ import type { FastifyInstance } from 'fastify';
 import { Gauge, Registry } from 'prom-client';
 import { Refusal } from '../base/errors.ts';
 import { readActivity, readBacklog } from '../db/inspect.ts';
-import { headsOfQueues } from '../db/stats.ts';
-import type { Core } from '../delivery/index.ts';
-import { earliestDue } from '../services/stats.ts';
-import { callOf, requireKey } from './keys.ts';
+import { earliestDue, headsOfQueues } from '../features/stats/index.ts';
+import type { Deps } from './deps.ts';
+import { contextOf, requireKey } from './keys.ts';
 
 /** What the database says of the whole service, and this process of its own memory. */
-async function readGauges({ db, clock }: Core): Promise<Registry> {
+async function readGauges({ db, clock }: Deps): Promise<Registry> {
   const [activity, backlog, heads] = await Promise.all([readActivity(db), readBacklog(db), headsOfQueues(db, {})]);
   const registry = new Registry();
   const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
@@ -40,12 +39,12 @@ async function readGauges({ db, clock }: Core): Promise<Registry> {
   return registry;
 }
 
-export function serveMetrics(app: FastifyInstance, core: Core): void {
-  app.get('/metrics', { onRequest: requireKey(core, 'WEBHOOKS_READ') }, async (request, reply) => {
-    if (callOf(request).caller.tenantId !== null) {
+export function serveMetrics(app: FastifyInstance, deps: Deps): void {
+  app.get('/metrics', { onRequest: requireKey(deps, 'WEBHOOKS_READ') }, async (request, reply) => {
+    if (contextOf(request).caller.tenantId !== null) {
       throw new Refusal('FORBIDDEN', 'Metrics cover every tenant, so they need a key that is not confined to one.');
     }
-    const registry = Registry.merge([core.meters.registry, await readGauges(core)]);
+    const registry = Registry.merge([deps.meters.registry, await readGauges(deps)]);
     return reply.type(registry.contentType).send(await registry.metrics());
   });
 }

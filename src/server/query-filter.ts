@@ -11,7 +11,7 @@ import { checkText } from '../base/text.ts';
 
 const MAX_VALUE_CHARS = 1000;
 
-export type Query = Record<string, string | string[]>;
+export type QueryParameters = Record<string, string | string[]>;
 
 /** The value that GraphQL would have been given as a variable. */
 function typed(type: GraphQLLeafType, text: string): unknown {
@@ -35,7 +35,7 @@ function parse(name: string, type: GraphQLLeafType, text: string): unknown {
 }
 
 /** Reads a GraphQL filter from query parameters. A list is written with commas, or by repeating its parameter. */
-export function filterFrom(query: Query, filterType: GraphQLInputObjectType): object {
+export function filterFrom(query: QueryParameters, filterType: GraphQLInputObjectType): object {
   const fields = new Map(Object.entries(filterType.getFields()));
   const entries = Object.entries(query).map(([name, given]) => {
     const field = fields.get(name);

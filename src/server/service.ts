@@ -4,12 +4,12 @@ import type { Logger } from 'pino';
 import { messageOf, SetupError } from '../base/errors.ts';
 import type { Config } from '../config/index.ts';
 import { checkServer } from '../db/check-server.ts';
-import { openCore, Sender, type Core, type CoreOptions } from '../delivery/index.ts';
-import { Relay } from '../delivery/outbox/relay.ts';
-import { ownSource, remoteSource } from '../delivery/outbox/sources.ts';
+import { installAdminKey, makeFirstKey } from '../features/keys/index.ts';
+import { ownSource, Relay, remoteSource } from '../features/outbox/index.ts';
 import { jobsOf, startScheduler } from '../jobs/index.ts';
-import { installAdminKey, makeFirstKey } from '../services/api-keys.ts';
+import { Sender } from '../queue/index.ts';
 import { serveApi } from './api.ts';
+import { openDeps, type Deps, type DepsOptions } from './deps.ts';
 import { serveHealth } from './health.ts';
 import { createHttpServer } from './http.ts';
 import { createLog } from './log.ts';
@@ -19,14 +19,14 @@ import { explainDatabaseFault, openStorage } from './storage.ts';
 /** `api` takes requests and sends nothing; `worker` sends, relays the outboxes and runs the jobs. */
 export type Role = 'all' | 'api' | 'worker';
 
-export interface ServiceOptions extends Pick<CoreOptions, 'random' | 'clockOffsetMs' | 'transport'> {
+export interface ServiceOptions extends Pick<DepsOptions, 'random' | 'clockOffsetMs' | 'transport'> {
   role?: Role;
   log?: Logger;
 }
 
 export interface Service {
   url: string;
-  core: Core;
+  deps: Deps;
   /** The token of the admin key that this start made, because the database had none. */
   firstKey: string | null;
   /** Lets requests in flight finish, in both directions, and then closes everything. */
@@ -46,27 +46,27 @@ export async function startService(config: Config, options: ServiceOptions = {})
     const { close, ...storage } = await openStorage(config);
     closers.push([close]);
     await checkServer(storage.databaseUrl, config.databaseConnections).catch(explainDatabaseFault);
-    const core = await openCore({ ...config, ...options, ...storage, log }).catch(explainDatabaseFault);
-    closers.push([() => core.close()]);
-    if (config.adminKey) await installAdminKey(core, config.adminKey);
+    const deps = await openDeps({ ...config, ...options, ...storage, log }).catch(explainDatabaseFault);
+    closers.push([() => deps.close()]);
+    if (config.adminKey) await installAdminKey(deps, config.adminKey);
 
-    const app = createHttpServer(core);
+    const app = createHttpServer(deps);
     const working: (() => Promise<unknown>)[] = [() => app.close()];
     closers.push(working);
-    serveHealth(app, core);
-    serveMetrics(app, core);
-    if (role !== 'worker') await serveApi(app, core, config);
+    serveHealth(app, deps);
+    serveMetrics(app, deps);
+    if (role !== 'worker') await serveApi(app, deps, config);
     const url = await listen(app, config);
-    core.publicUrl ??= url;
+    deps.publicUrl ??= url;
 
     if (role !== 'api') {
-      const sender = Sender.start(core);
+      const sender = Sender.start(deps);
       working.push(() => sender.stop());
-      for (const source of [ownSource(core), ...config.outboxUrls.map((url) => remoteSource(core, url))]) {
-        const relay = new Relay(core, source);
+      for (const source of [ownSource(deps), ...config.outboxUrls.map((url) => remoteSource(deps, url))]) {
+        const relay = new Relay(deps, source);
         working.push(() => relay.stop());
       }
-      const jobs = jobsOf(core, config);
+      const jobs = jobsOf(deps, config);
       const scheduler = await startScheduler({
         databaseUrl: storage.databaseUrl,
         mongoUrl: config.mongoUrl,
@@ -76,9 +76,9 @@ export async function startService(config: Config, options: ServiceOptions = {})
       working.push(() => scheduler.stop());
     }
     // Last, so that a start that fails cannot swallow the only sight of the key.
-    const firstKey = role === 'worker' ? null : await makeFirstKey(core);
+    const firstKey = role === 'worker' ? null : await makeFirstKey(deps);
     let stopped: Promise<void> | undefined;
-    return { url, core, firstKey, stop: () => (stopped ??= stop()) };
+    return { url, deps, firstKey, stop: () => (stopped ??= stop()) };
   } catch (error) {
     await stop();
     throw error;

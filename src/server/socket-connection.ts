@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import type { WebSocket } from 'ws';
-import type { Hold } from '../services/quotas/byte-budget.ts';
-import type { Quota } from '../services/quotas/quota.ts';
+import type { Hold, Quota } from '../api/index.ts';
 import { SMALL_REQUEST_BYTES } from './json-limits.ts';
 
 const PING_EVERY_MS = 12_000;

@@ -1,7 +1,6 @@
 import { createSourceEventStream, execute, type ExecutionArgs, type ExecutionResult } from 'graphql';
-import type { Call } from '../services/call.ts';
-import { Answer } from '../services/quotas/answer.ts';
-import { quotaOf, type Quota } from '../services/quotas/quota.ts';
+import { Answer, type Quota } from '../api/index.ts';
+import type { Context } from '../resolvers/context.ts';
 import { SMALL_REQUEST_BYTES } from './json-limits.ts';
 
 /** A parsed document takes about a hundred times the memory of its text, unless most of that is one string. */
@@ -15,13 +14,13 @@ export class SocketOperation {
 
   /** An operation keeps its message and its document for as long as it lasts, so a long one counts as several. */
   constructor(
-    readonly call: Call,
+    readonly context: Context,
     query: string,
     private readonly cost: number,
     messageBytes: number,
   ) {
     const forDocument = Math.min(MOST_FOR_DOCUMENT, Math.ceil(query.length / DOCUMENT_CHARS_PER_SUBSCRIPTION));
-    this.quota = quotaOf(call);
+    this.quota = context.quota;
     this.uncount = this.quota.subscriptions.open(
       Math.max(1, forDocument, Math.ceil(messageBytes / SMALL_REQUEST_BYTES)),
     );
@@ -29,10 +28,10 @@ export class SocketOperation {
 
   /** The answer counts against the tenant until the next is asked for or the operation ends, which is once it is sent. */
   async execute(args: ExecutionArgs): Promise<ExecutionResult> {
-    const { call, quota } = this;
-    const { answerBytes, requestBytes } = call.core.limits;
+    const { context, quota } = this;
+    const { answerBytes, requestBytes } = context.deps.limits;
     // A message is made in one piece, so it cannot be as large as an HTTP response.
-    const answer = (call.answer = new Answer(quota, Math.min(answerBytes, requestBytes)));
+    const answer = (context.answer = new Answer(quota, Math.min(answerBytes, requestBytes)));
     await answer.reserveFields(this.cost);
     const result = await execute(args);
     await answer.reserveCopies();
@@ -47,14 +46,14 @@ export class SocketOperation {
     const rows = source[Symbol.asyncIterator]();
     const updates: AsyncIterableIterator<ExecutionResult> = {
       next: async () => {
-        this.call.answer?.release();
+        this.context.answer?.release();
         const row = await rows.next();
         if (row.done) return row;
         await this.quota.throttle.turn();
         return { done: false, value: await this.execute({ ...args, rootValue: row.value }) };
       },
       return: async () => {
-        this.call.answer?.release();
+        this.context.answer?.release();
         await rows.return?.();
         return { done: true, value: undefined };
       },
@@ -64,7 +63,7 @@ export class SocketOperation {
   }
 
   end(): void {
-    this.call.answer?.release();
+    this.context.answer?.release();
     this.uncount();
   }
 }

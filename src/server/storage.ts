@@ -3,7 +3,7 @@ import { codeOf, messageOf, SetupError } from '../base/errors.ts';
 import type { Config } from '../config/index.ts';
 import { Database } from '../db/database.ts';
 import { startEmbeddedPostgres } from '../db/embedded/index.ts';
-import { isUnavailable } from '../db/faults.ts';
+import { isUnavailable } from '../db/errors.ts';
 import { fingerprintInUse } from '../db/master-key.ts';
 import { masterKeyIn, promoteMasterKey } from '../secrets/index.ts';
 

@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
 import { Client, type Dispatcher } from 'undici';
 import { ContinueFilter } from './continue-filter.ts';
-import type { Destination } from './destination.ts';
 import { Dial, type Dialer } from './dialer.ts';
-import { wantsCertificate, type Fault } from './faults.ts';
+import type { Endpoint } from './endpoint.ts';
+import { wantsCertificate, type SendError } from './faults.ts';
 
 const MAX_HEADER_BYTES = 32 * 1024;
 /** Under the 5 s after which Node and Apache close an idle connection. A `Keep-Alive` header may raise it. */
@@ -11,7 +11,7 @@ const IDLE_MS = 4000;
 const MAX_IDLE_MS = 60_000;
 
 interface User extends Dispatcher.DispatchHandler {
-  abort(fault: Fault): void;
+  abort(fault: SendError): void;
   /** Gets the response's bytes before the HTTP parser does. */
   onBytes(chunk: Buffer): void;
 }
@@ -34,9 +34,9 @@ export class Connection {
   private readonly client: Client;
   private readonly filter = new ContinueFilter();
 
-  constructor(destination: Destination, dialer: Dialer, onDisconnect: (connection: Connection) => void) {
-    this.poolKey = destination.poolKey;
-    this.client = new Client(destination.origin, {
+  constructor(endpoint: Endpoint, dialer: Dialer, onDisconnect: (connection: Connection) => void) {
+    this.poolKey = endpoint.poolKey;
+    this.client = new Client(endpoint.origin, {
       // The exchange has one deadline for everything.
       headersTimeout: 0,
       bodyTimeout: 0,
@@ -46,7 +46,7 @@ export class Connection {
       connect: (_, callback) => {
         this.isReused = false;
         this.dial = new Dial();
-        dialer.open(destination, this.dial).then(
+        dialer.open(endpoint, this.dial).then(
           (socket) => callback(null, this.adopt(socket)),
           (error: Error) => callback(error, null),
         );

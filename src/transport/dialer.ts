@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import net, { type Socket } from 'node:net';
 import tls from 'node:tls';
 import { LRUCache } from 'lru-cache';
-import type { Destination } from './destination.ts';
+import type { Endpoint } from './endpoint.ts';
 import {
   certificateFault,
   dnsFault,
@@ -11,7 +11,7 @@ import {
   ReceiverFault,
   tlsFault,
   wantsCertificate,
-  type Fault,
+  type SendError,
 } from './faults.ts';
 import { EgressProxy } from './proxy.ts';
 import { Resolver, type Resolve } from './resolver.ts';
@@ -74,17 +74,17 @@ export class Dialer {
     this.secureContext = tls.createSecureContext(ca ? { ca: [...tls.rootCertificates, ca] } : {});
   }
 
-  async open(destination: Destination, dial: Dial): Promise<Socket> {
-    const addresses = await this.allowedAddresses(destination);
-    const socket = await this.race(addresses, destination.port, dial);
-    return destination.isTls ? this.secure(socket, destination, dial) : socket;
+  async open(endpoint: Endpoint, dial: Dial): Promise<Socket> {
+    const addresses = await this.allowedAddresses(endpoint);
+    const socket = await this.race(addresses, endpoint.port, dial);
+    return endpoint.isTls ? this.secure(socket, endpoint, dial) : socket;
   }
 
   close(): void {
     this.resolver.close();
   }
 
-  private async allowedAddresses({ host, rules }: Destination): Promise<string[]> {
+  private async allowedAddresses({ host, rules }: Endpoint): Promise<string[]> {
     const addresses = net.isIP(host)
       ? [host]
       : await this.resolve(host).catch((error: unknown) => Promise.reject(dnsFault(error, host)));
@@ -104,7 +104,7 @@ export class Dialer {
   private race(addresses: string[], port: number, dial: Dial): Promise<Socket> {
     return new Promise((resolve, reject) => {
       const waiting = [...addresses];
-      const faults = new Map<string, Fault>();
+      const faults = new Map<string, SendError>();
       let timer: NodeJS.Timeout | undefined;
       const win = (socket: Socket): void => {
         waiting.length = 0;
@@ -140,7 +140,7 @@ export class Dialer {
     return socket;
   }
 
-  private async secure(plain: Socket, { host, poolKey }: Destination, dial: Dial): Promise<Socket> {
+  private async secure(plain: Socket, { host, poolKey }: Endpoint, dial: Dial): Promise<Socket> {
     dial.stage = 'tls';
     const socket = dial.track(
       tls.connect({

@@ -1,7 +1,7 @@
 import { distinct } from '../base/collections.ts';
 import type { Outcome } from '../base/outcome.ts';
 import { MASK, secretsInUrl } from '../base/url-secrets.ts';
-import type { Destination } from './destination.ts';
+import type { Endpoint } from './endpoint.ts';
 import { decode, ESCAPINGS, sourceOffsets } from './escapes.ts';
 import { LEAST_CHARS, SecretFinder, type Span } from './secret-finder.ts';
 
@@ -62,13 +62,13 @@ export function echoMask(given: string[]): EchoMask {
   };
 }
 
-const masks = new WeakMap<Destination, EchoMask>();
+const masks = new WeakMap<Endpoint, EchoMask>();
 
 /** Error pages often repeat the request's URL and headers, and the log is read by keys that may not see their secrets. */
-export function maskEchoes(outcome: Outcome, destination: Destination, signerSecrets?: string[]): Outcome {
-  const secrets = (): string[] => [...secretsInHeaders(destination.headers), ...secretsInUrl(destination.url)];
+export function maskEchoes(outcome: Outcome, endpoint: Endpoint, signerSecrets?: string[]): Outcome {
+  const secrets = (): string[] => [...secretsInHeaders(endpoint.headers), ...secretsInUrl(endpoint.url)];
   if (signerSecrets?.length) return echoMask([...secrets(), ...signerSecrets])(outcome);
-  let mask = masks.get(destination);
-  if (!mask) masks.set(destination, (mask = echoMask(secrets())));
+  let mask = masks.get(endpoint);
+  if (!mask) masks.set(endpoint, (mask = echoMask(secrets())));
   return mask(outcome);
 }

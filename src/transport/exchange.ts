@@ -2,14 +2,14 @@ import { performance } from 'node:perf_hooks';
 import type { Dispatcher } from 'undici';
 import type { Outcome } from '../base/outcome.ts';
 import type { Connection } from './connection.ts';
-import type { Destination } from './destination.ts';
-import { certificateFault, faultOf, isClosed, LocalFault, ReceiverFault, type Fault } from './faults.ts';
+import type { Endpoint } from './endpoint.ts';
+import { certificateFault, faultOf, isClosed, LocalFault, ReceiverFault, type SendError } from './faults.ts';
 import { readMalformed } from './malformed-response.ts';
 import type { Pool } from './pool.ts';
 import { decompress, MAX_BYTES_PER_CHAR, outcomeOf, readHeaders, textOf } from './response.ts';
 
 export interface OutgoingRequest {
-  destination: Destination;
+  endpoint: Endpoint;
   /** Ours and the signer's. */
   headers: Record<string, string>;
   body: Buffer;
@@ -35,9 +35,9 @@ const TIMEOUT_ADVICE = {
   response: 'waiting for a response; answer first and do slow work afterwards',
 };
 
-function headerList({ headers, destination }: OutgoingRequest): string[] {
+function headerList({ headers, endpoint }: OutgoingRequest): string[] {
   const list: string[] = [];
-  const { headers: custom, maskedHeaders: customNames } = destination;
+  const { headers: custom, maskedHeaders: customNames } = endpoint;
   let hasAccept = 'accept' in customNames;
   for (const name in headers) {
     const key = name.toLowerCase();
@@ -76,13 +76,13 @@ export class Exchange implements Dispatcher.DispatchHandler {
     private readonly resolve: (outcome: Outcome | Promise<Outcome>) => void,
     private readonly reject: (fault: LocalFault) => void,
   ) {
-    const connection = pool.take(request.destination);
+    const connection = pool.take(request.endpoint);
     this.timer = setTimeout(Exchange.onDeadline, request.timeoutMs, this);
     this.sendOn(connection);
   }
 
   /** Ends the exchange early, and closes its connection. */
-  abort(fault?: Fault): void {
+  abort(fault?: SendError): void {
     const connection = this.end();
     if (!connection) return;
     void this.pool.discard(connection);
@@ -165,14 +165,14 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.hasResponseStarted = false;
     this.status = this.headBytes = this.bodyBytes = 0;
     this.headers = this.chunks = null;
-    this.sendOn(this.pool.open(this.request.destination));
+    this.sendOn(this.pool.open(this.request.endpoint));
   }
 
   private sendOn(connection: Connection): void {
     const { request } = this;
     this.connection = connection;
     connection.dispatch(
-      { method: 'POST', path: request.destination.path, headers: headerList(request), body: request.body },
+      { method: 'POST', path: request.endpoint.path, headers: headerList(request), body: request.body },
       this,
     );
   }

@@ -25,7 +25,7 @@ export class ReceiverFault extends Error {
   }
 }
 
-export type Fault = LocalFault | ReceiverFault;
+export type SendError = LocalFault | ReceiverFault;
 
 const LOCAL_CODES = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM', 'EADDRINUSE', 'UND_ERR_INVALID_ARG']);
 const CLOSED_CODES = new Set(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']);
@@ -58,7 +58,7 @@ function isLocal(error: unknown): boolean {
 }
 
 /** Decides whose fault an error is. `explain` words it when it is the receiver's. */
-function blame(error: unknown, explain: (code: string) => [AttemptError, string]): Fault {
+function blame(error: unknown, explain: (code: string) => [AttemptError, string]): SendError {
   if (error instanceof LocalFault || error instanceof ReceiverFault) return error;
   if (isLocal(error)) {
     const kind = codeOf(error) === 'UND_ERR_INVALID_ARG' ? 'INTERNAL' : 'RESOURCES';
@@ -67,7 +67,7 @@ function blame(error: unknown, explain: (code: string) => [AttemptError, string]
   return new ReceiverFault(...explain(codeOf(error)));
 }
 
-export function dnsFault(error: unknown, host: string): Fault {
+export function dnsFault(error: unknown, host: string): SendError {
   return blame(error, (code) => [
     'DNS',
     code === 'ENOTFOUND' || code === 'ENODATA'
@@ -76,7 +76,7 @@ export function dnsFault(error: unknown, host: string): Fault {
   ]);
 }
 
-export function tlsFault(error: unknown): Fault {
+export function tlsFault(error: unknown): SendError {
   return blame(error, (code) => [
     'TLS',
     `${TLS_ADVICE[code] ?? 'The TLS handshake failed; the receiver needs TLS 1.2 or newer and a valid certificate'} (${code})`,
@@ -90,7 +90,7 @@ export function wantsCertificate(socket: Socket): boolean {
 }
 
 /** For a server that asked for a client certificate. Some refuse with a TLS alert, and others only hang up. */
-export function certificateFault(error: unknown): Fault | null {
+export function certificateFault(error: unknown): SendError | null {
   if (!isClosed(error) && !/^ERR_SSL_.*ALERT/.test(codeOf(error))) return null;
   return new ReceiverFault(
     'TLS',
@@ -99,7 +99,7 @@ export function certificateFault(error: unknown): Fault | null {
   );
 }
 
-export function faultOf(error: unknown): Fault {
+export function faultOf(error: unknown): SendError {
   return blame(error, (code) => {
     if (code === 'UND_ERR_HEADERS_OVERFLOW')
       return ['PROTOCOL', 'The response headers are too large; send fewer or shorter ones'];

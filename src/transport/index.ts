@@ -1,5 +1,5 @@
 export { AddressRules, LOOPBACK_NETWORKS, parseNetwork } from './address-rules.ts';
-export { destinationOf, type Destination } from './destination.ts';
+export { endpointOf, type Endpoint } from './endpoint.ts';
 export { echoMask, secretsInHeaders, type EchoMask } from './echo.ts';
 export { LocalFault } from './faults.ts';
 export { checkHeader, MASK } from './headers.ts';

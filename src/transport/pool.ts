@@ -1,7 +1,7 @@
 import { Connection } from './connection.ts';
-import type { Destination } from './destination.ts';
 import type { Dialer } from './dialer.ts';
-import type { Fault } from './faults.ts';
+import type { Endpoint } from './endpoint.ts';
+import type { SendError } from './faults.ts';
 
 /** Bounds the file descriptors that idle connections hold. */
 const MAX_IDLE = 10_000;
@@ -17,19 +17,19 @@ export class Pool {
 
   constructor(private readonly dialer: Dialer) {}
 
-  take(destination: Destination): Connection {
-    const connection = this.stacks.get(destination.poolKey)?.idle.pop();
-    if (!connection) return this.open(destination);
+  take(endpoint: Endpoint): Connection {
+    const connection = this.stacks.get(endpoint.poolKey)?.idle.pop();
+    if (!connection) return this.open(endpoint);
     connection.isIdle = false;
     this.idleCount--;
     return connection;
   }
 
-  open(destination: Destination): Connection {
-    const stack = this.stacks.get(destination.poolKey);
+  open(endpoint: Endpoint): Connection {
+    const stack = this.stacks.get(endpoint.poolKey);
     if (stack) stack.open++;
-    else this.stacks.set(destination.poolKey, { idle: [], open: 1 });
-    const connection = new Connection(destination, this.dialer, this.onDisconnect);
+    else this.stacks.set(endpoint.poolKey, { idle: [], open: 1 });
+    const connection = new Connection(endpoint, this.dialer, this.onDisconnect);
     this.all.add(connection);
     return connection;
   }
@@ -55,7 +55,7 @@ export class Pool {
     return connection.destroy();
   }
 
-  async close(fault: Fault): Promise<void> {
+  async close(fault: SendError): Promise<void> {
     for (const { user } of this.all) user?.abort(fault);
     await Promise.all([...this.all].map((connection) => this.discard(connection)));
   }

@@ -3,7 +3,7 @@ import { request, type IncomingMessage } from 'node:http';
 import { isIPv6, type Socket } from 'node:net';
 import { unescape } from 'node:querystring';
 import { messageOf, SetupError } from '../base/errors.ts';
-import { basicAuth } from './destination.ts';
+import { basicAuth } from './endpoint.ts';
 import { LocalFault, ReceiverFault } from './faults.ts';
 import { hostOf } from './url.ts';
 
@@ -27,7 +27,7 @@ export class EgressProxy {
     }
   }
 
-  /** Turns a socket to the proxy into a tunnel to `address`. */
+  /** KeyedMutex a socket to the proxy into a tunnel to `address`. */
   async tunnel(socket: Socket, address: string, port: number): Promise<void> {
     const path = `${isIPv6(address) ? `[${address}]` : address}:${port}`;
     const headers = { ...this.headers, host: path, connection: 'keep-alive' };

@@ -6,7 +6,7 @@ import { Pool } from './pool.ts';
 
 export type TransportOptions = DialerOptions;
 
-/** Sends requests to receivers over pooled connections, under each destination's address rules. */
+/** Sends requests to receivers over pooled connections, under each endpoint's address rules. */
 export class Transport {
   private readonly dialer: Dialer;
   private readonly pool: Pool;

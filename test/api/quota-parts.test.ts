@@ -1,12 +1,12 @@
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { ByteBudget } from '../../src/api/quotas/byte-budget.ts';
+import { Throttle } from '../../src/api/quotas/throttle.ts';
+import { ChangeQueue } from '../../src/api/subscriptions/change-queue.ts';
 import { DEFAULT_LIMITS } from '../../src/base/limits.ts';
 import { checkJsonShape } from '../../src/server/json-limits.ts';
 import { streamJson } from '../../src/server/json-stream.ts';
-import { ChangeQueue } from '../../src/services/change-queue.ts';
-import { ByteBudget } from '../../src/services/quotas/byte-budget.ts';
-import { Throttle } from '../../src/services/quotas/throttle.ts';
 
 describe('a byte budget', () => {
   const budgetOf = (bytes: number) => new ByteBudget(bytes, () => new Error('abandoned'));

@@ -5,8 +5,7 @@ import { afterEach, expect, test } from '@jest/globals';
 import pg from 'pg';
 import { WebSocket } from 'ws';
 import { Hookwright } from '../../src/client/index.ts';
-import { authenticate } from '../../src/services/authentication.ts';
-import { quotaOf } from '../../src/services/quotas/quota.ts';
+import { authenticate } from '../../src/features/keys/authentication.ts';
 import type { Api } from '../support/api.ts';
 import { query } from '../support/database.ts';
 import { useService } from '../support/service.ts';
@@ -25,7 +24,7 @@ afterEach(() => Promise.all(cleanups.splice(0).map((cleanup) => cleanup())));
 async function newTenant() {
   const hook = await service.hook();
   const api = await service.api.withKey({ scopes: ['WEBHOOKS_READ', 'EVENTS_PUBLISH'], tenantId: hook.tenantId });
-  return { hook, api, quota: quotaOf(await authenticate(service.core, `Bearer ${api.token}`)) };
+  return { hook, api, quota: (await authenticate(service.deps, `Bearer ${api.token}`)).quota };
 }
 
 async function openSocket(api?: Api) {
@@ -230,7 +229,7 @@ test("one tenant's flood of changes ends only its own subscriptions", async () =
   await flooding.api.publish(null);
   await until(() => theirs.updates.length === 1);
   const line = `${theirs.updates[0].id},${flooding.hook.id},1,0,,,,`;
-  service.core.listener.emit('deliveries', Array(210_000).fill(line).join('\n'));
+  service.deps.listener.emit('deliveries', Array(210_000).fill(line).join('\n'));
   await quiet.api.publish(null);
   await until(() => theirs.error && mine.updates.length === 1);
   expect([theirs.error.code, mine.error]).toEqual(['UPDATES_MISSED', undefined]);

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { createLink } from '../portal/support.ts';
+import { createLink } from '../features/portal/support.ts';
 import { useService } from '../support/service.ts';
 import { until } from '../support/until.ts';
 import { signIn } from './chromium.ts';

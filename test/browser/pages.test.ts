@@ -133,7 +133,7 @@ test('an admin pauses sending, mends a refused outbox row and makes a key', asyn
   await dialog.getByLabel('Name').fill('checked');
   await dialog.getByLabel('JSON Schema').fill('{"type":"array"}');
   await finish('Save');
-  await service.core.db.query(`select hookwright.publish('checked', '{"n":1}', $1)`, [hook.tenantId]);
+  await service.deps.db.query(`select hookwright.publish('checked', '{"n":1}', $1)`, [hook.tenantId]);
   await until(async () => (await service.api.call('{ refusedEvents { nodes { id } } }')).nodes[0]);
   await page.getByRole('button', { name: 'checked' }).click();
   await press('Delete');

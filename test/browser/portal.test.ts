@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { createLink } from '../portal/support.ts';
+import { createLink } from '../features/portal/support.ts';
 import { useService } from '../support/service.ts';
 import { eventually } from '../support/until.ts';
 import { signIn } from './chromium.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import type { Page } from 'playwright-core';
-import { createLink } from '../portal/support.ts';
+import { createLink } from '../features/portal/support.ts';
 import { useService } from '../support/service.ts';
 import { signIn } from './chromium.ts';
 import { handsOn, useBrowser } from './support.ts';

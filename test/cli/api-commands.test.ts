@@ -90,8 +90,8 @@ test('listen fails on request and then verifies, tail shows it, and the webhook 
 test('tail says when it may have missed updates, and carries on', async () => {
   const { tenantId } = await service.hook();
   const tail = await start(['tail', '--tenant', tenantId], 'Watching', { env: env() });
-  await service.core.listener.query('select pg_terminate_backend(pg_backend_pid())').catch(() => {});
-  await until(() => tail.stderr.includes('may be missing') && service.core.listener.isConnected);
+  await service.deps.listener.query('select pg_terminate_backend(pg_backend_pid())').catch(() => {});
+  await until(() => tail.stderr.includes('may be missing') && service.deps.listener.isConnected);
   await until(async () => (await service.api.publish(tenantId), tail.stdout.includes('DELIVERED')));
   expect(await tail.stop()).toBe(0);
 });

@@ -46,9 +46,9 @@ test("a database's own defaults make no difference", async () => {
       return (await deliveries()).filter(({ finishedAt }) => finishedAt).length === 21;
     });
     for (const { finishedAt } of await deliveries()) {
-      expect(Math.abs(Date.parse(finishedAt) - service.core.clock.now())).toBeLessThan(3_600_000);
+      expect(Math.abs(Date.parse(finishedAt) - service.deps.clock.now())).toBeLessThan(3_600_000);
     }
-    const { db, hot, listener } = service.core;
+    const { db, hot, listener } = service.deps;
     for (const session of [db, hot, listener]) {
       const values = `select current_setting('transaction_isolation') as isolation, interval '-1 day 2 hours' as span,
         timestamptz '2026-02-01 00:00Z' as time, 1234567.125::float8 as float, '\\n' as text, '{NULL}'::text[] as list`;
@@ -69,7 +69,7 @@ test.each([
   const service = await startTestService({ databaseUrl: await urlWithLimit(most), databaseConnections });
   try {
     const hooks = await Promise.all(Array.from({ length: 20 }, () => service.hook()));
-    const { db, hot } = service.core;
+    const { db, hot } = service.deps;
     await Promise.all([
       ...hooks.map(({ tenantId }) => service.api.publishMany(tenantId, 5)),
       ...hooks.flatMap(() => [db, hot].map((pool) => pool.query('select pg_sleep(0.05)'))),
@@ -92,7 +92,7 @@ test('connections that run short later are named in the log', async () => {
   const service = await startTestService({ databaseUrl }, { role: 'api' });
   try {
     await query(database.url, `alter role ${new URL(databaseUrl).username} connection limit 1`);
-    await Promise.allSettled(Array.from({ length: 6 }, () => service.core.hot.query('select pg_sleep(0.2)')));
+    await Promise.allSettled(Array.from({ length: 6 }, () => service.deps.hot.query('select pg_sleep(0.2)')));
     expect(service.logLines.join('')).toMatch(/gives no more connections.*HOOKWRIGHT_DATABASE_CONNECTIONS/);
   } finally {
     await service.stop();

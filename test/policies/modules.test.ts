@@ -6,8 +6,8 @@ import { fullJitter } from '../../examples/policies/full-jitter.ts';
 import { officeHours } from '../../examples/policies/office-hours.ts';
 import { optOutHeader } from '../../examples/policies/opt-out-header.ts';
 import { SLOTS } from '../../src/policies/index.ts';
+import { delays, retainAfter, save, settled } from '../features/policy-store/support.ts';
 import { useService } from '../support/service.ts';
-import { delays, retainAfter, save, settled } from './service-support.ts';
 
 const broken = SLOTS.map((slot) => ({
   slot,
@@ -23,7 +23,7 @@ const service = useService({
 });
 
 const noticesOf = async (where, ...values) =>
-  service.core.db.query(`select kind, message from notice where ${where} order by id`, values);
+  service.deps.db.query(`select kind, message from notice where ${where} order by id`, values);
 
 describe('modules', () => {
   test('are listed with their schemas', async () => {

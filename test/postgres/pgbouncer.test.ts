@@ -86,7 +86,7 @@ test('session mode with 15 connections carries a busy service and a command', as
   const service = await startTestService({ databaseUrl });
   cleanUps.push(service.stop);
   const hooks = await Promise.all(Array.from({ length: 30 }, () => service.hook()));
-  const { db, hot } = service.core;
+  const { db, hot } = service.deps;
   await Promise.all(hooks.flatMap(() => [db, hot].map((pool) => pool.query('select pg_sleep(0.05)'))));
   await Promise.all(hooks.map(({ tenantId }) => service.api.publishMany(tenantId, 5)));
   await until(() => hooks.every(({ requests }) => requests.length === 5));

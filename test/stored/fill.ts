@@ -1,22 +1,22 @@
 import { expect } from '@jest/globals';
-import { deleteTenant } from '../../src/db/erasure.ts';
-import { installSql } from '../../src/db/outbox/install.ts';
-import { haltStranded, Sender } from '../../src/delivery/index.ts';
-import { Relay } from '../../src/delivery/outbox/relay.ts';
-import { ownSource, remoteSource } from '../../src/delivery/outbox/sources.ts';
-import { advanceRecoveries } from '../../src/delivery/recovery/run.ts';
-import { dispatchNotices } from '../../src/jobs/dispatch-notices.ts';
-import { sendMail } from '../../src/jobs/send-mail.ts';
-import { Retention } from '../../src/services/retention/retention.ts';
-import { updateStats } from '../../src/services/stats-upkeep.ts';
-import { addStrictType, mutate, writeToOutbox } from '../access/world.ts';
-import { startMailServer } from '../notices/support.ts';
-import { createLink } from '../portal/support.ts';
-import { ended, recover } from '../recovery/support.ts';
+import { Relay } from '../../src/features/outbox/relay.ts';
+import { ownSource, remoteSource } from '../../src/features/outbox/sources.ts';
+import { installSql } from '../../src/features/outbox/sql/install.ts';
+import { advanceRecoveries } from '../../src/features/recovery/run.ts';
+import { Retention } from '../../src/features/retention/retention.ts';
+import { updateStats } from '../../src/features/stats/upkeep.ts';
+import { deleteTenant } from '../../src/features/tenants/sql/erasure.ts';
+import { dispatchNotices, sendMail } from '../../src/jobs/notices.ts';
+import { haltStranded } from '../../src/queue/halting.ts';
+import { Sender } from '../../src/queue/sending/sender.ts';
+import { startMailServer } from '../features/notices/support.ts';
+import { createLink } from '../features/portal/support.ts';
+import { ended, recover } from '../features/recovery/support.ts';
+import { saveTenant } from '../features/tenants/support.ts';
+import { addStrictType, mutate, writeToOutbox } from '../resolvers/world.ts';
 import { createDatabase, query } from '../support/database.ts';
 import type { TestService } from '../support/service.ts';
 import { until } from '../support/until.ts';
-import { saveTenant } from '../tenants/support.ts';
 import { queryOf } from './readings.ts';
 import { Scene } from './scene.ts';
 
@@ -52,7 +52,7 @@ async function configure({ api }: TestService) {
 
 /** Everything that takes a request. Returns the queries for what no list shows. */
 async function send(service: TestService, scene: Scene, advance: (ms: number) => void) {
-  const { api, core } = service;
+  const { api, deps } = service;
   const pruned = await scene.hook('pruned', 200, { policy: 'brief' });
   const [removedId] = Object.keys(await pruned.publish(1));
   await pruned.reach('DELIVERED');
@@ -60,7 +60,7 @@ async function send(service: TestService, scene: Scene, advance: (ms: number) =>
   await pruned.owe(1);
   await pruned.reach('DELIVERED', 'ATTEMPTING');
   advance(300_000);
-  await new Retention(core).run(10_000);
+  await new Retention(deps).run(10_000);
 
   const retried = await scene.hook('retried', 400, { tenantId: 'globex', filter: 'event.type != "other"' });
   await retried.publish(1, { idempotencyKey: 'once' });
@@ -86,7 +86,7 @@ async function send(service: TestService, scene: Scene, advance: (ms: number) =>
   if (last.status !== 'FAILED') await api.mutate('cancelDelivery', { deliveryId: last.id });
   await gone.owe(1);
 
-  await updateStats(core, 10_000);
+  await updateStats(deps, 10_000);
   await mailNotices(service);
 
   const dropping = await scene.hook('dropping', (_, response) => void response.destroy());
@@ -98,20 +98,20 @@ async function send(service: TestService, scene: Scene, advance: (ms: number) =>
   return [queryOf('whyNot', `webhookId: "${pruned.id}", eventId: "${removedId}"`).replace(' message', '')];
 }
 
-async function mailNotices({ core }: TestService) {
+async function mailNotices({ deps }: TestService) {
   const smtp = await startMailServer();
   smtp.answer = (address) => (address.startsWith('waiting') ? 451 : address.startsWith('refused') ? 550 : undefined);
   const settings = { smtpUrl: smtp.url, mailFrom: 'webhooks@example.com' };
-  await dispatchNotices(core, settings).runOnce();
+  await dispatchNotices(deps, settings).runOnce();
   await until(async () => {
-    await sendMail(core, settings).runOnce();
-    return (await core.db.query('select from mail where attempt_count = 0')).length === 0;
+    await sendMail(deps, settings).runOnce();
+    return (await deps.db.query('select from mail where attempt_count = 0')).length === 0;
   }).finally(smtp.close);
 }
 
 /** Deliveries that are ready, halted or set aside, and recoveries in each state. */
 async function queue(service: TestService, scene: Scene) {
-  const { api, core } = service;
+  const { api, deps } = service;
   const ready = await scene.hook('ready', 200);
   await ended(service, (await recover(api, ready.id)).id);
   await api.mutate('cancelRecovery', { id: (await recover(api, ready.id)).id });
@@ -121,7 +121,7 @@ async function queue(service: TestService, scene: Scene) {
   await api.mutate('disable', { webhookId: recovering.id });
   await recovering.owe(3);
   await recover(api, recovering.id, { ratePerSecond: 0.01, backfill: true });
-  await advanceRecoveries(core, 10_000);
+  await advanceRecoveries(deps, 10_000);
 
   const held = await scene.hook('held', 200, { signatureScheme: 'ED25519' });
   await api.mutate('disable', { webhookId: held.id });
@@ -130,24 +130,24 @@ async function queue(service: TestService, scene: Scene) {
   const deleted = await scene.hook('deleted', 200);
   await deleted.publish(1);
   await api.mutate('deleteWebhook', { id: deleted.id });
-  await haltStranded(core, 10_000);
+  await haltStranded(deps, 10_000);
 
   for (const id of ['erasing', 'erased']) {
     await saveTenant(api, id);
     await api.mutate('eraseTenant', { id });
   }
-  await deleteTenant(core.db, 'erased');
+  await deleteTenant(deps.db, 'erased');
 }
 
 /** Rows that were relayed, refused, duplicates or are still waiting. Returns the query for the duplicate. */
-async function relay({ core }: TestService, scene: Scene) {
+async function relay({ deps }: TestService, scene: Scene) {
   const { owed } = (await scene.hook('relayed', 200)).receiving;
-  const firstId = await writeToOutbox(core, 'relayed', '[1]', 'acme', 'twice');
-  const aliasId = await writeToOutbox(core, 'relayed', '[1]', 'acme', 'twice');
-  await writeToOutbox(core, 'typed', '"no object"', 'acme', 'refused', 'order-2');
-  const own = new Relay(core, ownSource(core));
-  await until(async () => (await core.db.query('select from outbox')).length === 0).finally(() => own.stop());
-  Object.assign(owed, { [firstId]: '[1]', [await writeToOutbox(core, 'relayed', '[2]', 'acme')]: '[2]' });
+  const firstId = await writeToOutbox(deps, 'relayed', '[1]', 'acme', 'twice');
+  const aliasId = await writeToOutbox(deps, 'relayed', '[1]', 'acme', 'twice');
+  await writeToOutbox(deps, 'typed', '"no object"', 'acme', 'refused', 'order-2');
+  const own = new Relay(deps, ownSource(deps));
+  await until(async () => (await deps.db.query('select from outbox')).length === 0).finally(() => own.stop());
+  Object.assign(owed, { [firstId]: '[1]', [await writeToOutbox(deps, 'relayed', '[2]', 'acme')]: '[2]' });
 
   // A receipt stays when the other database fails to delete a row that has been imported.
   const shop = await createDatabase();
@@ -155,7 +155,7 @@ async function relay({ core }: TestService, scene: Scene) {
   await query(shop.url, 'create table pin (seq bigint references hookwright.outbox)');
   const [{ id }] = await query(shop.url, `select hookwright.publish('relayed', '[3]', 'acme') as id`);
   await query(shop.url, 'insert into pin select seq from hookwright.outbox');
-  const remote = remoteSource(core, shop.url);
+  const remote = remoteSource(deps, shop.url);
   await expect(remote.relay()).rejects.toThrow('foreign key');
   await remote.close!();
   await shop.drop();
@@ -167,7 +167,7 @@ async function relay({ core }: TestService, scene: Scene) {
 export async function fill(service: TestService, advance: (ms: number) => void) {
   const scene = new Scene(service);
   const tokens = await configure(service);
-  const sender = Sender.start(service.core);
+  const sender = Sender.start(service.deps);
   const queries = await send(service, scene, advance).finally(() => sender.stop());
   await queue(service, scene);
   queries.push(await relay(service, scene));

@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { expect, test } from '@jest/globals';
 import { parseDuration } from '../../src/base/duration.ts';
-import { backUp } from '../access/world.ts';
+import { backUp } from '../resolvers/world.ts';
 import { ADMIN_KEY, MASTER_KEY } from '../support/keys.ts';
 import { useService } from '../support/service.ts';
 import { fill } from './fill.ts';
@@ -17,13 +17,13 @@ let offsetMs = -parseDuration('400d');
 const service = useService({}, { role: 'api', clockOffsetMs: () => offsetMs });
 
 test('makes the fixture of this version', async () => {
-  const { api, core } = service;
+  const { api, deps } = service;
   const since = service.now().toISOString();
   const { tokens, queries, receivers } = await fill(service, (ms) => (offsetMs += ms));
   await api.call('mutation { pauseSending { isPaused } }');
   const madeAt = service.now().toISOString();
 
-  const versions = await core.db.query<{ name: string; version: number }>(
+  const versions = await deps.db.query<{ name: string; version: number }>(
     `select name, version from policy_version where source = 'SAVED' order by 1, 2`,
   );
   queries.push(
@@ -40,7 +40,7 @@ test('makes the fixture of this version', async () => {
   const readings = await Promise.all(asked.map(async (one) => ({ ...one, answer: await read(api, one) })));
   expect(JSON.stringify(readings)).not.toContain('"hasNextPage":true');
 
-  const mails = await core.db.query<{ address: string }>(
+  const mails = await deps.db.query<{ address: string }>(
     `select address from mail where status = 'WAITING' order by 1`,
   );
   const mailsOwed = mails.map(({ address }) => address);

@@ -1,6 +1,6 @@
 import { getNamedType, isObjectType } from 'graphql';
 import { schema } from '../../src/resolvers/index.ts';
-import { OPERATIONS, selectionOf } from '../access/documents.ts';
+import { OPERATIONS, selectionOf } from '../resolvers/documents.ts';
 import { Api, ApiError } from '../support/api.ts';
 import type { Reading } from './fixture.ts';
 

@@ -1,5 +1,5 @@
-import { basicAuth } from '../../src/transport/destination.ts';
-import { mutate } from '../access/world.ts';
+import { basicAuth } from '../../src/transport/endpoint.ts';
+import { mutate } from '../resolvers/world.ts';
 import type { Endpoint } from '../support/receiver.ts';
 import type { TestService } from '../support/service.ts';
 import { until } from '../support/until.ts';

@@ -8,10 +8,10 @@ import { BackupReader } from '../../src/db/backup/read.ts';
 import { restoreBackup } from '../../src/db/backup/restore.ts';
 import { Database } from '../../src/db/database.ts';
 import { migrations } from '../../src/db/migrations/index.ts';
-import { releaseScheduled } from '../../src/delivery/index.ts';
-import { advanceRecoveries } from '../../src/delivery/recovery/run.ts';
+import { advanceRecoveries } from '../../src/features/recovery/run.ts';
+import { releaseScheduled } from '../../src/queue/release.ts';
 import { createLog } from '../../src/server/log.ts';
-import { startMailServer } from '../notices/support.ts';
+import { startMailServer } from '../features/notices/support.ts';
 import { Api } from '../support/api.ts';
 import { createDatabase } from '../support/database.ts';
 import type { Endpoint, Received } from '../support/receiver.ts';
@@ -96,12 +96,12 @@ describe.each(versions)('the data of version %s', (version) => {
     const smtp = await startMailServer();
     try {
       // A restored database is paused, so nothing can leave before every webhook points at this test's receiver.
-      const { api, core, receiver } = await start('all', { smtpUrl: smtp.url, mailFrom: 'webhooks@example.com' });
+      const { api, deps, receiver } = await start('all', { smtpUrl: smtp.url, mailFrom: 'webhooks@example.com' });
       const endpoints = new Map<string, Endpoint>(receivers.map(({ webhookId }) => [webhookId, receiver.endpoint()]));
-      for (const { id, url } of await core.db.query<{ id: string; url: string }>('select id, url from webhook')) {
+      for (const { id, url } of await deps.db.query<{ id: string; url: string }>('select id, url from webhook')) {
         // In SQL, since the API would ask for the credentials again, and it is the stored ones that are to be tried.
         const moved = endpoints.get(id)!.url.replace('//', `//${/\/\/([^/]*@)?/.exec(url)![1] ?? ''}`);
-        await core.db.query('update webhook set url = $2 where id = $1', [id, moved]);
+        await deps.db.query('update webhook set url = $2 where id = $1', [id, moved]);
       }
       await api.call('mutation { resumeSending { isPaused } }');
       for (const { webhookId, owed } of receivers) {
@@ -110,11 +110,11 @@ describe.each(versions)('the data of version %s', (version) => {
       await until(async () => {
         const running = await api.call('{ recoveries(filter: { status: [RUNNING] }) { nodes { id } } }');
         offsetMs += running.nodes.length > 0 ? HOUR_MS / 10 : 2 * HOUR_MS;
-        await advanceRecoveries(core, 2000);
+        await advanceRecoveries(deps, 2000);
         return running.nodes.length === 0;
       });
-      await releaseScheduled(core, 10_000);
-      await until(async () => (await core.db.query('select from outbox union all select from due')).length === 0);
+      await releaseScheduled(deps, 10_000);
+      await until(async () => (await deps.db.query('select from outbox union all select from due')).length === 0);
 
       for (const receiving of receivers) {
         const { webhookId, owed, isOrdered } = receiving;

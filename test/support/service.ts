@@ -2,7 +2,7 @@ import { afterAll, beforeAll } from '@jest/globals';
 import { parseDuration } from '../../src/base/duration.ts';
 import type { ConfigFile } from '../../src/config/define.ts';
 import { resolveConfig } from '../../src/config/index.ts';
-import { releaseScheduled } from '../../src/delivery/index.ts';
+import { releaseScheduled } from '../../src/queue/release.ts';
 import { createLog } from '../../src/server/log.ts';
 import { startService, type ServiceOptions } from '../../src/server/service.ts';
 import { Api } from './api.ts';
@@ -27,26 +27,26 @@ export async function startTestService(config: ConfigFile = {}, options: Service
     clockOffsetMs: () => offsetMs,
     ...options,
   });
-  const { core, url } = service;
+  const { deps, url } = service;
   const api = new Api(url, ADMIN_KEY);
   const receiver = await startReceiver();
 
   /** Moves the clock forward, and releases what that makes due without waiting for Agenda's next tick. */
   async function advance(by: string | number) {
     offsetMs += typeof by === 'string' ? parseDuration(by) : Math.max(0, by);
-    await releaseScheduled(core, 10_000);
+    await releaseScheduled(deps, 10_000);
   }
 
   return {
     url,
-    core,
+    deps,
     api,
     receiver,
     databaseUrl,
     logLines,
     advance,
-    advanceTo: (time: string | Date) => advance(new Date(time).getTime() - core.clock.now() + 1),
-    now: () => new Date(core.clock.now()),
+    advanceTo: (time: string | Date) => advance(new Date(time).getTime() - deps.clock.now() + 1),
+    now: () => new Date(deps.clock.now()),
 
     /** A webhook in a new tenant, on an endpoint of its own. */
     async hook(answer?: Endpoint['answer'], input: Record<string, unknown> = {}) {

@@ -12,7 +12,7 @@ import {
   checkHeader,
   checkSecret,
   createSigning,
-  destinationOf,
+  endpointOf,
   generateSecret,
   LocalFault,
   LOOPBACK_NETWORKS,
@@ -62,7 +62,7 @@ describe('address rules', () => {
 });
 
 describe('URLs', () => {
-  const destination = (text, headers = {}) => destinationOf({ ...parseWebhookUrl(text, rules), headers, rules });
+  const endpoint = (text, headers = {}) => endpointOf({ ...parseWebhookUrl(text, rules), headers, rules });
 
   test.each([
     [' HTTPS://Example.com/Hook\n', 'https://example.com/Hook'],
@@ -73,7 +73,7 @@ describe('URLs', () => {
 
   test('path and query are kept as written', () => {
     const path = `/a/../{b}/%7e?sp=%2Frun&sig=a%2Bb&q='x'&long=${'a'.repeat(2000)}`;
-    expect(destination(`https://example.com${path}`).path).toBe(path);
+    expect(endpoint(`https://example.com${path}`).path).toBe(path);
   });
 
   test.each([
@@ -112,14 +112,14 @@ describe('URLs', () => {
     const { url } = parseWebhookUrl(text, rules);
     expect(url).toBe(`https://${shown}@example.com/`);
     expect(parseWebhookUrl(url, rules)).toEqual({ url, password: MASK });
-    expect(destination(text)).toMatchObject({
+    expect(endpoint(text)).toMatchObject({
       headers: { authorization: `Basic ${base64(sent)}` },
       maskedHeaders: { authorization: MASK },
     });
   });
 
   test('a custom authorization replaces Basic auth', () => {
-    expect(destination('https://u:p@example.com', { AUTHORIZATION: 'Bearer x' }).headers).toEqual({
+    expect(endpoint('https://u:p@example.com', { AUTHORIZATION: 'Bearer x' }).headers).toEqual({
       AUTHORIZATION: 'Bearer x',
     });
   });

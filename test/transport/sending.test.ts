@@ -5,14 +5,7 @@ import net from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import zlib from 'node:zlib';
 import { afterEach, describe, expect, jest, test } from '@jest/globals';
-import {
-  AddressRules,
-  destinationOf,
-  LocalFault,
-  LOOPBACK_NETWORKS,
-  MASK,
-  Transport,
-} from '../../src/transport/index.ts';
+import { AddressRules, endpointOf, LocalFault, LOOPBACK_NETWORKS, MASK, Transport } from '../../src/transport/index.ts';
 import { createAuthority } from '../support/certificates.ts';
 
 const loopback = new AddressRules(LOOPBACK_NETWORKS);
@@ -55,7 +48,7 @@ function sender(options = {}) {
   cleanUps.push(() => transport.close());
   const send = (url, { rules = loopback, headers = {}, ...request } = {}) =>
     transport.send({
-      destination: destinationOf({ url, password: null, headers, rules }),
+      endpoint: endpointOf({ url, password: null, headers, rules }),
       headers: { 'content-type': 'application/json', 'user-agent': 'ours' },
       body: Buffer.from('{"a": 1.0}'),
       timeoutMs: 60_000,

@@ -5,7 +5,7 @@ import type { Config } from '../../config/index.ts';
 import type { Database } from '../../db/database.ts';
 import { isDiskFull } from '../../db/disk.ts';
 import { hasEmbeddedPostgres } from '../../db/embedded/index.ts';
-import { readActivity, readServer, hearsNotifications } from '../../db/inspect.ts';
+import { hearsNotifications, readActivity, readServer } from '../../db/inspect.ts';
 import { fingerprintInUse } from '../../db/master-key.ts';
 import { pendingMigrations } from '../../db/migrate.ts';
 import { shortFingerprint } from '../../secrets/index.ts';
@@ -18,15 +18,15 @@ export interface Finding {
   detail: string;
 }
 
-type Verdict = Omit<Finding, 'check'>;
-type Check = (db: Database, config: Config, url: string) => Promise<Verdict>;
+type CheckResult = Omit<Finding, 'check'>;
+type Check = (db: Database, config: Config, url: string) => Promise<CheckResult>;
 
 const MIN_FREE_BYTES = 3 * 1024 ** 3;
 const LATE_MS = 60_000;
 
-const ok = (detail: string): Verdict => ({ status: 'ok', detail });
-const warning = (detail: string): Verdict => ({ status: 'warning', detail });
-export const failed = (cause: unknown): Verdict => ({ status: 'failed', detail: messageOf(cause) });
+const ok = (detail: string): CheckResult => ({ status: 'ok', detail });
+const warning = (detail: string): CheckResult => ({ status: 'warning', detail });
+export const failed = (cause: unknown): CheckResult => ({ status: 'failed', detail: messageOf(cause) });
 
 const SERVER_CHECKS: Record<string, Check> = {
   async database(db, { databaseUrl }) {
@@ -79,15 +79,15 @@ const DATA_CHECKS: Record<string, Check> = {
   },
 };
 
-async function checkDisk(dataDir: string): Promise<Verdict> {
+async function checkDisk(dataDir: string): Promise<CheckResult> {
   const { bavail, bsize } = await statfs(dataDir);
   const free = `${megabytes(bavail * bsize)} free for ${dataDir}`;
   return bavail * bsize < MIN_FREE_BYTES ? warning(`Only ${free}; the write-ahead log alone may take 2 GB.`) : ok(free);
 }
 
-async function checkMail(smtpUrl: string): Promise<Verdict> {
+async function checkMail(smtpUrl: string): Promise<CheckResult> {
   const { createTransport } = await import('nodemailer');
-  const { connectionTo } = await import('../../mail/connection.ts');
+  const { connectionTo } = await import('../../features/notices/mail/connection.ts');
   const timeouts = { connectionTimeout: 5000, greetingTimeout: 5000, socketTimeout: 5000 };
   await createTransport({ ...connectionTo(smtpUrl), ...timeouts }).verify();
   return ok('The mail server accepts us');
@@ -96,7 +96,7 @@ async function checkMail(smtpUrl: string): Promise<Verdict> {
 /** Looks at everything that the settings name. A check that throws has failed. */
 export async function runChecks(config: Config): Promise<Finding[]> {
   const findings: Finding[] = [];
-  const record = async (check: string, verdict: Promise<Verdict>): Promise<void> =>
+  const record = async (check: string, verdict: Promise<CheckResult>): Promise<void> =>
     void findings.push({ check, ...(await verdict.catch(failed)) });
 
   if (!config.databaseUrl && !(await hasEmbeddedPostgres(config.dataDir))) {

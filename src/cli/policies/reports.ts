@@ -1,6 +1,6 @@
 import { formatDuration } from '../../base/duration.ts';
-import type { Fault, Finding, Simulation } from '../../policies/index.ts';
-import type { ReplayResult } from '../../services/simulations.ts';
+import type { ReplayResult } from '../../features/simulation/index.ts';
+import type { Finding, ModuleFault, Simulation } from '../../policies/index.ts';
 import { count, table } from '../shared/output.ts';
 
 const FAULTS = 'faults { slot module message }';
@@ -28,7 +28,7 @@ export const REPLAY_FIELDS = `
   notices { failing ${FINDING} disabled ${FINDING} recovered ${FINDING} }
   deleted { deliveries attempts } cutShortAt ${FAULTS}`;
 
-function describeFaults(faults: Fault[]): string[] {
+function describeFaults(faults: ModuleFault[]): string[] {
   return faults.map(({ slot, module, message }) => `The ${slot} module "${module}" failed: ${message}`);
 }
 

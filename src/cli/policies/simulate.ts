@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { formatDuration } from '../../base/duration.ts';
+import type { ReplayResult } from '../../features/simulation/index.ts';
 import type { Simulation } from '../../policies/index.ts';
-import type { ReplayResult } from '../../services/simulations.ts';
 import { apiCommand, durationMs, timeOrAge, wholeNumber, type ApiFlags } from '../shared/command.ts';
 import { asCommandError, CommandError, EXIT, usageError } from '../shared/errors.ts';
 import { show } from '../shared/output.ts';

@@ -1,7 +1,7 @@
 import type { Session } from '../../db/database.ts';
-import type { Core } from '../../delivery/index.ts';
 import { ApiKey } from '../../entities/api-key.ts';
-import { issueKey } from '../../services/api-keys.ts';
+import { issueKey } from '../../features/keys/index.ts';
+import type { Deps } from '../../server/deps.ts';
 
 /* The key that commands find in the data folder. It lasts for one run of the service. */
 
@@ -11,9 +11,9 @@ export async function removeLocalKey({ orm }: Session): Promise<void> {
   await orm.delete(ApiKey, { name: NAME });
 }
 
-export function replaceLocalKey(core: Core): Promise<string> {
-  return core.db.transaction(async (session) => {
+export function replaceLocalKey(deps: Deps): Promise<string> {
+  return deps.db.transaction(async (session) => {
     await removeLocalKey(session);
-    return (await issueKey(core, session, { name: NAME, scopes: ['ADMIN'] })).token;
+    return (await issueKey(deps, session, { name: NAME, scopes: ['ADMIN'] })).token;
   });
 }

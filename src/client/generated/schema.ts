@@ -14,32 +14,26 @@ export type Scalars = {
   Boolean: { input: boolean; output: boolean };
   Int: { input: number; output: number };
   Float: { input: number; output: number };
-  /** A time with its offset, as in RFC 3339: `2027-01-31T09:30:00Z`. Answers are in UTC. */
-  DateTime: { input: string | Date; output: string };
   /** JSON held in a string, so that no parser on the way can round a number or reorder keys. */
   JSONText: { input: string; output: string };
+  /** A time with its offset, as in RFC 3339: `2027-01-31T09:30:00Z`. Answers are in UTC. */
+  DateTime: { input: string | Date; output: string };
   /** A length of time such as `500ms`, `30s`, `2 minutes` or `1h30m`. A bare number is refused. */
   Duration: { input: string; output: string };
 };
 
 /** Reading. Lists have keyset cursors. */
 export type Query = {
-  /** The key that makes this call. */
-  me: ApiKey;
-  /** Keys, newest first. Needs ADMIN. */
-  apiKeys: ApiKeyConnection;
-  /** Attempts, newest first. Needs WEBHOOKS_READ. */
-  attempts: AttemptConnection;
   /** Administrative changes, test requests and revealed secrets, newest first. Needs ADMIN. */
   auditLog: AuditEntryConnection;
-  /** Why the webhook has not received the event. Null if either is unknown. Needs WEBHOOKS_READ. */
-  whyNot: Maybe<WhyNot>;
-  /** Events, oldest first, never skipping one that commits late. Even an empty page has an `endCursor` to poll with. Needs WEBHOOKS_READ. */
-  eventFeed: EventConnection;
   /** One delivery. Needs WEBHOOKS_READ. */
   delivery: Maybe<Delivery>;
   /** Deliveries, newest first. Needs WEBHOOKS_READ. */
   deliveries: DeliveryConnection;
+  /** Why the webhook has not received the event. Null if either is unknown. Needs WEBHOOKS_READ. */
+  whyNot: Maybe<WhyNot>;
+  /** Attempts, newest first. Needs WEBHOOKS_READ. */
+  attempts: AttemptConnection;
   /** The catalogue, by name. A type need not be in it to be published. Needs WEBHOOKS_READ. */
   eventTypes: Array<EventType>;
   /** One entry of the catalogue. Needs WEBHOOKS_READ. */
@@ -50,6 +44,12 @@ export type Query = {
   event: Maybe<Event>;
   /** Events, newest first. Needs WEBHOOKS_READ. */
   events: EventConnection;
+  /** Events, oldest first, never skipping one that commits late. Even an empty page has an `endCursor` to poll with. Needs WEBHOOKS_READ. */
+  eventFeed: EventConnection;
+  /** The key that makes this call. */
+  me: ApiKey;
+  /** Keys, newest first. Needs ADMIN. */
+  apiKeys: ApiKeyConnection;
   /** Notices, newest first. Only ADMIN sees those with no tenant. Needs WEBHOOKS_READ. */
   notices: NoticeConnection;
   /** Rows of an outbox that could not be published, newest first. Needs ADMIN. */
@@ -95,36 +95,10 @@ export type Query = {
 };
 
 /** Reading. Lists have keyset cursors. */
-export type QueryapiKeysArgs = {
-  first?: Scalars['Int']['input'];
-  after?: InputMaybe<Scalars['String']['input']>;
-};
-
-/** Reading. Lists have keyset cursors. */
-export type QueryattemptsArgs = {
-  first?: Scalars['Int']['input'];
-  after?: InputMaybe<Scalars['String']['input']>;
-  filter?: InputMaybe<AttemptFilter>;
-};
-
-/** Reading. Lists have keyset cursors. */
 export type QueryauditLogArgs = {
   first?: Scalars['Int']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: InputMaybe<AuditFilter>;
-};
-
-/** Reading. Lists have keyset cursors. */
-export type QuerywhyNotArgs = {
-  eventId: Scalars['ID']['input'];
-  webhookId: Scalars['ID']['input'];
-};
-
-/** Reading. Lists have keyset cursors. */
-export type QueryeventFeedArgs = {
-  first?: Scalars['Int']['input'];
-  after?: InputMaybe<Scalars['String']['input']>;
-  filter?: InputMaybe<EventFeedFilter>;
 };
 
 /** Reading. Lists have keyset cursors. */
@@ -137,6 +111,19 @@ export type QuerydeliveriesArgs = {
   first?: Scalars['Int']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: InputMaybe<DeliveryFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerywhyNotArgs = {
+  eventId: Scalars['ID']['input'];
+  webhookId: Scalars['ID']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryattemptsArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<AttemptFilter>;
 };
 
 /** Reading. Lists have keyset cursors. */
@@ -161,6 +148,19 @@ export type QueryeventsArgs = {
   first?: Scalars['Int']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: InputMaybe<EventFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryeventFeedArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<EventFeedFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryapiKeysArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** Reading. Lists have keyset cursors. */
@@ -262,41 +262,32 @@ export type QuerywebhooksArgs = {
   filter?: InputMaybe<WebhookFilter>;
 };
 
-/** A credential for this API. Only a hash of its token is stored. */
-export type ApiKey = {
-  /** Starts with `key_`. */
-  id: Scalars['ID']['output'];
-  /** What the key is for. */
-  name: Scalars['String']['output'];
-  /** What it may do. */
-  scopes: Array<Scope>;
-  /** The tenant that it is confined to. */
-  tenantId: Maybe<Scalars['ID']['output']>;
-  /** When it stops working. */
-  expiresAt: Maybe<Scalars['DateTime']['output']>;
-  /** When it was revoked. */
-  revokedAt: Maybe<Scalars['DateTime']['output']>;
-  /** When it was made. */
-  createdAt: Scalars['DateTime']['output'];
-};
-
-/** What a key may do. */
-export type Scope =
-  /** Publish events, and read the results of doing so. */
-  | 'EVENTS_PUBLISH'
-  /** Read and subscribe to webhooks, events and logs. */
-  | 'WEBHOOKS_READ'
-  /** WEBHOOKS_READ, and every operation on webhooks and deliveries. */
-  | 'WEBHOOKS_WRITE'
-  /** Everything, including keys, tenants, policies and settings. */
-  | 'ADMIN';
-
 /** One page of a list. */
-export type ApiKeyConnection = {
+export type AuditEntryConnection = {
   /** The items of this page. */
-  nodes: Array<ApiKey>;
+  nodes: Array<AuditEntry>;
   /** Where this page ends. */
   pageInfo: PageInfo;
+};
+
+/** An administrative change, a test request or a revealed secret. */
+export type AuditEntry = {
+  /** Starts with `aud_`. */
+  id: Scalars['ID']['output'];
+  /** The name of the mutation, such as `rotateSecret`. */
+  action: Scalars['String']['output'];
+  /** The id or name of what it was done to. */
+  subjectId: Maybe<Scalars['ID']['output']>;
+  /** The tenant that it concerned. */
+  tenantId: Maybe<Scalars['ID']['output']>;
+  /** The key that did it. */
+  keyId: Scalars['ID']['output'];
+  /** The name of that key. */
+  keyName: Scalars['String']['output'];
+  /** An object that says more. It never holds a secret. */
+  details: Scalars['JSONText']['output'];
+  /** When it was done. */
+  createdAt: Scalars['DateTime']['output'];
 };
 
 /** Where a page ends. */
@@ -307,72 +298,19 @@ export type PageInfo = {
   endCursor: Maybe<Scalars['String']['output']>;
 };
 
-/** One page of a list. */
-export type AttemptConnection = {
-  /** The items of this page. */
-  nodes: Array<Attempt>;
-  /** Where this page ends. */
-  pageInfo: PageInfo;
+/** Narrows the audit log. */
+export type AuditFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those made at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those made before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only what was done to this. */
+  subjectId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only this mutation. */
+  action?: InputMaybe<Scalars['String']['input']>;
 };
-
-/** One request and its result, or the closing entry of a halted delivery. */
-export type Attempt = {
-  /** Whether the status was 200 to 299. */
-  isSuccessful: Scalars['Boolean']['output'];
-  /** 0 when there was no HTTP response. */
-  responseStatus: Scalars['Int']['output'];
-  /** Cut to the policy's `responseBodyChars`. */
-  responseBody: Maybe<Scalars['String']['output']>;
-  /** The kind of failure. */
-  errorCode: Maybe<AttemptError>;
-  /** What went wrong, in words that the receiver's developer can act on. */
-  error: Maybe<Scalars['String']['output']>;
-  /** How long the request took. */
-  latencyMs: Scalars['Int']['output'];
-  /** Starts with `att_`. Receivers get it as `webhook-attempt-id`. */
-  id: Scalars['ID']['output'];
-  /** 1, plus 1 for each manual retry. */
-  cycle: Scalars['Int']['output'];
-  /** From 1 within the cycle. */
-  number: Scalars['Int']['output'];
-  /** Where it went, with any password masked. */
-  url: Scalars['String']['output'];
-  /** When it ended. */
-  createdAt: Scalars['DateTime']['output'];
-  /** What it tried to deliver. */
-  delivery: Delivery;
-  /** As sent, with credentials and custom header values masked. */
-  requestHeaders: Array<Header>;
-  /** As sent. Null for a halt. */
-  requestBody: Maybe<Scalars['String']['output']>;
-  /** As received. */
-  responseHeaders: Array<Header>;
-  /** What the policy made of it. */
-  decision: Decision;
-};
-
-/** The kind of a failure. */
-export type AttemptError =
-  /** The receiver answered with an error status. */
-  | 'HTTP_STATUS'
-  /** The receiver answered with a redirect, which is never followed. */
-  | 'REDIRECT'
-  /** No answer came within the policy's timeout. */
-  | 'TIMEOUT'
-  /** The host name could not be resolved. */
-  | 'DNS'
-  /** The connection was refused or broken. */
-  | 'CONNECTION'
-  /** The certificate or the handshake was not acceptable. */
-  | 'TLS'
-  /** The answer was not valid HTTP. */
-  | 'PROTOCOL'
-  /** The host has a private address that is not allowed. */
-  | 'BLOCKED_ADDRESS'
-  /** The delivery was ended without a request. */
-  | 'HALTED'
-  /** The webhook's filter could not decide on the event, so no request was made. */
-  | 'FILTER';
 
 /** One event on its way to one webhook. */
 export type Delivery = {
@@ -643,6 +581,65 @@ export type WaitingFor =
   /** An earlier event with the same ordering key. */
   | 'EARLIER_EVENT';
 
+/** One request and its result, or the closing entry of a halted delivery. */
+export type Attempt = {
+  /** Whether the status was 200 to 299. */
+  isSuccessful: Scalars['Boolean']['output'];
+  /** 0 when there was no HTTP response. */
+  responseStatus: Scalars['Int']['output'];
+  /** Cut to the policy's `responseBodyChars`. */
+  responseBody: Maybe<Scalars['String']['output']>;
+  /** The kind of failure. */
+  errorCode: Maybe<AttemptError>;
+  /** What went wrong, in words that the receiver's developer can act on. */
+  error: Maybe<Scalars['String']['output']>;
+  /** How long the request took. */
+  latencyMs: Scalars['Int']['output'];
+  /** Starts with `att_`. Receivers get it as `webhook-attempt-id`. */
+  id: Scalars['ID']['output'];
+  /** 1, plus 1 for each manual retry. */
+  cycle: Scalars['Int']['output'];
+  /** From 1 within the cycle. */
+  number: Scalars['Int']['output'];
+  /** Where it went, with any password masked. */
+  url: Scalars['String']['output'];
+  /** When it ended. */
+  createdAt: Scalars['DateTime']['output'];
+  /** What it tried to deliver. */
+  delivery: Delivery;
+  /** As sent, with credentials and custom header values masked. */
+  requestHeaders: Array<Header>;
+  /** As sent. Null for a halt. */
+  requestBody: Maybe<Scalars['String']['output']>;
+  /** As received. */
+  responseHeaders: Array<Header>;
+  /** What the policy made of it. */
+  decision: Decision;
+};
+
+/** The kind of a failure. */
+export type AttemptError =
+  /** The receiver answered with an error status. */
+  | 'HTTP_STATUS'
+  /** The receiver answered with a redirect, which is never followed. */
+  | 'REDIRECT'
+  /** No answer came within the policy's timeout. */
+  | 'TIMEOUT'
+  /** The host name could not be resolved. */
+  | 'DNS'
+  /** The connection was refused or broken. */
+  | 'CONNECTION'
+  /** The certificate or the handshake was not acceptable. */
+  | 'TLS'
+  /** The answer was not valid HTTP. */
+  | 'PROTOCOL'
+  /** The host has a private address that is not allowed. */
+  | 'BLOCKED_ADDRESS'
+  /** The delivery was ended without a request. */
+  | 'HALTED'
+  /** The webhook's filter could not decide on the event, so no request was made. */
+  | 'FILTER';
+
 /** What the policy decided after an attempt, and why. */
 export type Decision = {
   /** The policy that was in force. */
@@ -657,62 +654,12 @@ export type Decision = {
   reason: Scalars['String']['output'];
 };
 
-/** Narrows a list of attempts. */
-export type AttemptFilter = {
-  /** Only those of this tenant. */
-  tenantId?: InputMaybe<Scalars['ID']['input']>;
-  /** Only those made at or after this time. */
-  since?: InputMaybe<Scalars['DateTime']['input']>;
-  /** Only those made before this time. */
-  until?: InputMaybe<Scalars['DateTime']['input']>;
-  /** Only those to this webhook. */
-  webhookId?: InputMaybe<Scalars['ID']['input']>;
-  /** Only successes, or only failures. */
-  isSuccessful?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Only those that got this status; 0 for none. */
-  responseStatus?: InputMaybe<Scalars['Int']['input']>;
-};
-
 /** One page of a list. */
-export type AuditEntryConnection = {
+export type AttemptConnection = {
   /** The items of this page. */
-  nodes: Array<AuditEntry>;
+  nodes: Array<Attempt>;
   /** Where this page ends. */
   pageInfo: PageInfo;
-};
-
-/** An administrative change, a test request or a revealed secret. */
-export type AuditEntry = {
-  /** Starts with `aud_`. */
-  id: Scalars['ID']['output'];
-  /** The name of the mutation, such as `rotateSecret`. */
-  action: Scalars['String']['output'];
-  /** The id or name of what it was done to. */
-  subjectId: Maybe<Scalars['ID']['output']>;
-  /** The tenant that it concerned. */
-  tenantId: Maybe<Scalars['ID']['output']>;
-  /** The key that did it. */
-  keyId: Scalars['ID']['output'];
-  /** The name of that key. */
-  keyName: Scalars['String']['output'];
-  /** An object that says more. It never holds a secret. */
-  details: Scalars['JSONText']['output'];
-  /** When it was done. */
-  createdAt: Scalars['DateTime']['output'];
-};
-
-/** Narrows the audit log. */
-export type AuditFilter = {
-  /** Only those of this tenant. */
-  tenantId?: InputMaybe<Scalars['ID']['input']>;
-  /** Only those made at or after this time. */
-  since?: InputMaybe<Scalars['DateTime']['input']>;
-  /** Only those made before this time. */
-  until?: InputMaybe<Scalars['DateTime']['input']>;
-  /** Only what was done to this. */
-  subjectId?: InputMaybe<Scalars['ID']['input']>;
-  /** Only this mutation. */
-  action?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** Why a webhook has not received an event. */
@@ -770,22 +717,20 @@ export type WhyNotReason =
   /** Its request is in flight, or waits for a free slot. */
   | 'QUEUED';
 
-/** One page of a list. */
-export type EventConnection = {
-  /** The items of this page. */
-  nodes: Array<Event>;
-  /** Where this page ends. */
-  pageInfo: PageInfo;
-};
-
-/** Narrows the feed of events. */
-export type EventFeedFilter = {
+/** Narrows a list of attempts. */
+export type AttemptFilter = {
   /** Only those of this tenant. */
   tenantId?: InputMaybe<Scalars['ID']['input']>;
-  /** Only those of exactly this type. */
-  type?: InputMaybe<Scalars['String']['input']>;
-  /** Only those published at or after this time. */
+  /** Only those made at or after this time. */
   since?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those made before this time. */
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Only those to this webhook. */
+  webhookId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only successes, or only failures. */
+  isSuccessful?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Only those that got this status; 0 for none. */
+  responseStatus?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** An entry in the catalogue of event types, which all tenants share. */
@@ -810,6 +755,14 @@ export type FilterVerdict = {
   error: Maybe<Scalars['String']['output']>;
 };
 
+/** One page of a list. */
+export type EventConnection = {
+  /** The items of this page. */
+  nodes: Array<Event>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
 /** Narrows a list of events. */
 export type EventFilter = {
   /** Only those of this tenant. */
@@ -822,6 +775,53 @@ export type EventFilter = {
   type?: InputMaybe<Scalars['String']['input']>;
   /** Only those published with this key. */
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** Narrows the feed of events. */
+export type EventFeedFilter = {
+  /** Only those of this tenant. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those of exactly this type. */
+  type?: InputMaybe<Scalars['String']['input']>;
+  /** Only those published at or after this time. */
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+/** A credential for this API. Only a hash of its token is stored. */
+export type ApiKey = {
+  /** Starts with `key_`. */
+  id: Scalars['ID']['output'];
+  /** What the key is for. */
+  name: Scalars['String']['output'];
+  /** What it may do. */
+  scopes: Array<Scope>;
+  /** The tenant that it is confined to. */
+  tenantId: Maybe<Scalars['ID']['output']>;
+  /** When it stops working. */
+  expiresAt: Maybe<Scalars['DateTime']['output']>;
+  /** When it was revoked. */
+  revokedAt: Maybe<Scalars['DateTime']['output']>;
+  /** When it was made. */
+  createdAt: Scalars['DateTime']['output'];
+};
+
+/** What a key may do. */
+export type Scope =
+  /** Publish events, and read the results of doing so. */
+  | 'EVENTS_PUBLISH'
+  /** Read and subscribe to webhooks, events and logs. */
+  | 'WEBHOOKS_READ'
+  /** WEBHOOKS_READ, and every operation on webhooks and deliveries. */
+  | 'WEBHOOKS_WRITE'
+  /** Everything, including keys, tenants, policies and settings. */
+  | 'ADMIN';
+
+/** One page of a list. */
+export type ApiKeyConnection = {
+  /** The items of this page. */
+  nodes: Array<ApiKey>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
 };
 
 /** One page of a list. */
@@ -1409,10 +1409,6 @@ export type WebhookFilter = {
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
 export type Mutation = {
-  /** Makes a key. Needs ADMIN. */
-  createApiKey: ApiKeyWithToken;
-  /** Stops a key from working, and ends its subscriptions. Needs ADMIN. */
-  revokeApiKey: ApiKey;
   /** Starts a new cycle, from attempt 1, for a FAILED delivery inside its resend window; CONFLICT otherwise. Needs WEBHOOKS_WRITE. */
   retry: Delivery;
   /** Does `retry` for every delivery of the webhook that allows it. Needs WEBHOOKS_WRITE. */
@@ -1431,6 +1427,10 @@ export type Mutation = {
   publish: PublishResult;
   /** Up to 1,000 events, all or none. Results keep their order. Needs EVENTS_PUBLISH. */
   publishBatch: Array<PublishResult>;
+  /** Makes a key. Needs ADMIN. */
+  createApiKey: ApiKeyWithToken;
+  /** Stops a key from working, and ends its subscriptions. Needs ADMIN. */
+  revokeApiKey: ApiKey;
   /** Puts it back in the outbox. If it is refused again, it is listed again. Needs ADMIN. */
   requeueRefusedEvent: RefusedEvent;
   /** Does `requeueRefusedEvent` for all that match, oldest first, and counts them. Needs ADMIN. */
@@ -1482,16 +1482,6 @@ export type Mutation = {
 };
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
-export type MutationcreateApiKeyArgs = {
-  input: CreateApiKeyInput;
-};
-
-/** Changing. A refusal is a top-level error, and changes nothing. */
-export type MutationrevokeApiKeyArgs = {
-  id: Scalars['ID']['input'];
-};
-
-/** Changing. A refusal is a top-level error, and changes nothing. */
 export type MutationretryArgs = {
   deliveryId: Scalars['ID']['input'];
 };
@@ -1535,6 +1525,16 @@ export type MutationpublishArgs = {
 /** Changing. A refusal is a top-level error, and changes nothing. */
 export type MutationpublishBatchArgs = {
   inputs: Array<PublishInput>;
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationcreateApiKeyArgs = {
+  input: CreateApiKeyInput;
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationrevokeApiKeyArgs = {
+  id: Scalars['ID']['input'];
 };
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
@@ -1665,26 +1665,6 @@ export type MutationsendTestArgs = {
   webhookId: Scalars['ID']['input'];
 };
 
-/** A new key. */
-export type ApiKeyWithToken = {
-  /** The key. */
-  apiKey: ApiKey;
-  /** Send it as `Authorization: Bearer TOKEN`. It is never shown again. */
-  token: Scalars['String']['output'];
-};
-
-/** A key to make. */
-export type CreateApiKeyInput = {
-  /** What the key is for. */
-  name: Scalars['String']['input'];
-  /** At least one. */
-  scopes: Array<Scope>;
-  /** Confines the key to one tenant. Refused together with ADMIN. */
-  tenantId?: InputMaybe<Scalars['ID']['input']>;
-  /** Left out: it never expires. */
-  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
-};
-
 /** What came of `retryFailed`. */
 export type RetryFailedResult = {
   /** How many deliveries started a new cycle. */
@@ -1725,6 +1705,26 @@ export type PublishInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   /** Events with one key reach an `ordered` webhook in order. */
   orderingKey?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** A new key. */
+export type ApiKeyWithToken = {
+  /** The key. */
+  apiKey: ApiKey;
+  /** Send it as `Authorization: Bearer TOKEN`. It is never shown again. */
+  token: Scalars['String']['output'];
+};
+
+/** A key to make. */
+export type CreateApiKeyInput = {
+  /** What the key is for. */
+  name: Scalars['String']['input'];
+  /** At least one. */
+  scopes: Array<Scope>;
+  /** Confines the key to one tenant. Refused together with ADMIN. */
+  tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Left out: it never expires. */
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
 /** A short-lived link to the pages of one tenant. */

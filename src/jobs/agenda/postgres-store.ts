@@ -1,6 +1,6 @@
 import { getCreateIndexesSQL, getCreateTableSQL, PostgresJobRepository } from '@agendajs/postgres-backend';
 import pg from 'pg';
-import { connectionOptions, SESSION_SETTINGS } from '../../delivery/index.ts';
+import { connectionOptions, SESSION_SETTINGS } from '../../db/connection.ts';
 import { STORE_TIMEOUT_MS, type Store } from './store.ts';
 
 const TABLE = 'agenda_jobs';

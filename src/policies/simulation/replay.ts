@@ -1,6 +1,6 @@
 import { HEALTHY, type Health } from '../../base/health.ts';
 import type { AttemptError } from '../../base/outcome.ts';
-import type { Fault } from '../contract.ts';
+import type { ModuleFault } from '../contract.ts';
 import { decide, type PolicyNotice, type Verdict } from '../decide.ts';
 import { announceOverdue, noticeDueMs } from '../overdue.ts';
 import { afterEnable } from '../pacing.ts';
@@ -63,7 +63,7 @@ export interface ReplayReport {
   /** Every notice that the draft sends. */
   notices: Record<PolicyNotice['kind'], Finding>;
   /** The first of each module. */
-  faults: Fault[];
+  faults: ModuleFault[];
 }
 
 /** A webhook as the draft would have it. One that has never failed has no state. */
@@ -148,7 +148,7 @@ export class Replay {
   private passTime(webhook: WebhookState, untilMs: number): void {
     const { lastDecided } = webhook;
     if (!lastDecided || webhook.disableReason !== null) return;
-    const faults: Fault[] = [];
+    const faults: ModuleFault[] = [];
     for (let count = 0; count < MAX_NOTICES_IN_A_GAP; count++) {
       const timeMs = Math.max(noticeDueMs(this.draft, webhook.health, faults), lastDecided.timeMs);
       if (timeMs >= untilMs) break;

@@ -4,7 +4,7 @@ import { formatDuration, parseDuration } from '../../base/duration.ts';
 import { badInput } from '../../base/errors.ts';
 import { checkEventType } from '../../base/event-types.ts';
 import { HEALTHY } from '../../base/health.ts';
-import type { Fault } from '../contract.ts';
+import type { ModuleFault } from '../contract.ts';
 import { decide, type Facts, type PolicyNotice, type Verdict } from '../decide.ts';
 import { announceOverdue, noticeDueMs } from '../overdue.ts';
 import { isProbing, notBeforeMs } from '../pacing.ts';
@@ -58,7 +58,7 @@ function seeded(seed: number): Random {
  */
 class Run {
   private readonly timeline = new Timeline();
-  private readonly faults: Fault[] = [];
+  private readonly faults: ModuleFault[] = [];
   private readonly ended = { DELIVERED: 0, FAILED: 0 };
   /** Each queue is in order of `atMs`. */
   private readonly due: Delivery[] = [];
@@ -107,7 +107,7 @@ class Run {
   }
 
   private noticeDueMs(): number {
-    const faults: Fault[] = [];
+    const faults: ModuleFault[] = [];
     const atMs = this.disabledAtMs === null ? noticeDueMs(this.policy, this.health, faults) : Infinity;
     keepFirstFaults(this.faults, faults);
     return atMs;
@@ -241,7 +241,7 @@ export function simulateScript(policy: Policy, scenario: Scenario): Simulation {
 }
 
 /** As `simulateScript`, for a process that has deliveries to send meanwhile. */
-export async function simulateInTurns(policy: Policy, scenario: Scenario): Promise<Simulation> {
+export async function simulateYielding(policy: Policy, scenario: Scenario): Promise<Simulation> {
   const run = start(policy, scenario);
   for (let turn = run.next(); ; turn = run.next()) {
     if (turn.done) return turn.value;

@@ -1,5 +1,5 @@
 import type { AttemptError } from '../../base/outcome.ts';
-import type { Fault } from '../contract.ts';
+import type { ModuleFault } from '../contract.ts';
 import type { PolicyNotice, Verdict } from '../decide.ts';
 
 export interface TimelineEntry {
@@ -26,7 +26,7 @@ export interface Simulation {
   /** Every event is delivered, failed, halted, skipped or still waiting. */
   totals: Record<'events' | 'attempts' | 'notices' | 'delivered' | 'failed' | 'halted' | 'skipped' | 'waiting', number>;
   /** The first of each module. */
-  faults: Fault[];
+  faults: ModuleFault[];
 }
 
 const MAX_ENTRIES_OF_A_KIND = 500;
@@ -54,7 +54,7 @@ export class Timeline {
 }
 
 /** Adds to `kept` the faults of modules that it does not have yet. */
-export function keepFirstFaults(kept: Fault[], faults: readonly Fault[]): void {
+export function keepFirstFaults(kept: ModuleFault[], faults: readonly ModuleFault[]): void {
   for (const fault of faults) {
     if (!kept.some(({ slot, module }) => slot === fault.slot && module === fault.module)) kept.push(fault);
   }

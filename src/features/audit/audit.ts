@@ -1,0 +1,58 @@
+import { list, type Listing, type ListRequest, type RequestContext } from '../../api/index.ts';
+import type { Page } from '../../base/pages.ts';
+import { maskUrlsInJson } from '../../base/url-secrets.ts';
+import type { TimeRange } from '../../db/conditions.ts';
+import type { Session } from '../../db/database.ts';
+import { AuditEntry } from '../../entities/audit-entry.ts';
+
+export interface AuditFilter extends TimeRange {
+  tenantId?: string | null;
+  subjectId?: string | null;
+  action?: string | null;
+}
+
+/**
+ * Records who did what, in the transaction that does it. `action` is the mutation's name.
+ * `details` must hold no payload, and no secret other than in a URL, which is masked.
+ */
+export async function audit(
+  { deps, caller }: RequestContext,
+  session: Session,
+  action: string,
+  subject: { id?: string; tenantId?: string | null } = {},
+  details: object = {},
+): Promise<void> {
+  const { id: subjectId = null, tenantId = null } = subject;
+  // A test request can outlast the erasure of its tenant, and must not bring a trace of it back.
+  const isErased =
+    tenantId !== null &&
+    (await session.query('select from tenant where id = $1 for key share', [tenantId])).length === 0;
+  await session.orm.insert(AuditEntry, {
+    id: deps.ids.next('aud'),
+    keyId: caller.id,
+    keyName: caller.name,
+    action,
+    ...(isErased ? { details: '{}' } : { tenantId, subjectId, details: maskUrlsInJson(JSON.stringify(details)) }),
+  });
+}
+
+const listing: Listing<AuditEntry, AuditFilter> = {
+  entity: AuditEntry,
+  narrow(where, filter) {
+    where
+      .idIs('tenant_id', filter.tenantId)
+      .idIs('subject_id', filter.subjectId)
+      .idIs('action', filter.action)
+      .madeWithin('aud', filter);
+  },
+};
+
+export async function listAuditLog(
+  context: RequestContext,
+  request: ListRequest<AuditFilter>,
+): Promise<Page<AuditEntry>> {
+  const page = await list(context, listing, request);
+  // The entries that 0.1.0 stored hold whole URLs.
+  for (const entry of page.nodes) entry.details = maskUrlsInJson(entry.details);
+  return page;
+}

@@ -1,0 +1,1 @@
+export { audit, listAuditLog } from './audit.ts';

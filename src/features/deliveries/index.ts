@@ -1,0 +1,7 @@
+export { attemptNow, cancelDelivery, replay, retry, retryFailed } from './actions.ts';
+export { attemptsOfDelivery, lastAttemptOf, listAttempts, sentBody, sentHeaders } from './attempts.ts';
+export { deliveriesOfEvent, deliveriesOfWebhook, findDelivery, listDeliveries, whyWaiting } from './deliveries.ts';
+export type { DeliveryDeps } from './deps.ts';
+export { broadcastDeliveryChanges, watchDeliveries } from './subscriptions.ts';
+export type { WaitingFor } from './waiting.ts';
+export { whyNot, type WhyNot } from './why-not.ts';

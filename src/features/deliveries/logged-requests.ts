@@ -1,0 +1,56 @@
+import { Any } from 'typeorm';
+import type { ApiDeps } from '../../api/index.ts';
+import { byId, distinct } from '../../base/collections.ts';
+import { readPayloadsWithin } from '../../db/payloads.ts';
+import type { Attempt } from '../../entities/attempt.ts';
+import { Delivery } from '../../entities/delivery.ts';
+import { bodyOf, headersOf, identityOf } from '../../queue/index.ts';
+
+async function deliveriesOf({ db }: ApiDeps, attempts: readonly Attempt[]): Promise<Map<string, Delivery>> {
+  return byId(await db.orm.findBy(Delivery, { id: Any(distinct(attempts.map(({ deliveryId }) => deliveryId))) }));
+}
+
+/** The headers that each attempt was sent with, credentials masked. A halt has none. */
+export async function requestHeadersOf(deps: ApiDeps, attempts: readonly Attempt[]): Promise<Record<string, string>[]> {
+  const deliveries = await deliveriesOf(deps, attempts);
+  return attempts.map(({ deliveryId, batchId, cycle, number, isHalt, requestHeaders }) => {
+    const delivery = deliveries.get(deliveryId);
+    if (isHalt || !delivery) return requestHeaders;
+    const { eventId, eventType } = delivery;
+    return { ...headersOf(identityOf({ deliveryId, eventId, eventType, batchId, cycle }, number)), ...requestHeaders };
+  });
+}
+
+interface PayloadReader {
+  /** Is told the payloads' size first, and rejects if that is too much to load. */
+  reserve(bytes: number): Promise<void>;
+  /** Gives a payload as this reader may see it. */
+  show(type: string, payload: string): string;
+}
+
+/** The body that each attempt was sent with. Null for a halt, and once retention has removed an event of its batch. */
+export async function requestBodiesOf(
+  deps: ApiDeps,
+  attempts: readonly Attempt[],
+  { reserve, show }: PayloadReader,
+): Promise<(string | null)[]> {
+  const deliveries = await deliveriesOf(deps, attempts);
+  const batches = byId(
+    await deps.db.query<{ id: string; eventIds: string[] }>(
+      'select id, event_ids as "eventIds" from batch where id = any($1)',
+      [attempts.map(({ batchId }) => batchId)],
+    ),
+  );
+  const eventIds = attempts.map(({ batchId, deliveryId }) =>
+    batchId ? (batches.get(batchId)?.eventIds ?? ['']) : [deliveries.get(deliveryId)?.eventId ?? ''],
+  );
+  const events = byId(await readPayloadsWithin(deps.db, 'event', distinct(eventIds.flat()), reserve));
+  return attempts.map(({ format }, index) => {
+    const sent = eventIds[index]!.map((id) => events.get(id));
+    if (!format || !sent.every((event) => event !== undefined)) return null;
+    return bodyOf(
+      format,
+      sent.map(({ id, type, payload }) => ({ eventId: id, eventType: type, payload: show(type, payload) })),
+    );
+  });
+}

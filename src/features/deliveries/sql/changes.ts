@@ -1,0 +1,48 @@
+import type { Session } from '../../../db/database.ts';
+import type { Delivery, DeliveryState } from '../../../entities/delivery.ts';
+
+export interface DeliveryChange extends DeliveryState {
+  id: string;
+  webhookId: string;
+}
+
+function dateOf(seconds: string | undefined): Date | null {
+  return seconds ? new Date(Math.round(Number(seconds) * 1000)) : null;
+}
+
+/** Reads what the trigger `announce_deliveries` writes. */
+export function parseDeliveryChanges(text: string): DeliveryChange[] {
+  return text.split('\n').map((line) => {
+    const [id, webhookId, cycle, attemptCount, responseStatus, nextAttemptAt, deliveredAt, failedAt] = line.split(',');
+    return {
+      id: id!,
+      webhookId: webhookId!,
+      cycle: Number(cycle),
+      attemptCount: Number(attemptCount),
+      responseStatus: responseStatus ? Number(responseStatus) : null,
+      nextAttemptAt: dateOf(nextAttemptAt),
+      deliveredAt: dateOf(deliveredAt),
+      failedAt: dateOf(failedAt),
+    };
+  });
+}
+
+export const READ_FIXED_PARTS = {
+  name: 'read-fixed-parts',
+  text: `
+    select id, tenant_id as "tenantId", event_id as "eventId", event_type as "eventType",
+      (select idempotency_key from event where event.id = event_id) as "idempotencyKey"
+    from delivery where id = any($1)`,
+};
+
+export interface FixedParts extends Pick<Delivery, 'id' | 'tenantId' | 'eventId' | 'eventType'> {
+  /** Of its event. */
+  idempotencyKey: string | null;
+}
+
+/** What a change leaves out. The rest of a row may have moved on, and the change holds the state that it announced. */
+export function readFixedParts(session: Session, deliveryIds: string[]): Promise<FixedParts[]> {
+  return session.query(READ_FIXED_PARTS, [deliveryIds]);
+}
+
+export type Announced = Delivery & FixedParts;

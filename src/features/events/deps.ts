@@ -1,0 +1,8 @@
+import type { ApiDeps, RequestContext } from '../../api/index.ts';
+import type { Intake } from '../../queue/index.ts';
+
+export interface EventDeps extends ApiDeps {
+  intake: Intake;
+}
+
+export type EventContext = RequestContext<EventDeps>;

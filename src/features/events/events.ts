@@ -1,0 +1,94 @@
+import {
+  batched,
+  finderOf,
+  inOrderOf,
+  keepVisible,
+  list,
+  payloadIn,
+  tenantFor,
+  type Listing,
+  type ListRequest,
+  type RequestContext,
+} from '../../api/index.ts';
+import { checkEventType } from '../../base/event-types.ts';
+import type { Page } from '../../base/pages.ts';
+import { Conditions, type TimeRange } from '../../db/conditions.ts';
+import { Event } from '../../entities/event.ts';
+import type { EventInput, Published } from '../../queue/index.ts';
+import { findAliases } from '../outbox/index.ts';
+import type { EventContext } from './deps.ts';
+
+const EVENTS_AT_ONCE = 500;
+
+export interface NewEvent {
+  type: string;
+  payload: string;
+  tenantId?: string | null;
+  idempotencyKey?: string | null;
+  orderingKey?: string | null;
+}
+
+export interface EventFilter extends TimeRange {
+  tenantId?: string | null;
+  type?: string | null;
+  idempotencyKey?: string | null;
+}
+
+const listing: Listing<Event, EventFilter> = {
+  entity: Event,
+  narrow(where, filter) {
+    where
+      .idIs('tenant_id', filter.tenantId)
+      .given('type = ?', filter.type && checkEventType('filter.type', filter.type))
+      .given('idempotency_key = ?', filter.idempotencyKey)
+      .madeWithin('evt', filter);
+  },
+};
+
+export const findEvent = finderOf(Event);
+
+const findAlias = batched(async ({ deps }, ids: readonly string[]) => inOrderOf(ids, await findAliases(deps.db, ids)));
+
+/** Also knows the id that the outbox gave for a duplicate, which leads to the first event with its idempotency key. */
+export async function lookUpEvent(context: RequestContext, id: string): Promise<Event | null> {
+  const event = await findEvent(context, id);
+  const alias = event ? null : await findAlias(context, id.trim());
+  return alias ? findEvent(context, alias.eventId) : event;
+}
+
+export function listEvents(context: RequestContext, request: ListRequest<EventFilter>): Promise<Page<Event>> {
+  return list(context, listing, request);
+}
+
+/** The events that `listEvents` gives now, oldest first and a few hundred at a time. Later ones are left out. */
+export async function* eventsOldestFirst(context: RequestContext, filter: EventFilter): AsyncGenerator<Event[]> {
+  const [newest] = (await listEvents(context, { filter, first: 1 })).nodes;
+  for (let afterId = ''; newest && afterId < newest.id;) {
+    const where = new Conditions().given('id > ?', afterId).given('id <= ?', newest.id);
+    keepVisible(where, context.caller);
+    listing.narrow(where, filter, context);
+    const rows = await context.deps.db.query<Event>(
+      `select id, tenant_id as "tenantId", type, idempotency_key as "idempotencyKey", ordering_key as "orderingKey"
+       from event where ${where.sql} order by id limit ${EVENTS_AT_ONCE}`,
+      where.values,
+    );
+    yield rows.map((row) => Object.assign(new Event(), row));
+    afterId = (rows.at(-1) ?? newest).id;
+  }
+}
+
+export const payloadOf = payloadIn('event');
+
+function settle({ caller }: RequestContext, input: NewEvent, field?: string): EventInput {
+  const { type, payload, idempotencyKey = null, orderingKey = null } = input;
+  return { type, payload, idempotencyKey, orderingKey, tenantId: tenantFor(caller, input.tenantId, field) };
+}
+
+export async function publish(context: EventContext, input: NewEvent): Promise<Published> {
+  return (await context.deps.intake.publish([settle(context, input)]))[0]!;
+}
+
+export async function publishBatch(context: EventContext, inputs: NewEvent[]): Promise<Published[]> {
+  if (inputs.length === 0) return [];
+  return context.deps.intake.publish(inputs.map((input, index) => settle(context, input, `inputs[${index}].tenantId`)));
+}

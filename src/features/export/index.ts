@@ -1,0 +1,1 @@
+export { EXPORTS } from './export.ts';

@@ -1,0 +1,77 @@
+import { keepVisible, type ApiDeps, type ListRequest } from '../../api/index.ts';
+import { badInput, Refusal } from '../../base/errors.ts';
+import { checkEventType } from '../../base/event-types.ts';
+import { MAX_PAGE_SIZE, type Page } from '../../base/pages.ts';
+import { Conditions } from '../../db/conditions.ts';
+import { Event } from '../../entities/event.ts';
+import type { FeedContext, FeedDeps } from './deps.ts';
+import type { Horizon } from './horizon.ts';
+import { positionSeen, type FeedPlace } from './sql/epochs.ts';
+
+const CURSOR = 'event feed';
+
+export interface FeedFilter {
+  tenantId?: string | null;
+  type?: string | null;
+  since?: Date | null;
+}
+
+// A cursor is sealed, since a position would tell one tenant how much all the others publish.
+
+function cursorAt({ vault }: FeedDeps, { epoch, position }: FeedPlace): string {
+  return vault.seal([epoch, position], CURSOR).toString('base64url');
+}
+
+function placeOf({ vault }: FeedDeps, cursor: string): FeedPlace {
+  try {
+    // The cursors of 0.1.0 hold only a position.
+    const content = vault.open<[string | null, number] | number>(Buffer.from(cursor, 'base64url'), CURSOR);
+    return typeof content === 'number'
+      ? { epoch: null, position: content }
+      : { epoch: content[0], position: content[1] };
+  } catch {
+    throw badInput('after', "is not a cursor of this feed. Give a page's endCursor unchanged, or leave it out.");
+  }
+}
+
+async function resumeFrom({ db }: ApiDeps, place: FeedPlace, horizon: Horizon): Promise<number> {
+  const position = place.epoch === horizon.epoch ? place.position : await positionSeen(db, place);
+  if (position !== null) return position;
+  throw new Refusal(
+    'CURSOR_LOST',
+    'after: the database has been restored to a time that this cursor cannot be traced back to. Start again without ' +
+      'it, with filter.since a little before the last event that you handled, and skip the ids that you know.',
+  );
+}
+
+export async function eventFeed(
+  context: FeedContext,
+  { first, after, filter }: ListRequest<FeedFilter>,
+): Promise<Page<Event>> {
+  const { deps } = context;
+  if (first < 1 || first > MAX_PAGE_SIZE) throw badInput('first', `is ${first}. Ask for 1 to ${MAX_PAGE_SIZE}.`);
+  const place = after ? placeOf(deps, after) : null;
+  const where = new Conditions()
+    .idIs('tenant_id', filter?.tenantId)
+    .given('type = ?', filter?.type && checkEventType('filter.type', filter.type))
+    .madeWithin('evt', { since: filter?.since });
+  keepVisible(where, context.caller);
+
+  const horizon = await deps.feedHorizon.load(true);
+  const from = place ? await resumeFrom(deps, place, horizon) : 0;
+  where.given('position > ?', from).given('position <= ?', horizon.position);
+  const rows = await deps.db.query<{ position: number }>(
+    `select position, id, tenant_id as "tenantId", type, idempotency_key as "idempotencyKey",
+       ordering_key as "orderingKey"
+     from event where ${where.sql} order by position limit ${first + 1}`,
+    where.values,
+  );
+  const isFull = rows.length > first;
+  // Moving on to the horizon spares the next call the events that the filter has left out.
+  const position = isFull ? rows[first - 1]!.position : Math.max(from, horizon.position);
+  const endCursor = cursorAt(deps, { epoch: horizon.epoch, position });
+  return {
+    nodes: rows.slice(0, first).map((row) => Object.assign(new Event(), row)),
+    pageInfo: { hasNextPage: isFull || horizon.isBehind, endCursor },
+  };
+}

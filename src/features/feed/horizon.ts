@@ -1,0 +1,25 @@
+import DataLoader from 'dataloader';
+import type { Database } from '../../db/database.ts';
+import { outwaitEventWriters } from '../../db/event-horizon.ts';
+import { lastPlace, type FeedPlace } from './sql/epochs.ts';
+
+const WAIT_FOR_WRITERS_MS = 1000;
+
+/** No event can still appear at or below `position`. `isBehind` when a slow commit hides some above it. */
+export interface Horizon extends FeedPlace {
+  isBehind: boolean;
+}
+
+/** Requests that arrive together share one look. */
+export function newHorizonLoader(db: Database): DataLoader<true, Horizon> {
+  let settled: FeedPlace = { epoch: null, position: 0 };
+  async function look(): Promise<Horizon> {
+    const last = await lastPlace(db);
+    const known = (): number => (settled.epoch === last.epoch ? settled.position : 0);
+    if (last.position > known() && (await outwaitEventWriters(db, WAIT_FOR_WRITERS_MS))) {
+      settled = { epoch: last.epoch, position: Math.max(known(), last.position) };
+    }
+    return { epoch: last.epoch, position: known(), isBehind: known() < last.position };
+  }
+  return new DataLoader<true, Horizon>(async (requests) => Array(requests.length).fill(await look()), { cache: false });
+}

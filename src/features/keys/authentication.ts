@@ -1,0 +1,27 @@
+import { refusalOfKey, type RequestContext } from '../../api/index.ts';
+import { Refusal } from '../../base/errors.ts';
+import type { KeyDeps } from './deps.ts';
+
+/** Starts a call for the holder of an `Authorization` value, or refuses it. Counts towards the key's request rate. */
+export async function authenticate<Deps extends KeyDeps>(
+  deps: Deps,
+  authorization: unknown,
+): Promise<RequestContext<Deps>> {
+  const token = typeof authorization === 'string' && /^\s*bearer\s+(\S+)\s*$/i.exec(authorization)?.[1];
+  if (!token) throw new Refusal('UNAUTHENTICATED', 'Send an API key as "Authorization: Bearer KEY".');
+  if (!deps.listener.isConnected) {
+    throw new Refusal('UNAVAILABLE', 'The database is not available, and nothing was done. Send again shortly.');
+  }
+  const cache = deps.keyCache;
+  const caller = cache.get(token) ?? (await cache.load(token));
+  if (!caller) throw new Refusal('UNAUTHENTICATED', 'This key is not known. Check that all of it was copied.');
+  const refusal = refusalOfKey(deps.clock, caller);
+  if (refusal) throw refusal;
+  // Links draw on their maker's rate in their tenant, or a key could raise its own by making them.
+  if (caller.tenantId !== null && !deps.keyRate.allows(`${caller.makerId ?? caller.id} ${caller.tenantId}`)) {
+    const most = deps.limits.tenantKeyRequestsPerSecond;
+    throw new Refusal('LIMIT_EXCEEDED', `This key may make ${most} requests a second. Slow down, or use publishBatch.`);
+  }
+  const quota = deps.quotas.of(caller);
+  return { deps: Object.assign(Object.create(deps) as Deps, { db: quota.db }), caller, quota };
+}

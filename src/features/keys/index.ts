@@ -1,0 +1,13 @@
+export { authenticate } from './authentication.ts';
+export { KeyCache } from './cache.ts';
+export type { KeyDeps } from './deps.ts';
+export {
+  createApiKey,
+  installAdminKey,
+  issueKey,
+  listApiKeys,
+  makeFirstKey,
+  revokeApiKey,
+  type KeyWithToken,
+  type NewKey,
+} from './keys.ts';

@@ -1,0 +1,6 @@
+export type { NoticeDeps } from './deps.ts';
+export { dispatchWaiting } from './dispatch.ts';
+export { openMailer } from './mail/mailer.ts';
+export { sendDueMails } from './mailing.ts';
+export { listNotices, mailsOfNotice, type ShownMail } from './notices.ts';
+export { raiseOverdueNotices } from './overdue.ts';

@@ -1,0 +1,77 @@
+import { compilePatterns } from '../../base/event-types.ts';
+import { inSlices, type Work } from '../../base/time-slices.ts';
+import type { Session } from '../../db/database.ts';
+import type { Recovery } from '../../entities/recovery.ts';
+import { Webhook } from '../../entities/webhook.ts';
+import { judgeFirst } from '../../filters/index.ts';
+import { asEventId, owedFrom } from './range.ts';
+import { readEventStatuses, type EventStatus } from './sql/missed.ts';
+
+const LEAST_EVENTS_READ = 500;
+const MOST_DELIVERIES_READ = 50_000;
+/** How long one recovery's patterns, and then its filter, may run before the next recovery's portion comes. */
+const PORTION_MS = 100;
+
+/** What the webhook has missed among the next events of a recovery. */
+export interface Portion {
+  /** Oldest first. */
+  missed: EventStatus[];
+  /** Missed events that have no delivery and on which the filter cannot decide, with the reason. */
+  undecided: (EventStatus & { error: string })[];
+  /** Every event up to this one has been looked at. */
+  lastId: string;
+}
+
+/** One that has arrived since the recovery began still counts, so that the progress adds up to the total. */
+export function isMissed(recovery: Recovery, webhook: Webhook): (status: EventStatus) => boolean {
+  const owedFromId = owedFrom(recovery, webhook);
+  const beganId = asEventId(recovery);
+  const beganAt = recovery.createdAt;
+  return ({ id, deliveredAt, waitingId, wasQueued }) => {
+    if (!wasQueued && id < owedFromId) return false;
+    if (id > beganId) return !deliveredAt && !waitingId;
+    return !deliveredAt || deliveredAt > beganAt;
+  };
+}
+
+function* keepSubscribed({ subscribedEvents }: Webhook, portion: Portion): Work<Portion> {
+  const endsAt = performance.now() + PORTION_MS;
+  const isSubscribed = compilePatterns(subscribedEvents);
+  const missed: EventStatus[] = [];
+  for (const status of portion.missed) {
+    if (isSubscribed(status.type)) missed.push(status);
+    if (performance.now() > endsAt) return { ...portion, missed, lastId: status.id };
+    yield;
+  }
+  return { ...portion, missed };
+}
+
+async function keepAccepted(db: Session, webhook: Webhook, portion: Portion): Promise<Portion> {
+  const ids = portion.missed.map(({ id }) => id);
+  const { results, count } = await judgeFirst(db, webhook, ids, PORTION_MS);
+  return {
+    missed: portion.missed.filter(({ id }) => results.get(id)?.matches),
+    undecided: portion.missed.flatMap((status) => {
+      const error = results.get(status.id)?.error;
+      return error && !status.wasQueued ? { ...status, error } : [];
+    }),
+    lastId: count < ids.length ? ids[count - 1]! : portion.lastId,
+  };
+}
+
+/** Reads on from the recovery's cursor, for about `wanted` events. Patterns and filters can be slow, so it takes no lock. */
+export async function findMissed(db: Session, recovery: Recovery, wanted: number): Promise<Portion> {
+  const { afterId, webhookId, tenantId } = recovery;
+  const endId = recovery.endId!;
+  const webhook = await db.orm.findOneBy(Webhook, { id: webhookId });
+  if (!webhook) return { missed: [], undecided: [], lastId: afterId };
+
+  // An event's deliveries to all the tenant's webhooks are read to find those to this one.
+  const fanOut = await db.orm.countBy(Webhook, { tenantId });
+  const size = Math.min(Math.max(wanted + 1, LEAST_EVENTS_READ), Math.ceil(MOST_DELIVERIES_READ / fanOut));
+  const statuses = await readEventStatuses(db, webhook, { afterId, endId }, size);
+  const missed = statuses.filter(isMissed(recovery, webhook));
+  const lastId = statuses.length < size ? endId : statuses.at(-1)!.id;
+  const portion = await inSlices(tenantId, keepSubscribed(webhook, { missed, undecided: [], lastId }));
+  return webhook.filter && portion.missed.length > 0 ? keepAccepted(db, webhook, portion) : portion;
+}

@@ -1,0 +1,98 @@
+import { IsNull } from 'typeorm';
+import { timeOfId } from '../../base/ids.ts';
+import { lastEventId, outwaitEventWriters } from '../../db/event-horizon.ts';
+import { Recovery } from '../../entities/recovery.ts';
+import { Webhook } from '../../entities/webhook.ts';
+import { lockOrder } from '../../queue/index.ts';
+import type { RecoveryDeps } from './deps.ts';
+import { findMissed, type Portion } from './find-missed.ts';
+import { endOf } from './range.ts';
+import { cancelled, ROWS_AT_ONCE, STAGES } from './stages.ts';
+
+const WAIT_FOR_PUBLISHERS_MS = 1000;
+
+const HAS_WORK = `recovery.stage is not null and (
+  recovery.nextAt <= :now or (select status from webhook where id = recovery.webhookId) in ('DISABLED', 'DELETED'))`;
+
+function obstacleTo({ status, stage, lifts }: Recovery, webhook: Webhook): string | null {
+  if (status !== 'RUNNING') return null;
+  if (webhook.deletedAt) return 'The webhook was deleted';
+  if (!webhook.disabledAt || (stage === 'PREPARING' && webhook.disabledBy === lifts)) return null;
+  return 'The webhook was disabled';
+}
+
+/**
+ * A commit that began before the webhook was enabled may have skipped it, so the range ends after those. False while
+ * one is still open. The range also takes in events from an outbox whose clock is ahead of ours.
+ */
+async function fixEnd({ db, hot, clock }: RecoveryDeps, recovery: Recovery): Promise<boolean> {
+  if (!(await outwaitEventWriters(db, WAIT_FOR_PUBLISHERS_MS))) return false;
+  const lastId = await lastEventId(hot, recovery.tenantId);
+  const endId = endOf(recovery, Math.max(clock.now(), lastId ? timeOfId(lastId).getTime() : 0));
+  await db.orm.update(Recovery, { id: recovery.id, endId: IsNull() }, { endId });
+  return true;
+}
+
+/** The slow part of a step, which is done before the webhook is locked. */
+async function portionOf({ hot }: RecoveryDeps, recovery: Recovery): Promise<Portion> {
+  const { stage, afterId, endId, ratePerSecond } = recovery;
+  if (endId === null || afterId === endId || stage === 'RETURNING')
+    return { missed: [], undecided: [], lastId: afterId };
+  const isPaced = stage === 'QUEUEING' && ratePerSecond !== null;
+  return findMissed(hot, recovery, isPaced ? Math.min(Math.ceil(ratePerSecond), ROWS_AT_ONCE) : ROWS_AT_ONCE);
+}
+
+/** Does one portion in a commit of its own, and brings `known` up to date. Returns whether more can be done at once. */
+async function advance(deps: RecoveryDeps, known: Recovery): Promise<boolean> {
+  const needsEnd = known.endId === null && (known.stage === 'SCANNING' || known.stage === 'QUEUEING');
+  if (needsEnd && !(await fixEnd(deps, known))) return false;
+  const portion = await portionOf(deps, known);
+  const { recovery, hasMore } = await deps.hot.transaction(async (session) => {
+    const lock = { mode: 'for_no_key_update' } as const;
+    const webhook = await session.orm.findOne(Webhook, { where: { id: known.webhookId }, lock });
+    const recovery = await session.orm.findOne(Recovery, { where: { id: known.id }, lock });
+    if (!webhook || !recovery?.stage) return { recovery: recovery ?? { stage: null }, hasMore: false };
+    const hasMoved =
+      recovery.stage !== known.stage || recovery.afterId !== known.afterId || recovery.endId !== known.endId;
+    if (hasMoved) return { recovery, hasMore: true };
+    await lockOrder(session, [webhook.id]);
+
+    const obstacle = obstacleTo(recovery, webhook);
+    if (obstacle) Object.assign(recovery, cancelled(deps, obstacle));
+    const hasMore = await STAGES[recovery.stage](deps, session, recovery, webhook, portion);
+    await session.orm.update(Recovery, recovery.id, recovery);
+    return { recovery, hasMore };
+  });
+  Object.assign(known, recovery);
+  return hasMore;
+}
+
+/** Returns once the webhook is enabled, or the recovery has been stopped. If this process dies, the job takes over. */
+export async function prepareRecovery(deps: RecoveryDeps, recovery: Recovery): Promise<void> {
+  while (recovery.stage === 'PREPARING') await advance(deps, recovery);
+}
+
+/** Moves the recoveries on in turns, for about `budgetMs`. Returns how many events they queued. */
+export async function advanceRecoveries(deps: RecoveryDeps, budgetMs: number): Promise<number> {
+  const endsAt = performance.now() + budgetMs;
+  const due = await deps.db.orm
+    .createQueryBuilder(Recovery, 'recovery')
+    .where(HAS_WORK, { now: new Date(deps.clock.now()) })
+    .orderBy('recovery.nextAt')
+    .getMany();
+
+  let queued = 0;
+  const roundRobin = new Set(due);
+  for (const recovery of roundRobin) {
+    if (performance.now() > endsAt) break;
+    roundRobin.delete(recovery);
+    const before = recovery.queued;
+    try {
+      if (await advance(deps, recovery)) roundRobin.add(recovery);
+    } catch (error) {
+      deps.log.warn({ err: error, recoveryId: recovery.id }, 'A recovery could not go on; it will be tried again');
+    }
+    queued += recovery.queued - before;
+  }
+  return queued;
+}

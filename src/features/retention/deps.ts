@@ -1,0 +1,12 @@
+import type { Logger } from 'pino';
+import type { ApiDeps, RequestContext } from '../../api/index.ts';
+import type { Database } from '../../db/database.ts';
+import type { PolicyCache } from '../policy-store/index.ts';
+
+export interface RetentionDeps extends ApiDeps {
+  hot: Database;
+  log: Logger;
+  policies: PolicyCache;
+}
+
+export type RetentionContext = RequestContext<RetentionDeps>;

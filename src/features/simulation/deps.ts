@@ -1,0 +1,9 @@
+import type { ApiDeps, RequestContext } from '../../api/index.ts';
+import type { PolicyCache } from '../policy-store/index.ts';
+
+export interface SimulationDeps extends ApiDeps {
+  policies: PolicyCache;
+  runningReplays: { count: number };
+}
+
+export type SimulationContext = RequestContext<SimulationDeps>;

@@ -1,0 +1,2 @@
+export type { SimulationDeps } from './deps.ts';
+export { replayPolicy, simulatePolicy, type ReplayResult } from './simulation.ts';

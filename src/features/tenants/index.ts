@@ -1,0 +1,5 @@
+export { eraseTenant, saveTenant } from './changes.ts';
+export type { TenantDeps } from './deps.ts';
+export { eraseMarked } from './erasure.ts';
+export { keyOfOperatorCopy } from './sql/erasure.ts';
+export { findTenant, listTenants, lockTenant } from './tenants.ts';

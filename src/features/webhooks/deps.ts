@@ -1,0 +1,22 @@
+import type { Logger } from 'pino';
+import type { ApiDeps, Broadcast, RequestContext } from '../../api/index.ts';
+import type { RateLimit } from '../../base/rate-limit.ts';
+import type { Listener } from '../../db/listener.ts';
+import type { Webhook } from '../../entities/webhook.ts';
+import type { Targets } from '../../queue/index.ts';
+import type { Vault } from '../../secrets/vault.ts';
+import type { Transport } from '../../transport/transport.ts';
+import type { PolicyCache } from '../policy-store/index.ts';
+
+export interface WebhookDeps extends ApiDeps {
+  listener: Listener;
+  vault: Vault;
+  log: Logger;
+  policies: PolicyCache;
+  targets: Targets;
+  transport: Transport;
+  testRate: RateLimit;
+  webhookChanges: Broadcast<string, Webhook>;
+}
+
+export type WebhookContext = RequestContext<WebhookDeps>;

@@ -1,0 +1,61 @@
+import { badInput, Refusal } from '../../base/errors.ts';
+import type { Credentials, Webhook } from '../../entities/webhook.ts';
+import { checkSecret, generateSecret, MASK, publicKeyOf, type SignatureScheme } from '../../transport/index.ts';
+import type { WebhookContext } from './deps.ts';
+
+const DEFAULT_OVERLAP_MS = 24 * 3_600_000;
+/** Each one adds a signature to every request. */
+const MAX_LIVE_SECRETS = 5;
+
+export interface SecretInput {
+  secret?: string | null;
+  signatureScheme?: SignatureScheme | null;
+}
+
+export interface Rotation {
+  overlapMs?: number | null;
+  signatureScheme?: SignatureScheme | null;
+}
+
+export function credentialsOf({ deps }: WebhookContext, webhook: Webhook): Credentials {
+  return deps.vault.open<Credentials>(webhook.credentials, webhook.id);
+}
+
+export function newestSecret(context: WebhookContext, webhook: Webhook): string {
+  return credentialsOf(context, webhook).secrets[0]!.value;
+}
+
+export function publicKey(context: WebhookContext, webhook: Webhook): string | null {
+  return publicKeyOf(newestSecret(context, webhook));
+}
+
+export function maskedHeaders(context: WebhookContext, webhook: Webhook): Record<string, string> {
+  return Object.fromEntries(Object.keys(credentialsOf(context, webhook).headers).map((name) => [name, MASK]));
+}
+
+function schemeOf(secret: string): SignatureScheme {
+  return publicKeyOf(secret) ? 'ED25519' : 'HMAC';
+}
+
+export function firstSecret({ secret, signatureScheme }: SecretInput): string {
+  if (secret == null) return generateSecret(signatureScheme ?? 'HMAC');
+  const checked = checkSecret('secret', secret);
+  if (!signatureScheme || signatureScheme === schemeOf(checked)) return checked;
+  throw badInput('signatureScheme', `does not fit the secret, which is for ${schemeOf(checked)}. Leave one out.`);
+}
+
+/** A new secret, then those that still sign. Rotating can shorten an older secret's life, but never lengthen it. */
+export function rotate(secrets: Credentials['secrets'], rotation: Rotation, nowMs: number): Credentials['secrets'] {
+  const endMs = nowMs + (rotation.overlapMs ?? DEFAULT_OVERLAP_MS);
+  const older = secrets
+    .map(({ value, expiresMs }) => ({ value, expiresMs: Math.min(expiresMs ?? endMs, endMs) }))
+    .filter(({ expiresMs }) => expiresMs > nowMs);
+  if (older.length >= MAX_LIVE_SECRETS) {
+    throw new Refusal(
+      'LIMIT_EXCEEDED',
+      `overlap: ${MAX_LIVE_SECRETS} secrets already sign. Wait for one to expire, or give "0s" to revoke them all.`,
+    );
+  }
+  const value = generateSecret(rotation.signatureScheme ?? schemeOf(secrets[0]!.value));
+  return [{ value, expiresMs: null }, ...older];
+}

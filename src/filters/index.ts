@@ -1,0 +1,3 @@
+export { checkFilter, Subject, type FilterResult } from './filter.ts';
+export { SchemaCache } from './schema-cache.ts';
+export { judgeEvents, judgeFirst } from './stored-events.ts';

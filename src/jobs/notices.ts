@@ -1,0 +1,24 @@
+import {
+  dispatchWaiting,
+  openMailer,
+  raiseOverdueNotices,
+  sendDueMails,
+  type NoticeDeps,
+} from '../features/notices/index.ts';
+import type { Job, JobSettings } from './job.ts';
+
+/** Publishes operational events and queues emails. It never talks to the mail server. */
+export function dispatchNotices(deps: NoticeDeps, { smtpUrl }: JobSettings): Job {
+  return { name: 'dispatch-notices', everyMs: 1000, runOnce: () => dispatchWaiting(deps, Boolean(smtpUrl), 2000) };
+}
+
+/** Raises the "failing" notices that fall due by time. It goes by today's policies, so a change applies at once. */
+export function checkIncidents(deps: NoticeDeps): Job {
+  return { name: 'check-incidents', everyMs: 3000, runOnce: () => raiseOverdueNotices(deps) };
+}
+
+/** Sends the queued emails. A mail server that hangs can make a run outlast its lock, so each mail has a claim of its own. */
+export function sendMail(deps: NoticeDeps, settings: JobSettings): Job {
+  const mailer = openMailer(settings);
+  return { name: 'send-mail', everyMs: 1000, runOnce: (signal) => sendDueMails(deps, mailer, 2000, signal) };
+}

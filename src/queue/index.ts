@@ -1,0 +1,33 @@
+export type { QueueDeps } from './deps.ts';
+export { haltSome, haltStranded } from './halting.ts';
+export { bodyOf, headersOf, identityOf } from './message.ts';
+export { Meters } from './meters.ts';
+export { checkEvent, checkOwnType, checkPayload, type EventInput, type NewEvent } from './publishing/check-event.ts';
+export { Intake } from './publishing/intake.ts';
+export type { Published } from './publishing/plan.ts';
+export { Publication } from './publishing/publication.ts';
+export { DELIVERIES_PER_TENANT, Publisher } from './publishing/publisher.ts';
+export { alertOperator, raiseNotices, reportFaults } from './raise-notices.ts';
+export { releaseScheduled } from './release.ts';
+export type { SenderDeps } from './sending/deps.ts';
+export { exchange } from './sending/exchange.ts';
+export { Sender } from './sending/sender.ts';
+export {
+  deferEvents,
+  deleteDeferred,
+  findDeferring,
+  listDeferring,
+  lockDeferred,
+  readDeferred,
+} from './sql/deferred.ts';
+export { findUndecided } from './sql/fail-unsent.ts';
+export { haltDeliveries } from './sql/halt.ts';
+export { markBacklog, saveHealth } from './sql/health.ts';
+export type { EventRow } from './sql/insert-events.ts';
+export { FIND_READY, findFaults } from './sql/lanes.ts';
+export { lockOrder, settleOrder } from './sql/order.ts';
+export { readPayloads } from './sql/read-ready.ts';
+export { addDeliveries, findFailed, lockQueue, makeReady, startCycles } from './sql/requeue.ts';
+export { findParked } from './sql/schedule.ts';
+export { loadTargets, targetOf, Targets, type Target, type TargetOptions } from './target.ts';
+export { failUnsent, filterFailure } from './unsent.ts';

@@ -1,0 +1,39 @@
+import type { Due } from '../sql/read-ready.ts';
+
+const MB = 1024 * 1024;
+/** About what a row takes in memory without its payload. */
+const ROW_BYTES = 512;
+const TENANT_BYTES = 16 * MB;
+const PROCESS_BYTES = 64 * MB;
+/** A tenant that holds less keeps its full reads, and so its full batches, whatever the others hold. */
+const SMALL_TENANT_BYTES = MB;
+
+/**
+ * Counts the bytes of the rows that wait in lanes. Past the budget, rows are read without their payloads; past twice
+ * the budget, only a few at a time. Reading never stops, or lanes that hang would starve those that work.
+ */
+export class BufferBudget {
+  private readonly tenants = new Map<string, number>();
+  private total = 0;
+
+  hasRoomForPayloads(tenantId: string): boolean {
+    return this.bytesOf(tenantId) < TENANT_BYTES && this.total < PROCESS_BYTES;
+  }
+
+  hasRoomForRows(tenantId: string): boolean {
+    return this.bytesOf(tenantId) < (this.total < 2 * PROCESS_BYTES ? 2 * TENANT_BYTES : SMALL_TENANT_BYTES);
+  }
+
+  /** With 1 as rows enter a lane, and with -1 as they leave it. */
+  count(tenantId: string, rows: Due[], sign: 1 | -1): void {
+    const change = sign * rows.reduce((sum, row) => sum + ROW_BYTES + (row.payload === null ? 0 : row.payloadBytes), 0);
+    const bytes = this.bytesOf(tenantId) + change;
+    this.total += change;
+    if (bytes > 0) this.tenants.set(tenantId, bytes);
+    else this.tenants.delete(tenantId);
+  }
+
+  private bytesOf(tenantId: string): number {
+    return this.tenants.get(tenantId) ?? 0;
+  }
+}

@@ -1,0 +1,151 @@
+import type { BodyFormat } from '../../entities/webhook.ts';
+import { isProbing, notBeforeMs, ruleFor, type Policy } from '../../policies/index.ts';
+import { sizeInBatch } from '../message.ts';
+import type { WebhookHealth } from '../sql/health.ts';
+import type { Due } from '../sql/read-ready.ts';
+import type { Target } from '../target.ts';
+import { LaneBuffer } from './buffer.ts';
+import type { BufferBudget } from './buffer-budget.ts';
+import type { SenderDeps } from './deps.ts';
+import { Pace } from './pace.ts';
+
+/** A lane that waits for a time looks again this often, since its policy may change meanwhile. */
+const LOOK_AGAIN_MS = 250;
+
+/** The deliveries of one request. */
+export interface Work {
+  lane: Lane;
+  format: BodyFormat;
+  rows: Due[];
+}
+
+/**
+ * One webhook's queue, leased to this process. Since no other process sends to the webhook meanwhile, concurrency,
+ * rate and batching are plain logic here, and nothing is written to claim a row.
+ *
+ * A lane is open while it sends, and closed while its target is read again. Once it is leaving, it only waits for
+ * its results to be recorded. That of a disabled webhook stays open and reads nothing, so that `enable` need not wait
+ * for the requests in flight.
+ */
+export class Lane {
+  readonly tenantId: string;
+  readonly buffer: LaneBuffer;
+  readonly pace: Pace;
+  /** Requests in flight, and failures not yet recorded: what the policy makes of those must hold for the next request. */
+  slotsTaken = 0;
+  /** Its results could not join the shared commit, and it starts no request until they are recorded. */
+  isDeferred = false;
+  state: 'open' | 'closed' | 'leaving' = 'closed';
+  lastActiveAt = performance.now();
+  private webhookHealth: WebhookHealth;
+  private restingUntil = 0;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly deps: SenderDeps,
+    readonly workerId: string,
+    public target: Target,
+    lastAttemptMs: number,
+    budget: BufferBudget,
+    /** Called when the lane may have something to read or send. */
+    readonly wake: (lane: Lane) => void,
+  ) {
+    this.tenantId = target.tenant.id;
+    this.buffer = new LaneBuffer(budget, this.tenantId);
+    this.webhookHealth = target.webhook;
+    this.pace = new Pace(deps.limits.webhookConcurrency, lastAttemptMs);
+  }
+
+  get id(): string {
+    return this.target.webhook.id;
+  }
+
+  get policy(): Policy {
+    return this.deps.policies.inForce(this.target.webhook, this.target.tenant);
+  }
+
+  get isEnabled(): boolean {
+    return this.webhookHealth.status === 'ACTIVE' || this.webhookHealth.status === 'FAILING';
+  }
+
+  get isWell(): boolean {
+    return this.webhookHealth.status === 'ACTIVE';
+  }
+
+  open(target: Target): void {
+    const { webhook } = (this.target = target);
+    this.learn(webhook);
+    this.state = 'open';
+    this.restingUntil = 0;
+    if (!this.isEnabled) return;
+    this.buffer.restart(webhook.backlogSeq, webhook.format === 'BATCH' ? webhook.batchSize : 0);
+    this.wake(this);
+  }
+
+  close(state: 'closed' | 'leaving'): void {
+    if (this.state !== 'leaving') this.state = state;
+    this.buffer.clear();
+  }
+
+  /** The recorder and a reload race to report the webhook's health. The later revision wins. */
+  learn(webhookHealth: WebhookHealth): void {
+    if (webhookHealth.revision > this.webhookHealth.revision) this.webhookHealth = webhookHealth;
+  }
+
+  /** Takes a slot and the deliveries for one request, if one may start now. */
+  take(): Work | null {
+    const { buffer, pace, policy } = this;
+    const { webhook } = this.target;
+    const { health } = this.webhookHealth;
+    const first = buffer.rows[0];
+    if (!first || !this.isEnabled || this.isDeferred) return null;
+    if (this.slotsTaken >= (isProbing(policy, health) ? 1 : pace.concurrency(webhook))) return null;
+
+    const nowMs = this.deps.clock.now();
+    const restMs = this.restingUntil - performance.now();
+    const waitMs = Math.max(pace.nextStartMs(webhook) - nowMs, notBeforeMs(policy, health) - nowMs, restMs);
+    if (waitMs > 0) {
+      this.wakeIn(Math.min(waitMs, LOOK_AGAIN_MS));
+      return null;
+    }
+    const format = first.format ?? webhook.format;
+    const rows = format === 'BATCH' && !first.batchId ? this.takeBatch(first, policy) : buffer.take();
+    pace.started(webhook, nowMs);
+    this.slotsTaken++;
+    return { lane: this, format, rows };
+  }
+
+  /** The request never left. Its rows are still ready in the database, and will be read again. */
+  giveBack({ rows }: Work, restMs: number): void {
+    this.restingUntil = Math.max(this.restingUntil, performance.now() + restMs);
+    this.slotsTaken--;
+    this.buffer.release(rows);
+    this.buffer.hint(Math.min(...rows.map(({ seq }) => seq)));
+    this.wake(this);
+  }
+
+  /** Takes the first row and those that can share its status: not tried yet, and under the same rule of the policy. */
+  private takeBatch(first: Due, policy: Policy): Due[] {
+    const rule = ruleFor(policy, first.eventType);
+    let count = 0;
+    let bytes = 0;
+    const batch = this.buffer.take((row) => {
+      const fits =
+        count < this.target.webhook.batchSize &&
+        row.format === null &&
+        ruleFor(policy, row.eventType) === rule &&
+        (bytes += sizeInBatch(row.eventType, row.payloadBytes)) <= this.deps.limits.batchBodyBytes;
+      if (!fits && row !== first) return false;
+      count++;
+      return true;
+    });
+    return batch.sort((one, other) => (one.eventId < other.eventId ? -1 : 1));
+  }
+
+  private wakeIn(ms: number): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.wake(this);
+    }, ms).unref();
+  }
+}

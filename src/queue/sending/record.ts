@@ -1,0 +1,84 @@
+import { byId, distinct } from '../../base/collections.ts';
+import type { Session } from '../../db/database.ts';
+import { raiseNotices, reportFaults } from '../raise-notices.ts';
+import { endLockTimeout, lockHealth, markBacklog, saveHealth, waitForWebhook, type Locked } from '../sql/health.ts';
+import { settleOrder } from '../sql/order.ts';
+import type { Due } from '../sql/read-ready.ts';
+import { areLogged, noteFinalFailures, recordAttempts } from '../sql/record-attempts.ts';
+import type { SenderDeps } from './deps.ts';
+import type { Lane } from './lane.ts';
+import { PendingWrites } from './pending-writes.ts';
+import type { Result } from './request-sender.ts';
+
+/** Rows that were read and found to be behind an earlier event. */
+interface Behind {
+  lane: Lane;
+  rows: Due[];
+}
+
+export type Entry = Result | Behind;
+
+/**
+ * `needed` locks the webhooks whose health or order the entries can change, and `all` the others too. Both leave out a
+ * webhook that another transaction has locked. `wait` is for the entries of one webhook, and waits briefly for its locks.
+ */
+export type Locking = 'needed' | 'all' | 'wait';
+
+interface Options {
+  workerId: string;
+  locking: Locking;
+  /** An earlier try may have committed without our hearing of it. */
+  isInDoubt: boolean;
+}
+
+const isResult = (entry: Entry): entry is Result => 'outcome' in entry;
+const idsOf = (entries: Entry[]): string[] => distinct(entries.map(({ lane }) => lane.id));
+
+async function withoutLogged(session: Session, results: Result[]): Promise<Result[]> {
+  const keys = results.map(({ rows }) => ({ ...rows[0]!, number: rows[0]!.attemptCount + 1 }));
+  const logged = await areLogged(session, keys);
+  return results.filter((_, i) => !logged[i]);
+}
+
+/**
+ * Writes results, and everything that their policies make of them, in the caller's transaction. It writes nothing if
+ * the worker has lost its lease, since another process may have newer results. Returns the webhooks' new standing,
+ * and those that it left out.
+ */
+export async function record(deps: SenderDeps, session: Session, all: Entry[], options: Options): Promise<Locked> {
+  const { workerId, locking, isInDoubt } = options;
+  const ids = idsOf(all);
+  if (locking === 'wait') await waitForWebhook(session, ids[0]!);
+  const locked = await lockHealth(session, workerId, {
+    ids,
+    requiredIds: locking === 'needed' ? idsOf(all.filter((entry) => isResult(entry) && entry.outcome.errorCode)) : ids,
+    orderedIds: idsOf(all.filter(({ rows }) => rows.some(({ key }) => key !== null))),
+  });
+  if (!locked) return { webhookHealths: [], busy: new Set() };
+  const { webhookHealths, busy } = locked;
+  const entries = all.filter(({ lane }) => !busy.has(lane.id));
+  const results = entries.filter(isResult);
+
+  const writes = new PendingWrites(deps, byId(webhookHealths));
+  for (const result of isInDoubt ? await withoutLogged(session, results) : results) writes.add(result);
+
+  await recordAttempts(session, writes.attempts);
+  await settleOrder(
+    session,
+    entries.flatMap(({ lane, rows }) => rows.flatMap(({ key }) => (key === null ? [] : { webhookId: lane.id, key }))),
+    entries.flatMap((entry) => (isResult(entry) ? [] : entry.rows)),
+  );
+  for (const [webhookId, reason] of writes.disabled) {
+    await session.query(
+      `update webhook set disabled_at = $2, disabled_by = 'POLICY', disabled_reason = $3 where id = $1`,
+      [webhookId, new Date(deps.clock.now()), reason],
+    );
+  }
+  await markBacklog(session, writes.revived);
+  await noteFinalFailures(session, writes.finalFailures);
+  await raiseNotices(deps, session, writes.notices);
+  await reportFaults(deps, session, writes.faults);
+  const saved = await saveHealth(session, [...writes.changed]);
+  await endLockTimeout(session);
+  return { webhookHealths: [...webhookHealths, ...saved], busy };
+}

@@ -1,0 +1,62 @@
+import type { Session } from '../../db/database.ts';
+import { Rowset } from '../../db/rowset.ts';
+import type { Event } from '../../entities/event.ts';
+import type { RoutedTenant } from './read-routes.ts';
+
+export type EventRow = Required<Omit<Event, 'createdAt'>>;
+
+export interface DeliveryRow {
+  id: string;
+  tenantId: string;
+  webhookId: string;
+  eventId: string;
+  eventType: string;
+  /** Null unless the webhook is ordered. */
+  key: string | null;
+}
+
+const tenants = new Rowset<RoutedTenant>({ id: 'text', revision: 'bigint' });
+const events = new Rowset<EventRow>(
+  { id: 'text', tenantId: 'text', type: 'text', idempotencyKey: 'text', orderingKey: 'text', payload: 'text' },
+  tenants.next,
+);
+const deliveries = new Rowset<DeliveryRow>(
+  { id: 'text', tenantId: 'text', webhookId: 'text', eventId: 'text', eventType: 'text', key: 'text' },
+  events.next,
+);
+
+export const INSERT_EVENTS = {
+  name: 'insert-events',
+  text: `
+    with routed as (
+      select t.id, t.revision, (select revision from tenant where id = t.id) as current from ${tenants.as('t')}
+    ), stale as (
+      select id from routed where revision <> coalesce(current, 0)
+    ), new_tenants as (
+      insert into tenant (id) select id from routed where current is null and not exists (select from stale)
+      on conflict do nothing
+    ), new_events as (
+      insert into event (${events.names}) select * from ${events.as('e')} where not exists (select from stale)
+    ), planned as (
+      select * from ${deliveries.as('d')} where not exists (select from stale)
+    ), new_deliveries as (
+      insert into delivery (id, tenant_id, webhook_id, event_id, event_type)
+      select id, tenant_id, webhook_id, event_id, event_type from planned
+    ), queued as (
+      insert into due (delivery_id, webhook_id, event_id, key) select id, webhook_id, event_id, key from planned
+    )
+    select id from stale`,
+};
+
+/** Stores and queues everything, or nothing if a tenant has changed since the routing. Returns those that have. */
+export async function insertEvents(
+  session: Session,
+  rows: { tenants: RoutedTenant[]; events: EventRow[]; deliveries: DeliveryRow[] },
+): Promise<string[]> {
+  const stale = await session.query<{ id: string }>(INSERT_EVENTS, [
+    ...tenants.values(rows.tenants),
+    ...events.values(rows.events),
+    ...deliveries.values(rows.deliveries),
+  ]);
+  return stale.map(({ id }) => id);
+}

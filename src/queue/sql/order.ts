@@ -1,0 +1,58 @@
+import { distinct } from '../../base/collections.ts';
+import type { Session } from '../../db/database.ts';
+import { Rowset } from '../../db/rowset.ts';
+
+export interface OrderingKey {
+  webhookId: string;
+  key: string;
+}
+
+const keys = new Rowset<OrderingKey>({ webhookId: 'text', key: 'text' });
+
+// Without it, one transaction could park a row while another removes the row before it, and neither would see both.
+const LOCK_ORDER = {
+  name: 'lock-order',
+  text: `select pg_advisory_xact_lock(hashtext('hookwright.order'), hashtext(id)) from unnest($1::text[]) as id`,
+};
+
+/** For a row `d` of `due` that has a key. Recovered rows have negative positions, and so never wait for a recovery. */
+const AWAITS_RECOVERY = `(d.position > 0 and coalesce(
+  (select true from recovering_key where webhook_id = d.webhook_id and key = d.key limit 1),
+  (select true from recovery where webhook_id = d.webhook_id and stage = 'SCANNING' limit 1),
+  false))`;
+
+/** Whether the row `d` of `due`, which has a key, must wait for an earlier event: a queued one, or one to be recovered. */
+export const IS_BEHIND = `(${AWAITS_RECOVERY} or d.position > (
+  select position from due where key = d.key and webhook_id = d.webhook_id order by position limit 1))`;
+
+export const PARK = {
+  name: 'park',
+  text: `update due set at = 'infinity' where delivery_id = any($1) and seq = any($2)`,
+};
+
+export const READY_HEADS = {
+  name: 'ready-heads',
+  text: `
+    update due d set at = null, seq = nextval('due_seq')
+    where at = 'infinity' and batch_id is null and delivery_id = any(array(
+      select (select delivery_id from due where key = k.key and webhook_id = k.webhook_id order by position limit 1)
+      from ${keys.as('k')}
+    )) and not ${AWAITS_RECOVERY}`,
+};
+
+export async function lockOrder(session: Session, webhookIds: string[]): Promise<void> {
+  await session.query(LOCK_ORDER, [distinct(webhookIds).sort()]);
+}
+
+/** Parks the rows that are behind an earlier one, then makes sure that the first row of each key is not parked. */
+export async function settleOrder(
+  session: Session,
+  touched: OrderingKey[],
+  behind: { deliveryId: string; seq: number }[] = [],
+): Promise<void> {
+  if (touched.length === 0) return;
+  const webhookIds = touched.map(({ webhookId }) => webhookId);
+  await lockOrder(session, webhookIds);
+  if (behind.length > 0) await session.query(PARK, [behind.map((due) => due.deliveryId), behind.map((due) => due.seq)]);
+  await session.query(READY_HEADS, keys.values(touched));
+}

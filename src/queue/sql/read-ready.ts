@@ -1,0 +1,84 @@
+import type { Session } from '../../db/database.ts';
+import { Rowset } from '../../db/rowset.ts';
+import type { BodyFormat } from '../../entities/webhook.ts';
+import { IS_BEHIND } from './order.ts';
+
+/** Larger payloads are fetched when their request starts, so that rows waiting in memory stay small. */
+const INLINE_PAYLOAD_BYTES = 16_384;
+
+/** An unfinished delivery, with what it takes to send it. */
+export interface Due {
+  seq: number;
+  deliveryId: string;
+  eventId: string;
+  eventType: string;
+  cycle: number;
+  attemptCount: number;
+  lastFailedAt: Date | null;
+  key: string | null;
+  /** Fixed by the first attempt of the cycle, so that every attempt sends the same body. */
+  format: BodyFormat | null;
+  batchId: string | null;
+  payloadBytes: number;
+  payload: string | null;
+}
+
+/** `withPayloads` is a condition in SQL. */
+export const dueColumns = (withPayloads = 'true'): string => `
+  d.seq, d.delivery_id as "deliveryId", d.event_id as "eventId", e.type as "eventType", d.cycle,
+  d.attempt_count as "attemptCount", d.last_failed_at as "lastFailedAt", d.key, d.format, d.batch_id as "batchId",
+  octet_length(e.payload) as "payloadBytes",
+  case when ${withPayloads} and octet_length(e.payload) <= ${INLINE_PAYLOAD_BYTES} then e.payload end as payload`;
+
+export const EVENT_OF_DUE = 'lateral (select type, payload from event where id = d.event_id limit 1) e';
+
+export interface ReadyRange {
+  webhookId: string;
+  after: number;
+  upTo: number;
+  size: number;
+  withPayloads: boolean;
+}
+
+export interface Ready extends Due {
+  /** The index of the range that it was read for. */
+  range: number;
+  /** An earlier delivery with the same ordering key is unfinished. */
+  isBehind: boolean | null;
+}
+
+const ranges = new Rowset<ReadyRange & { range: number }>({
+  range: 'integer',
+  webhookId: 'text',
+  after: 'bigint',
+  upTo: 'bigint',
+  size: 'integer',
+  withPayloads: 'boolean',
+});
+
+export const READ_READY = {
+  name: 'read-ready',
+  text: `
+    select r.range, ${dueColumns('r.with_payloads')},
+      case when d.key is not null and d.batch_id is null then ${IS_BEHIND} end as "isBehind"
+    from ${ranges.as('r')}, lateral (
+      select * from due
+      where webhook_id = r.webhook_id and at is null and seq > r.after and seq <= r.up_to
+        and seq not in (select unnest($${ranges.next}::bigint[]))
+      order by seq limit r.size
+    ) d, ${EVENT_OF_DUE}`,
+};
+
+/** Reads the first rows of each range, leaving out those with a `seq` in `held`. It locks and writes nothing. */
+export function readReady(session: Session, wanted: ReadyRange[], held: number[]): Promise<Ready[]> {
+  return session.query(READ_READY, [...ranges.values(wanted.map((range, i) => ({ ...range, range: i }))), held]);
+}
+
+export const READ_PAYLOADS = { name: 'read-payloads', text: 'select id, payload from event where id = any($1)' };
+
+export function readPayloads(
+  session: Session,
+  eventIds: readonly string[],
+): Promise<{ id: string; payload: string }[]> {
+  return session.query(READ_PAYLOADS, [eventIds]);
+}

@@ -1,0 +1,210 @@
+import { Field, Float, ID, InputType, Int, ObjectType } from 'type-graphql';
+import type { BodyFormat, DisabledBy, WebhookStatus } from '../entities/webhook.ts';
+import { enumOf } from './enums.ts';
+import { HeaderInput } from './header.ts';
+import { connectionOf } from './paging.ts';
+
+const WebhookStatusEnum = enumOf<WebhookStatus>('WebhookStatus', 'Whether a webhook is being sent to.', {
+  ACTIVE: 'Enabled, with no open incident.',
+  FAILING: 'Enabled, and its last attempt failed.',
+  DISABLED: 'Nothing is sent until it is enabled.',
+  DELETED: 'Nothing will be sent again. Its log stays readable.',
+});
+
+const DisabledByEnum = enumOf<DisabledBy>('DisabledBy', 'Who disabled a webhook.', {
+  POLICY: 'Its policy, after failures.',
+  TENANT: 'A key confined to its tenant.',
+  OPERATOR:
+    'A key with no tenant. Keys of the tenant cannot enable, test, move or delete it, nor use its URL for another.',
+});
+
+const BodyFormatEnum = enumOf<BodyFormat>('BodyFormat', 'The body of a request.', {
+  ENVELOPE: 'An object with `event_id`, `type`, `timestamp`, and the payload as `data`.',
+  RAW: 'The payload alone.',
+  BATCH: 'An array of envelopes, oldest first.',
+});
+
+export type Scheme = 'HMAC' | 'ED25519';
+export const SchemeEnum = enumOf<Scheme>('SignatureScheme', 'How requests are signed.', {
+  HMAC: 'HMAC-SHA256 (`v1`), verified with the shared `whsec_` secret.',
+  ED25519: 'Ed25519 (`v1a`), verified with the `whpk_` public key.',
+});
+
+const ORDERED =
+  'Of two events with one `orderingKey` (or both with none), one acknowledged before the other is published arrives first.';
+
+@ObjectType('Webhook', { description: 'A URL that receives the events of one tenant.' })
+export class WebhookType {
+  @Field(() => ID, { description: 'Starts with `whk_`.' })
+  id!: string;
+
+  @Field(() => ID, { description: 'The tenant whose events it receives.' })
+  tenantId!: string;
+
+  @Field(() => String, { description: 'A note for people.', nullable: true })
+  description?: string;
+
+  @Field(() => [String], { description: 'Exact types, or patterns such as `invoice.*`.' })
+  subscribedEvents!: string[];
+
+  @Field(() => String, {
+    description: 'A CEL condition that an event must also meet. If it cannot decide, the delivery fails unsent.',
+    nullable: true,
+  })
+  filter?: string;
+
+  @Field(() => WebhookStatusEnum, { description: 'Whether it is being sent to.' })
+  status!: WebhookStatus;
+
+  @Field(() => BodyFormatEnum, { description: 'The body of its requests.' })
+  format!: BodyFormat;
+
+  @Field(() => Int, { description: 'The most events in one request, when the format is BATCH.' })
+  batchSize!: number;
+
+  @Field(() => Boolean, { description: ORDERED })
+  ordered!: boolean;
+
+  @Field(() => Int, { description: "Requests in flight at once. Null: the server's default.", nullable: true })
+  maxConcurrency?: number;
+
+  @Field(() => Float, { description: 'Requests a second. Null: no limit.', nullable: true })
+  ratePerSecond?: number;
+
+  @Field(() => [String], { description: 'Where notices about it are mailed.' })
+  notifyEmails!: string[];
+
+  @Field(() => String, {
+    description: 'The policy assigned to the webhook itself. Null: it inherits one.',
+    nullable: true,
+  })
+  policyName?: string;
+
+  @Field(() => String, { description: 'The signer module that adds headers to its requests.', nullable: true })
+  signer?: string;
+
+  @Field(() => Date, { description: 'When it was disabled.', nullable: true })
+  disabledAt?: Date;
+
+  @Field(() => DisabledByEnum, { description: 'Who disabled it.', nullable: true })
+  disabledBy?: DisabledBy;
+
+  @Field(() => Date, { description: 'When it was deleted.', nullable: true })
+  deletedAt?: Date;
+
+  @Field(() => Date, { description: 'When it was made.' })
+  createdAt!: Date;
+}
+
+export const WebhookConnection = connectionOf('Webhook', WebhookType);
+
+@ObjectType({ description: 'A webhook and its newest signing secret.' })
+export class WebhookWithSecret {
+  @Field(() => WebhookType, { description: 'The webhook.' })
+  webhook!: WebhookType;
+
+  @Field(() => String, {
+    description: '`whsec_…` for HMAC. For Ed25519 it is the private `whsk_…`; give receivers `publicKey`.',
+  })
+  secret!: string;
+}
+
+@InputType()
+abstract class WebhookSettings {
+  @Field(() => [String], {
+    description: 'Exact types or patterns such as `invoice.*`. Default: every type.',
+    nullable: true,
+  })
+  subscribedEvents?: string[] | null;
+
+  @Field(() => String, {
+    description: 'A CEL condition on `payload` and `event.type`, such as `payload.total > 100`. Default: none.',
+    nullable: true,
+  })
+  filter?: string | null;
+
+  @Field(() => String, { description: 'A note for people.', nullable: true })
+  description?: string | null;
+
+  @Field(() => String, {
+    description: "A policy's name; without ADMIN, a selectable one. Default: the tenant's, else the server's.",
+    nullable: true,
+  })
+  policy?: string | null;
+
+  @Field(() => [HeaderInput], { description: 'Sent with every request.', nullable: true })
+  headers?: HeaderInput[] | null;
+
+  @Field(() => [String], { description: 'Up to five addresses for notices.', nullable: true })
+  notifyEmails?: string[] | null;
+
+  @Field(() => Int, { description: "Requests in flight at once. Default: the server's.", nullable: true })
+  maxConcurrency?: number | null;
+
+  @Field(() => Float, { description: 'Requests a second; may be a fraction. Default: no limit.', nullable: true })
+  ratePerSecond?: number | null;
+
+  @Field(() => Boolean, { description: ORDERED, nullable: true })
+  ordered?: boolean | null;
+
+  @Field(() => BodyFormatEnum, { description: 'Default: ENVELOPE.', nullable: true })
+  format?: BodyFormat | null;
+
+  @Field(() => Int, { description: 'For BATCH: 1 to 100 events a request. Default: 100.', nullable: true })
+  batchSize?: number | null;
+
+  @Field(() => String, { description: 'The name of a signer module in the config file.', nullable: true })
+  signer?: string | null;
+}
+
+@InputType({ description: 'A webhook to make.' })
+export class CreateWebhookInput extends WebhookSettings {
+  @Field(() => String, { description: 'http or https. A user name and password in it are sent as Basic auth.' })
+  url!: string;
+
+  @Field(() => ID, {
+    description: "Your own id for your customer, made on first use. Default: the key's tenant, else `default`.",
+    nullable: true,
+  })
+  tenantId?: string | null;
+
+  @Field(() => String, {
+    description: 'An existing `whsec_` or `whsk_` secret to keep using. Default: a new one.',
+    nullable: true,
+  })
+  secret?: string | null;
+
+  @Field(() => SchemeEnum, { description: 'The kind of secret to make. Default: HMAC.', nullable: true })
+  signatureScheme?: Scheme | null;
+}
+
+@InputType({ description: 'Changes to a webhook. A field left out is kept, and null restores its default.' })
+export class UpdateWebhookInput extends WebhookSettings {
+  @Field(() => String, { description: 'Retries that are waiting go to the new URL too.', nullable: true })
+  url?: string | null;
+}
+
+@InputType({ description: 'Narrows a list of webhooks.' })
+export class WebhookFilter {
+  @Field(() => ID, { description: 'Only those of this tenant.', nullable: true })
+  tenantId?: string | null;
+
+  @Field(() => [WebhookStatusEnum], {
+    description: 'Only those with one of these. Default: all but DELETED.',
+    nullable: true,
+  })
+  status?: WebhookStatus[] | null;
+}
+
+@ObjectType({ description: 'What a filter makes of one event.' })
+export class FilterVerdict {
+  @Field(() => Boolean, { description: 'Whether the event would be sent. False if the filter could not decide.' })
+  matches!: boolean;
+
+  @Field(() => String, {
+    description:
+      'Why the filter could not decide. Such an event is not sent, and its delivery is FAILED until it is retried.',
+    nullable: true,
+  })
+  error?: string | null;
+}

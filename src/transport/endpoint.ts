@@ -1,0 +1,53 @@
+import { unescape } from 'node:querystring';
+import type { AddressRules } from './address-rules.ts';
+import { MASK } from './headers.ts';
+import { hostOf, pathOf } from './url.ts';
+
+/** All that sending needs to know about a webhook, worked out once. */
+export interface Endpoint {
+  readonly url: string;
+  readonly origin: string;
+  readonly host: string;
+  readonly port: number;
+  readonly isTls: boolean;
+  readonly path: string;
+  readonly rules: AddressRules;
+  /** Destinations share connections only when this is equal, so none borrows what another's rules allowed. */
+  readonly poolKey: string;
+  /** Basic auth and custom headers, named as the user typed them. Each replaces a header of ours with that name. */
+  readonly headers: Readonly<Record<string, string>>;
+  /** `headers` as the log shows them, by lower-case name. */
+  readonly maskedHeaders: Record<string, string>;
+}
+
+export function basicAuth(user: string, password: string): string {
+  return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
+}
+
+/** Takes `url` and `password` as `parseWebhookUrl` gave them, and headers that passed `checkHeader`. */
+export function endpointOf(webhook: {
+  url: string;
+  password: string | null;
+  headers: Record<string, string>;
+  rules: AddressRules;
+}): Endpoint {
+  const { password, rules } = webhook;
+  const url = new URL(webhook.url);
+  const isTls = url.protocol === 'https:';
+  const headers = { ...webhook.headers };
+  if (password !== null && !Object.keys(headers).some((name) => name.toLowerCase() === 'authorization')) {
+    headers.authorization = url.password ? basicAuth(unescape(url.username), password) : basicAuth(password, '');
+  }
+  return {
+    url: webhook.url,
+    origin: url.origin,
+    host: hostOf(url),
+    port: Number(url.port) || (isTls ? 443 : 80),
+    isTls,
+    path: pathOf(webhook.url),
+    rules,
+    poolKey: `${url.origin} ${rules.key}`,
+    headers,
+    maskedHeaders: Object.fromEntries(Object.keys(headers).map((name) => [name.toLowerCase(), MASK])),
+  };
+}
