@@ -78,7 +78,7 @@ export function listWithin<Row extends ObjectLiteral, Filter>(
   });
   return async (context, parentId, request) => {
     const rows = await load(context, { parentId, request });
-    await context.quota.throttle.turn();
+    await context.quota.throttle.wait();
     return pageOf(context, listing.entity, rows, request.first);
   };
 }

@@ -51,7 +51,7 @@ function counted(resolve: Resolve): Resolve {
 /** For a field whose resolver may do much at once. */
 function throttledBefore(resolve: Resolve): Resolve {
   return async (parent, args, context, info) => {
-    await context.quota.throttle.turn();
+    await context.quota.throttle.wait();
     return resolve(parent, args, context, info);
   };
 }
@@ -60,7 +60,7 @@ function throttledBefore(resolve: Resolve): Resolve {
 function throttledAfter(resolve: Resolve): Resolve {
   return async (parent, args, context, info) => {
     const value = await resolve(parent, args, context, info);
-    await context.quota.throttle.turn();
+    await context.quota.throttle.wait();
     return value;
   };
 }

@@ -47,10 +47,10 @@ export class Admission {
     this.body?.add(body.length - this.reservedBytes);
     if (body.length > SMALL_REQUEST_BYTES) {
       this.isThrottled = true;
-      await this.quota.throttle.turn();
+      await this.quota.throttle.wait();
       checkJsonShape(body, this.quota.limits);
     }
-    if (this.isThrottled) await this.quota.throttle.turn();
+    if (this.isThrottled) await this.quota.throttle.wait();
     try {
       return JSON.parse(utf8.decode(body));
     } catch (error) {
@@ -60,7 +60,7 @@ export class Admission {
 
   /** A caller that hangs up frees nothing while its operation still runs. `isCostly` says that even a small one is. */
   async run<Result>(isCostly: boolean, operation: () => Promise<Result>): Promise<Result | undefined> {
-    if (this.isThrottled || isCostly) await this.quota.throttle.turn();
+    if (this.isThrottled || isCostly) await this.quota.throttle.wait();
     if (this.users === 0) return undefined;
     this.users++;
     try {

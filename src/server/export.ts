@@ -33,7 +33,7 @@ async function* textOf(portions: AsyncIterable<object[]>, format: Format, thrott
   let isFirst = true;
   for await (const records of portions) {
     if (records.length === 0) continue;
-    await throttle.turn();
+    await throttle.wait();
     const text = records.map((record) => JSON.stringify(record)).join(format.between);
     yield `${isFirst ? format.start : `}${format.between}`}${text.slice(0, -1)}`;
     isFirst = false;

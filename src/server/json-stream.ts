@@ -24,7 +24,7 @@ async function* chunksOf(value: unknown, throttle: Throttle): AsyncGenerator<str
     if ((chunk += piece).length < CHUNK_CHARS) continue;
     yield chunk;
     chunk = '';
-    await throttle.turn();
+    await throttle.wait();
   }
   yield chunk;
 }

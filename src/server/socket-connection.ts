@@ -77,7 +77,7 @@ export class SocketConnection {
     for (; queue[0]; queue.shift()!.hold?.release()) {
       // A message may be answered, so a client that reads nothing is not listened to.
       if (this.socket.writableNeedDrain) await this.drained();
-      await throttle.turn();
+      await throttle.wait();
       if (webSocket.readyState === webSocket.OPEN) this.handle(queue[0].message);
     }
   }

@@ -35,7 +35,7 @@ export class SocketOperation {
     await answer.reserveFields(this.cost);
     const result = await execute(args);
     await answer.reserveCopies();
-    if (answer.isLarge) await quota.throttle.turn();
+    if (answer.isLarge) await quota.throttle.wait();
     return result;
   }
 
@@ -49,7 +49,7 @@ export class SocketOperation {
         this.context.answer?.release();
         const row = await rows.next();
         if (row.done) return row;
-        await this.quota.throttle.turn();
+        await this.quota.throttle.wait();
         return { done: false, value: await this.execute({ ...args, rootValue: row.value }) };
       },
       return: async () => {

@@ -48,7 +48,7 @@ test('a throttle pauses for as long as the work took, counting what follows from
   const pauses: number[] = [];
   const throttle = new Throttle({ nowMs: () => nowMs, sleep: async (ms) => void (pauses.push(ms), (nowMs += ms)) });
   async function work(ms: number) {
-    await throttle.turn();
+    await throttle.wait();
     for (let n = 0; n < 10; n++) await Promise.resolve();
     nowMs += ms;
   }

@@ -82,7 +82,7 @@ export class Answer {
     return (
       room &&
       Promise.allSettled([room])
-        .then(() => this.quota.throttle.turn())
+        .then(() => this.quota.throttle.wait())
         .then(() => room)
     );
   }

@@ -11,6 +11,7 @@ function promisesSettled(): Promise<void> {
 /**
  * Holds one tenant's work to half of the thread's time. Yielding between pieces would not do: another tenant's delivery
  * needs many rounds of the event loop, and would wait for a piece in each. So every slice is followed by a pause as long.
+ * Unlike `base/time-slices.ts`, which steps through generators, this paces async code that it cannot interrupt.
  */
 export class Throttle {
   private waiters: (() => void)[] = [];
@@ -20,11 +21,11 @@ export class Throttle {
 
   constructor(private readonly time = { nowMs: (): number => performance.now(), sleep: (ms: number) => sleep(ms) }) {}
 
-  /** The caller is charged for all that it does from here until it next waits for I/O or for another turn. */
-  turn(): Promise<void> {
-    const turn = new Promise<void>((resolve) => this.waiters.push(resolve));
+  /** Resolves when the tenant may run. It is charged for what the caller does until it next awaits I/O or this. */
+  wait(): Promise<void> {
+    const ready = new Promise<void>((resolve) => this.waiters.push(resolve));
     if (!this.isRunning) void this.run();
-    return turn;
+    return ready;
   }
 
   private async run(): Promise<void> {

@@ -78,12 +78,12 @@ export class Subscribers<Row extends { tenantId: string | null }> {
     while (this.waiting.length > 0) {
       const batch = this.takeWaiting();
       const byTopic = groupBy(batch, ({ topic }) => topic);
-      const turns: Promise<void>[] = [];
+      const handed: Promise<void>[] = [];
       for (const [updates, interest] of this.interests) {
         const wanted = interest.topic == null ? batch : byTopic.get(interest.topic);
-        if (wanted) turns.push(this.quota.throttle.turn().then(() => this.hand(updates, interest, wanted)));
+        if (wanted) handed.push(this.quota.throttle.wait().then(() => this.hand(updates, interest, wanted)));
       }
-      await Promise.all(turns);
+      await Promise.all(handed);
     }
     this.isHandingOut = false;
   }
