@@ -36,4 +36,17 @@ export default typescript.config(
       ],
     },
   },
+  {
+    files: ['test/**/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'CallExpression[arguments.length=0][callee.property.name="toThrow"]:not([callee.object.property.name="not"])',
+          message: 'Name the error that is expected.',
+        },
+      ],
+    },
+  },
 );
