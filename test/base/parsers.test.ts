@@ -37,7 +37,7 @@ test('a definition is read as JSON reads it, or refused with its line', () => {
   holds(
     fc.property(texts, (text) => {
       const value = unlessRefused('definition', () => parseDefinition('definition', `\uFEFF${text}`));
-      if (value === undefined) expect(() => JSON.parse(text)).toThrow();
+      if (value === undefined) expect(() => JSON.parse(text)).toThrow(SyntaxError);
       else expect(JSON.stringify(value)).toBe(JSON.stringify(JSON.parse(text)));
     }),
   );

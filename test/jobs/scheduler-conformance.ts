@@ -5,6 +5,7 @@ import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import pino from 'pino';
 import type { Job } from '../../src/jobs/job.ts';
 import { startScheduler } from '../../src/jobs/scheduler.ts';
+import { gate } from '../support/gate.ts';
 
 export interface TestStore {
   urls: { databaseUrl: string; mongoUrl?: string };
@@ -37,12 +38,6 @@ function chore(name: string, everyMs: number, work: () => unknown = () => {}) {
     again: (times = 1) => job.started(job.starts + times),
   };
   return job;
-}
-
-function gate() {
-  let open = () => {};
-  const opened = new Promise<void>((resolve) => (open = resolve));
-  return { open, opened };
 }
 
 /** What the scheduler must do on any store. */

@@ -3,10 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import { createDatabase, query } from '../support/database.ts';
+import { gate } from '../support/gate.ts';
 import { startProcess } from '../support/process.ts';
 import { startReceiver } from '../support/receiver.ts';
 import { until } from '../support/until.ts';
-import { gate, numbersIn, range, reaches } from './support.ts';
+import { numbersIn, range, reaches } from './support.ts';
 
 // Both tests wait out a lease in real time, so they run side by side.
 const receiver = await startReceiver();

@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
+import { gate } from '../support/gate.ts';
 import { eventually } from '../support/until.ts';
-import { gate, letSenderRun, numbersIn, range, reaches, settled, useStillService, withHeaders } from './support.ts';
+import { letSenderRun, numbersIn, range, reaches, settled, useStillService, withHeaders } from './support.ts';
 
 const oneRetry = { use: 'table', delays: ['1m'] };
 const service = useStillService({

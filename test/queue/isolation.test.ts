@@ -1,8 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import pg from 'pg';
+import { gate } from '../support/gate.ts';
 import { useService } from '../support/service.ts';
 import { eventually, until } from '../support/until.ts';
-import { gate, letSenderRun, range, reaches } from './support.ts';
+import { letSenderRun, range, reaches } from './support.ts';
 
 const service = useService();
 

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { createDatabase, query } from '../support/database.ts';
+import { gate } from '../support/gate.ts';
 import { runCli, startProcess } from '../support/process.ts';
 import { startReceiver } from '../support/receiver.ts';
 import { eventually, until } from '../support/until.ts';
-import { gate, numbersIn, range } from './support.ts';
+import { numbersIn, range } from './support.ts';
 
 // The tests of this file follow on from each other, on two processes that share a database.
 let database, receiver, one, other;

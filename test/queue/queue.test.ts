@@ -1,8 +1,9 @@
 import { describe, expect, jest, test } from '@jest/globals';
 import pg from 'pg';
 import { formBatch } from '../../src/queue/sql/batches.ts';
+import { gate } from '../support/gate.ts';
 import { eventually, until } from '../support/until.ts';
-import { gate, letSenderRun, noticesOf, range, reaches, settled, useStillService } from './support.ts';
+import { letSenderRun, noticesOf, range, reaches, settled, useStillService } from './support.ts';
 
 const service = useStillService({
   policies: {

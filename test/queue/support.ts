@@ -53,13 +53,6 @@ export async function noticesOf({ api }, { id }, startMs) {
     .reverse();
 }
 
-/** An answer that keeps every request waiting until `open`. */
-export function gate() {
-  let open;
-  const status = new Promise<number>((resolve) => (open = (answer = 200) => resolve(answer)));
-  return Object.assign(() => status, { open });
-}
-
 export const withHeaders = (status, headers) => (_, response) => void response.writeHead(status, headers).end();
 
 /** The `n` of each event in a request, as `publishMany` numbers them. */

@@ -6,10 +6,11 @@ import { openMailer } from '../../../src/features/notices/mail/mailer.ts';
 import { sendMail } from '../../../src/jobs/notices.ts';
 import { raiseNotices } from '../../../src/queue/raise-notices.ts';
 import { createDatabase, query } from '../../support/database.ts';
+import { gate } from '../../support/gate.ts';
 import { startTestService, useService } from '../../support/service.ts';
 import { until } from '../../support/until.ts';
-import { gate, saveTenant } from '../tenants/support.ts';
-import { BRITTLE, noticeAbout, noticesOf, settle, startMailServer } from './support.ts';
+import { saveTenant } from '../tenants/support.ts';
+import { FACTS, BRITTLE, noticeAbout, noticesOf, settle, startMailServer } from './support.ts';
 
 let smtp: Awaited<ReturnType<typeof startMailServer>>;
 beforeAll(async () => void (smtp = await startMailServer()));
@@ -164,16 +165,7 @@ test('while the mail server hangs, deliveries and events go on, and no other run
 test('a server that hangs past the deadline, or is down, leaves the mail waiting', async () => {
   const server = await startMailServer();
   server.answer = () => gate().opened;
-  const facts = {
-    id: service.deps.ids.next('ntc'),
-    kind: 'FAILING' as const,
-    message: '',
-    tenantId: null,
-    webhookId: null,
-    url: null,
-    description: null,
-    tenantName: null,
-  };
+  const facts = { ...FACTS, id: service.deps.ids.next('ntc') };
   const send = (withinMs?: number) =>
     openMailer({ ...settings(), smtpUrl: server.url }, withinMs)!.send('ops@example.com', facts);
   expect(await send(200)).toEqual({ status: 'WAITING', error: expect.stringMatching(/abort|timeout/i) });

@@ -6,17 +6,7 @@ import { SMTPServer } from 'smtp-server';
 import { connectionTo } from '../../../src/features/notices/mail/connection.ts';
 import { writeEmail } from '../../../src/features/notices/mail/email.ts';
 import { openMailer } from '../../../src/features/notices/mail/mailer.ts';
-
-const FACTS = {
-  id: 'ntc_1jb2g9u9f000tf9sjuu',
-  kind: 'FAILING' as const,
-  message: '',
-  tenantId: null,
-  webhookId: null,
-  url: null,
-  description: null,
-  tenantName: null,
-};
+import { FACTS } from './support.ts';
 
 /** A loopback server that offers no STARTTLS. */
 async function withServer(options, use: (port: number) => Promise<void>) {

@@ -69,3 +69,15 @@ export async function startMailServer() {
   mailServer.url = `smtp://127.0.0.1:${(server.server.address() as AddressInfo).port}`;
   return mailServer;
 }
+
+/** The least that an email can be written from. */
+export const FACTS = {
+  id: 'ntc_1jb2g9u9f000tf9sjuu',
+  kind: 'FAILING' as const,
+  message: '',
+  tenantId: null,
+  webhookId: null,
+  url: null,
+  description: null,
+  tenantName: null,
+};

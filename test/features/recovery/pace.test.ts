@@ -1,7 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import { advanceRecoveries } from '../../../src/features/recovery/run.ts';
+import { gate } from '../../support/gate.ts';
 import { eventually } from '../../support/until.ts';
-import { gate, useRecoveries } from './scenes.ts';
+import { useRecoveries } from './scenes.ts';
 import { disable, ended, eventIdsAt, recover, recoveryOf } from './support.ts';
 
 const { service, skipping, holding } = useRecoveries();
@@ -30,27 +31,27 @@ describe('the pace', () => {
   });
 
   test('piles nothing up behind a receiver that does not answer', async () => {
-    const { promise, release } = gate();
+    const held = gate();
     const hook = await skipping(20, { maxConcurrency: 1 });
-    hook.answer = () => promise;
+    hook.answer = held;
     const { id } = await recover(service.api, hook.id, { ratePerSecond: 4 });
     for (let second = 0; second < 10; second++) {
       await service.advance('1s');
       await advanceRecoveries(service.deps, 2000);
     }
     expect((await recoveryOf(service.api, id)).queued).toBeLessThanOrEqual(6);
-    release();
+    held.open();
     expect((await ended(service, id, 1000)).queued).toBe(20);
   });
 
   test('with none, a new event does not wait for the thousands that are queued', async () => {
-    const { promise, release } = gate();
+    const held = gate();
     const hook = await skipping(2100, { maxConcurrency: 1 });
-    hook.answer = () => promise;
+    hook.answer = held;
     const { id } = await recover(service.api, hook.id);
     expect((await ended(service, id)).queued).toBe(2100);
     const fresh = await service.api.publish(hook.tenantId);
-    release();
+    held.open();
     await eventually(() => expect(eventIdsAt(hook)).toContain(fresh));
     expect(eventIdsAt(hook).indexOf(fresh)).toBeLessThan(100);
     await disable(service, hook.id);

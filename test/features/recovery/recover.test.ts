@@ -2,10 +2,11 @@ import { describe, expect, test } from '@jest/globals';
 import { idBoundary } from '../../../src/base/ids.ts';
 import { advanceRecoveries } from '../../../src/features/recovery/run.ts';
 import { Publication } from '../../../src/queue/publishing/publication.ts';
+import { gate } from '../../support/gate.ts';
 import { eventually, until } from '../../support/until.ts';
 import { eventOf } from '../outbox/support.ts';
 import { retainAfter } from '../policy-store/support.ts';
-import { gate, useRecoveries } from './scenes.ts';
+import { useRecoveries } from './scenes.ts';
 import { disable, drained, ended, eventIdsAt, preview, recover, recoveryOf } from './support.ts';
 
 const { service, publishInto, mend, recoverAll, skipping } = useRecoveries();
@@ -184,14 +185,14 @@ describe('what is sent', () => {
   });
 
   test('a request that is in flight when the recovery reaches it is not made twice', async () => {
-    const { promise, release } = gate();
-    const hook = await service.hook(() => promise);
+    const held = gate();
+    const hook = await service.hook(held);
     await service.api.publish(hook.tenantId);
     await hook.received(1);
     await ended(service, (await recover(service.api, hook.id, { ratePerSecond: 10 })).id);
     await service.api.publish(hook.tenantId);
     await hook.received(2);
-    release();
+    held.open();
     await drained(service, hook.id);
     expect(new Set(eventIdsAt(hook)).size).toBe(hook.requests.length);
   });

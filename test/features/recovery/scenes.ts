@@ -42,9 +42,3 @@ export function useRecoveries() {
 
   return { service, publishInto, mend, recoverAll, skipping, holding };
 }
-
-export function gate() {
-  let release;
-  const promise = new Promise<number>((resolve) => (release = () => resolve(200)));
-  return { promise, release };
-}

@@ -2,13 +2,15 @@ import { expect, jest, test } from '@jest/globals';
 import fc from 'fast-check';
 import { timeOfId } from '../../../src/base/ids.ts';
 import { raiseOverdueNotices } from '../../../src/features/notices/overdue.ts';
+import * as noticeJobs from '../../../src/jobs/notices.ts';
 import { simulateScript } from '../../../src/policies/index.ts';
 import { answerAt } from '../../../src/policies/simulation/script.ts';
 import { haltStranded } from '../../../src/queue/halting.ts';
 import { eventually } from '../../support/until.ts';
 
-// The test runs this chore itself, after the attempts of each tick, with which it would otherwise race.
+// The test runs this job itself, after the attempts of each tick, with which it would otherwise race.
 jest.unstable_mockModule('../../../src/jobs/notices.ts', () => ({
+  ...noticeJobs,
   checkIncidents: () => ({ name: 'check-incidents', everyMs: 60_000, runOnce: async () => 0 }),
 }));
 const { ms, useStillService } = await import('../../queue/support.ts');

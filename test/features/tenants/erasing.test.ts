@@ -2,11 +2,12 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { OPERATOR_TENANT } from '../../../src/entities/tenant.ts';
 import { eraseMarked } from '../../../src/features/tenants/erasure.ts';
 import { eraseTenants } from '../../../src/jobs/tenants.ts';
+import { gate } from '../../support/gate.ts';
 import { useService } from '../../support/service.ts';
 import { eventually, until } from '../../support/until.ts';
 import { BRITTLE, startMailServer } from '../notices/support.ts';
 import { refusedOf } from '../outbox/support.ts';
-import { auditLog, findTenant, gate, saveTenant } from './support.ts';
+import { auditLog, findTenant, saveTenant } from './support.ts';
 
 let smtp: Awaited<ReturnType<typeof startMailServer>>;
 beforeAll(async () => void (smtp = await startMailServer()));

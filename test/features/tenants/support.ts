@@ -18,10 +18,3 @@ export async function auditLog(api: Api, filter: object) {
   }`;
   return (await api.call(query, { filter })).nodes.reverse();
 }
-
-/** A promise that the test settles, to keep a server from answering until then. */
-export function gate() {
-  let open!: () => void;
-  const opened = new Promise<void>((resolve) => (open = resolve));
-  return { open, opened };
-}

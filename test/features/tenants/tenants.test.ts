@@ -1,10 +1,11 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { OPERATOR_TENANT } from '../../../src/entities/tenant.ts';
 import type { Api } from '../../support/api.ts';
+import { gate } from '../../support/gate.ts';
 import { useService } from '../../support/service.ts';
 import { until } from '../../support/until.ts';
 import { BRITTLE } from '../notices/support.ts';
-import { auditLog, findTenant, gate, saveTenant } from './support.ts';
+import { auditLog, findTenant, saveTenant } from './support.ts';
 
 const service = useService({ allowNetworks: [], policies: { brittle: BRITTLE } });
 const LOOPBACK = { allowNetworks: ['127.0.0.1'] };
@@ -170,7 +171,9 @@ describe("the operator's tenant", () => {
   });
 
   test('can have no key confined to it', async () => {
-    await expect(service.api.withKey({ scopes: ALL_BUT_ADMIN, tenantId: OPERATOR_TENANT })).rejects.toThrow();
+    await expect(service.api.withKey({ scopes: ALL_BUT_ADMIN, tenantId: OPERATOR_TENANT })).rejects.toThrow(
+      /^tenantId: /,
+    );
     expect(await service.deps.db.query('select from api_key where tenant_id = $1', [OPERATOR_TENANT])).toEqual([]);
   });
 });
@@ -182,7 +185,7 @@ describe('the audit log', () => {
     const url = service.receiver.endpoint().url.replace('//', '//user:hunter2@');
     const { id, secret } = await key.createWebhook({ url, tenantId: null });
     await key.updateWebhook(id, { headers: [{ name: 'x-token', value: 'sesame' }] });
-    await expect(key.updateWebhook(id, { maxConcurrency: 0 })).rejects.toThrow();
+    await expect(key.updateWebhook(id, { maxConcurrency: 0 })).rejects.toThrow(/^maxConcurrency: /);
     await key.mutate('sendTest', { webhookId: id }, 'error');
     await key.mutate('revealSecret', { webhookId: id }, 'secret');
     const rotated = await key.mutate('rotateSecret', { webhookId: id }, 'secret');

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { gate, ms, noticesOf, reaches, settled, useStillService } from '../../queue/support.ts';
+import { ms, noticesOf, reaches, settled, useStillService } from '../../queue/support.ts';
+import { gate } from '../../support/gate.ts';
 import { deliver, failTimes } from './support.ts';
 
 const service = useStillService({
