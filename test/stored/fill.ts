@@ -9,6 +9,7 @@ import { deleteTenant } from '../../src/features/tenants/sql/erasure.ts';
 import { dispatchNotices, sendMail } from '../../src/jobs/notices.ts';
 import { haltStranded } from '../../src/queue/halting.ts';
 import { Sender } from '../../src/queue/sending/sender.ts';
+import { deferEvents } from '../../src/queue/sql/deferred.ts';
 import { startMailServer } from '../features/notices/support.ts';
 import { createLink } from '../features/portal/support.ts';
 import { ended, recover } from '../features/recovery/support.ts';
@@ -35,6 +36,7 @@ async function configure({ api }: TestService) {
   await save('patient', { ...PATIENT, timeout: '20s' });
   await mutate(api, 'rollbackPolicy', { name: 'patient', version: 1 });
   await save('brief', { extends: 'patient', retention: { use: 'window', keep: '1m' }, selectable: true });
+  await save('skipping', { extends: 'patient', whileDisabled: { waiting: 'hold', newEvents: 'skip' } });
   await save('dropped', {});
   await mutate(api, 'deletePolicy', { name: 'dropped' });
   await mutate(api, 'assignPolicy', { name: 'patient', asDefault: true });
@@ -117,11 +119,22 @@ async function queue(service: TestService, scene: Scene) {
   await api.mutate('cancelRecovery', { id: (await recover(api, ready.id)).id });
   await ready.owe(1);
 
+  const undecided = await scene.hook('undecided', 200, { filter: 'payload.text > 1' });
+  await undecided.publish(1);
+  await undecided.reach('FAILED');
+
   const recovering = await scene.hook('recovering', 200);
   await api.mutate('disable', { webhookId: recovering.id });
   await recovering.owe(3);
   await recover(api, recovering.id, { ratePerSecond: 0.01, backfill: true });
+
+  // Its last event waits for the missed ones with the same key, which the recovery has yet to queue.
+  const inOrder = await scene.hook('recovering-in-order', 200, { ordered: true, policy: 'skipping' });
+  await api.mutate('disable', { webhookId: inOrder.id });
+  await inOrder.owe(3, { orderingKey: 'order-3' });
+  await recover(api, inOrder.id, { ratePerSecond: 0.01 });
   await advanceRecoveries(deps, 10_000);
+  await inOrder.owe(1, { orderingKey: 'order-3' });
 
   const held = await scene.hook('held', 200, { signatureScheme: 'ED25519' });
   await api.mutate('disable', { webhookId: held.id });
@@ -163,6 +176,22 @@ async function relay({ deps }: TestService, scene: Scene) {
   return queryOf('event', `id: "${aliasId}"`);
 }
 
+/** Stored directly, since an event is deferred only when routing happens to be slow. */
+async function defer({ deps }: TestService, scene: Scene) {
+  const { owed } = (await scene.hook('deferred', 200, { ordered: true })).receiving;
+  const events = [true, false].map((isChecked, index) => ({
+    id: deps.ids.next('evt'),
+    tenantId: 'acme',
+    type: 'deferred',
+    idempotencyKey: `deferred-${index}`,
+    orderingKey: 'order-4',
+    payload: `[${4 + index}]`,
+    isChecked,
+  }));
+  await deferEvents(deps.db, events);
+  for (const { id, payload } of events) owed[id] = payload;
+}
+
 /** Puts something in every table, and a delivery in every state. */
 export async function fill(service: TestService, advance: (ms: number) => void) {
   const scene = new Scene(service);
@@ -171,5 +200,6 @@ export async function fill(service: TestService, advance: (ms: number) => void) 
   const queries = await send(service, scene, advance).finally(() => sender.stop());
   await queue(service, scene);
   queries.push(await relay(service, scene));
+  await defer(service, scene);
   return { tokens, queries, receivers: scene.receivers };
 }

@@ -13,7 +13,7 @@ import { releaseScheduled } from '../../src/queue/release.ts';
 import { createLog } from '../../src/server/log.ts';
 import { startMailServer } from '../features/notices/support.ts';
 import { Api } from '../support/api.ts';
-import { createDatabase } from '../support/database.ts';
+import { createDatabase, query } from '../support/database.ts';
 import type { Endpoint, Received } from '../support/receiver.ts';
 import { startTestService, type TestService } from '../support/service.ts';
 import { eventually, until } from '../support/until.ts';
@@ -50,7 +50,12 @@ function eventIdsIn({ headers, body }: Received): string[] {
   return isBatch ? JSON.parse(body).map((one: { event_id: string }) => one.event_id) : [headers['webhook-id']!];
 }
 
-describe.each(versions)('the data of version %s', (version) => {
+const cases = versions.flatMap((version) => [
+  { version, how: 'restored from a backup', isInPlace: false },
+  { version, how: 'migrated in place at start', isInPlace: true },
+]);
+
+describe.each(cases)('the data of version $version, $how', ({ version, isInPlace }) => {
   const saved: Expectations = JSON.parse(readFileSync(pathsOf(version).expectations, 'utf8'));
   const { adminKey, masterKey, receivers } = saved;
   let database: Awaited<ReturnType<typeof createDatabase>>;
@@ -70,7 +75,14 @@ describe.each(versions)('the data of version %s', (version) => {
   beforeAll(async () => {
     database = await createDatabase();
     const db = await Database.open(database.url, createLog('silent'));
-    ({ rows } = await restoreBackup(db, await openBackup(version)).finally(() => db.close()));
+    const backup = await openBackup(version);
+    const { migrations: taken } = backup.header;
+    // A restore that knows of no later migration leaves the database as that version left it.
+    if (isInPlace)
+      Object.assign(db.source, { migrations: db.source.migrations.filter(({ name }) => taken.includes(name!)) });
+    ({ rows } = await restoreBackup(db, backup).finally(() => db.close()));
+    const executed = await query(database.url, 'select from hookwright.migration');
+    expect(executed).toHaveLength(isInPlace ? taken.length : migrations.length);
   });
 
   afterAll(async () => {
@@ -92,7 +104,7 @@ describe.each(versions)('the data of version %s', (version) => {
     for (const reading of readings) expect({ ...reading, answer: await read(api, reading) }).toEqual(reading);
   });
 
-  test('sends every delivery, outbox row and mail that was waiting, with its secrets, and nothing else', async () => {
+  test('sends every delivery, event and mail that was waiting, with its secrets, and nothing else', async () => {
     const smtp = await startMailServer();
     try {
       // A restored database is paused, so nothing can leave before every webhook points at this test's receiver.
@@ -114,7 +126,8 @@ describe.each(versions)('the data of version %s', (version) => {
         return running.nodes.length === 0;
       });
       await releaseScheduled(deps, 10_000);
-      await until(async () => (await deps.db.query('select from outbox union all select from due')).length === 0);
+      const waiting = 'select from outbox union all select from deferred_event union all select from due';
+      await until(async () => (await deps.db.query(waiting)).length === 0);
 
       for (const receiving of receivers) {
         const { webhookId, owed, isOrdered } = receiving;
