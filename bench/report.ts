@@ -1,7 +1,7 @@
 import { availableParallelism, cpus, machine, totalmem, type } from 'node:os';
 import { format, formatAll, percentile, type Figures } from './harness/figures.ts';
 import { senderOf } from './plan.ts';
-import type { Results, Verdict } from './results.ts';
+import type { Results, TargetResult } from './results.ts';
 import type { Target } from './scenarios/scenario.ts';
 
 /** More than this are a scenario's queries, which have a table of their own. */
@@ -31,10 +31,10 @@ function boundOf({ against, atLeast, atMost, orUnder }: Target): string {
   return `${bound}${against ? 'x' : ''}${orUnder ? `, or under ${orUnder}` : ''}`;
 }
 
-function verdictTable(verdicts: Verdict[]): string {
+function targetTable(targetResults: TargetResult[]): string {
   return table(
     ['Measure', 'Hookwright', 'Compared with', 'Ratio', 'Target', 'Result'],
-    verdicts.map(({ target, value, rival, ratio, result }) => [
+    targetResults.map(({ target, value, rival, ratio, result }) => [
       target.label,
       format(value),
       rival ? `${format(rival.value)} (${rival.name})` : '',
@@ -65,17 +65,17 @@ function entryTable(results: Results): string {
 }
 
 export function toMarkdown(results: Results, { hardware, software, runs, scale }: Conditions): string {
-  const verdicts = results.verdicts();
-  const sectionOf = ({ target }: Verdict): string => target.section ?? 'Targets';
+  const targetResults = results.targetResults();
+  const sectionOf = ({ target }: TargetResult): string => target.section ?? 'Targets';
   const failures = results.failures.map(
     ({ entry, message }) => `- ${entry.scenario.name}, ${senderOf(entry)}: ${message.split('\n')[0]}`,
   );
   return [
     `${hardware}. ${software}.`,
     `${runs === 1 ? 'One run' : `Medians of ${runs} interleaved runs`}${scale === 1 ? '' : `, at ${scale} of the stated sizes`}.`,
-    ...[...new Set(verdicts.map(sectionOf))].flatMap((section) => [
+    ...[...new Set(targetResults.map(sectionOf))].flatMap((section) => [
       `## ${section}`,
-      verdictTable(verdicts.filter((verdict) => sectionOf(verdict) === section)),
+      targetTable(targetResults.filter((result) => sectionOf(result) === section)),
     ]),
     '## Every sender',
     entryTable(results),
@@ -91,5 +91,5 @@ export function toJson(results: Results, conditions: Conditions): string {
     runs,
     failures: results.failures.filter((failure) => failure.entry === entry).map(({ message }) => message),
   }));
-  return `${JSON.stringify({ ...conditions, verdicts: results.verdicts(), entries }, null, 2)}\n`;
+  return `${JSON.stringify({ ...conditions, verdicts: results.targetResults(), entries }, null, 2)}\n`;
 }

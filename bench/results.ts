@@ -3,7 +3,7 @@ import { rivalsOf, senderOf } from './plan.ts';
 import type { Scenario, Target } from './scenarios/scenario.ts';
 import type { Entry, Measurement } from './trial.ts';
 
-export interface Verdict {
+export interface TargetResult {
   target: Target;
   value: number;
   rival?: { name: string; value: number };
@@ -27,7 +27,7 @@ export class Results {
     return Object.fromEntries([...names].map((name) => [name, median(runs.map((run) => run[name] ?? 0))]));
   }
 
-  verdicts(): Verdict[] {
+  targetResults(): TargetResult[] {
     return [...this.runs]
       .filter(([entry, runs]) => entry.sender === 'hookwright' && (runs.length > 0 || this.hasFailed(entry)))
       .flatMap(([entry]) => entry.scenario.targets.map((target) => this.judge(entry, target)));
@@ -37,7 +37,7 @@ export class Results {
     return this.failures.some((failure) => failure.entry === entry);
   }
 
-  private judge(entry: Entry, target: Target): Verdict {
+  private judge(entry: Entry, target: Target): TargetResult {
     const { figure, against, atLeast = -Infinity, atMost = Infinity, orUnder = -Infinity } = target;
     const value = this.medians(entry)[figure] ?? NaN;
     if (Number.isNaN(value) || this.hasFailed(entry)) return { target, value, result: 'failed' };
@@ -51,7 +51,7 @@ export class Results {
     return { target, value, rival, ratio, result: !isWithin(ratio) ? 'missed' : isComplete ? 'met' : 'met so far' };
   }
 
-  private bestRival(scenario: Scenario, target: Target): { rival: Verdict['rival']; isComplete: boolean } {
+  private bestRival(scenario: Scenario, target: Target): { rival: TargetResult['rival']; isComplete: boolean } {
     const rivals = rivalsOf(scenario, target).map((entry) => ({
       name: entry.scenario === scenario ? senderOf(entry) : `${senderOf(entry)} in ${entry.scenario.name}`,
       value: this.medians(entry)[target.figure] ?? NaN,

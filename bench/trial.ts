@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { createAuthority } from '../test/support/certificates.ts';
 import type { Figures } from './harness/figures.ts';
 import { Lifetime } from './harness/lifetime.ts';
-import { inTurns } from './harness/load.ts';
+import { inParallel } from './harness/load.ts';
 import type { Database } from './harness/postgres.ts';
 import { trimProfile } from './harness/profile.ts';
 import { nowMs } from './harness/time.ts';
@@ -91,7 +91,7 @@ export class Trial {
 
   /** Adds a webhook for each entry of `tenants`. */
   addWebhooks(sender: Sender, tenants: string[], behaviour: Behaviour, policy?: string): Promise<void> {
-    return inTurns(tenants.length, SETUP_CALLERS, (index) =>
+    return inParallel(tenants.length, SETUP_CALLERS, (index) =>
       sender.addWebhook({ tenantId: tenants[index]!, policy, ...this.receiver.newEndpoint(behaviour) }),
     );
   }

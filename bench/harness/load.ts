@@ -6,7 +6,7 @@ export function times<T>(count: number, make: (index: number) => T): T[] {
 }
 
 /** Makes `count` calls. Each caller starts its next as soon as its last is answered. */
-export async function inTurns(
+export async function inParallel(
   count: number,
   callers: number,
   call: (index: number) => Promise<unknown>,

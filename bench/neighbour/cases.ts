@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { inTurns, times } from '../harness/load.ts';
+import { inParallel, times } from '../harness/load.ts';
 import { refused, type Neighbour } from './neighbour.ts';
 
 const MB = 1024 * 1024;
@@ -15,7 +15,7 @@ const COSTLY_PAYLOAD = JSON.stringify({ items: times(36, (n) => n), padding: 'a'
 const textOf = (bytes: number): string => JSON.stringify('a'.repeat(bytes - 2));
 
 async function publishAll({ client }: Neighbour, count: number, perCall: number, payload: string): Promise<void> {
-  await inTurns(count / perCall, 1, () => client.publishBatch(times(perCall, () => ({ type: 'noisy', payload }))));
+  await inParallel(count / perCall, 1, () => client.publishBatch(times(perCall, () => ({ type: 'noisy', payload }))));
 }
 
 /** What a bad neighbour does. Each resolves once the service has done all that it was asked. */
@@ -28,18 +28,18 @@ export const CASES: Record<string, (neighbour: Neighbour) => Promise<unknown>> =
     if (isSaved) throw new Error('A pattern with a backreference was saved.');
     await neighbour.saveSchema('named', schemaOf('^([A-Za-z]+ ?)+$'));
     const event = { type: 'named', payload: { name: `${'a'.repeat(30)}é` } };
-    await inTurns(100, 4, () => refused('BAD_USER_INPUT', neighbour.client.publish(event)));
+    await inParallel(100, 4, () => refused('BAD_USER_INPUT', neighbour.client.publish(event)));
   },
 
   async '`uniqueItems` on 15,000 objects'(neighbour) {
     await neighbour.saveSchema('unique', { type: 'array', uniqueItems: true });
     const payload = JSON.stringify(times(15_000, (n) => ({ n })));
-    await inTurns(20, 4, () => neighbour.client.publish({ type: 'unique', payload }));
+    await inParallel(20, 4, () => neighbour.client.publish({ type: 'unique', payload }));
   },
 
   async '100 webhooks of 1,000 patterns, 1,000 types'(neighbour) {
     const patternsOf = (webhook: number): string[] => times(1000, (n) => `*.x${webhook}y${n}.*`);
-    await inTurns(100, 4, (n) => neighbour.addWebhook({ subscribedEvents: patternsOf(n) }));
+    await inParallel(100, 4, (n) => neighbour.addWebhook({ subscribedEvents: patternsOf(n) }));
     await neighbour.client.publishBatch(times(1000, (n) => ({ type: `order.kind${n}.created`, payload: {} })));
   },
 
@@ -47,7 +47,7 @@ export const CASES: Record<string, (neighbour: Neighbour) => Promise<unknown>> =
     await neighbour.addWebhook();
     const link = await neighbour.readOnlyLink();
     const queries = times(100, () => 'subscription { deliveryUpdated { event { payload } } }');
-    await inTurns(15, 1, async () => (await neighbour.openSocket(queries, link)).pause());
+    await inParallel(15, 1, async () => (await neighbour.openSocket(queries, link)).pause());
     await neighbour.delivering(1, () => publishAll(neighbour, 1, 1, textOf(MB)));
     await sleep(STALL_MS);
   },
@@ -55,9 +55,9 @@ export const CASES: Record<string, (neighbour: Neighbour) => Promise<unknown>> =
   async '20 sockets of 100 filtered subscriptions'(neighbour) {
     await neighbour.addWebhook();
     const queries = times(100, (n) => `subscription { deliveryUpdated(filter: { idempotencyKey: "k${n}" }) { id } }`);
-    await inTurns(20, 1, () => neighbour.openSocket(queries));
+    await inParallel(20, 1, () => neighbour.openSocket(queries));
     await neighbour.delivering(200, () =>
-      inTurns(200, 1, (n) => neighbour.client.publish({ type: 'noisy', payload: {}, idempotencyKey: `k${n}` })),
+      inParallel(200, 1, (n) => neighbour.client.publish({ type: 'noisy', payload: {}, idempotencyKey: `k${n}` })),
     );
   },
 
@@ -83,7 +83,7 @@ export const CASES: Record<string, (neighbour: Neighbour) => Promise<unknown>> =
 
   async '8 MB of nested variables'(neighbour) {
     const body = `{"query":"{ me { id } }","variables":{"a":${'['.repeat(4 * MB)}${']'.repeat(4 * MB)}}}`;
-    await inTurns(8, 4, async () => {
+    await inParallel(8, 4, async () => {
       await neighbour.expectStatus(413, body);
       const socket = await neighbour.openSocket();
       socket.send(`{"type":"subscribe","id":"1","payload":${body}}`);
@@ -93,7 +93,7 @@ export const CASES: Record<string, (neighbour: Neighbour) => Promise<unknown>> =
 
   async 'Batches of 4 MB that are retried'(neighbour) {
     const policy = await neighbour.service.addPolicy({ probe: null, backoff: { use: 'table', delays: ['1s', '5m'] } });
-    await inTurns(20, 4, () => neighbour.addWebhook({ format: 'BATCH', policy }, 'flaky'));
+    await inParallel(20, 4, () => neighbour.addWebhook({ format: 'BATCH', policy }, 'flaky'));
     await publishAll(neighbour, 200, 100, textOf(40 * 1024));
     await neighbour.settle();
   },
@@ -102,7 +102,7 @@ export const CASES: Record<string, (neighbour: Neighbour) => Promise<unknown>> =
     const query = 'mutation ($inputs: [PublishInput!]!) { publishBatch(inputs: $inputs) { duplicate } }';
     const inputs = times(15, () => ({ type: 'noisy', payload: textOf(MB) }));
     const body = Buffer.from(JSON.stringify({ query, variables: { inputs } }));
-    await inTurns(20, 20, () => neighbour.expectStatus(200, body));
+    await inParallel(20, 20, () => neighbour.expectStatus(200, body));
   },
 
   async '20 answers of 60 MB that nobody reads'(neighbour) {
@@ -114,16 +114,16 @@ export const CASES: Record<string, (neighbour: Neighbour) => Promise<unknown>> =
   },
 
   async '8 queries of 400,000 fields at once'(neighbour) {
-    await inTurns(100, 4, () => neighbour.addWebhook());
+    await inParallel(100, 4, () => neighbour.addWebhook());
     await neighbour.delivering(10_000, () => publishAll(neighbour, 100, 100, '{}'));
     const fields = times(40, (n) => `a${n}: status`).join(' ');
     const query = `{ webhooks(first: 100) { nodes { deliveries(first: 100) { nodes { ${fields} } } } } }`;
-    await inTurns(8, 8, () => neighbour.expectStatus(200, JSON.stringify({ query })));
+    await inParallel(8, 8, () => neighbour.expectStatus(200, JSON.stringify({ query })));
   },
 
   async 'Documents that are costly to validate'(neighbour) {
     const repeated = (count: number, n: number): string => `query q${n} { ${'me { id } '.repeat(count)} }`;
-    await inTurns(100, 8, async (n) => {
+    await inParallel(100, 8, async (n) => {
       await refused('LIMIT_EXCEEDED', neighbour.client.request(repeated(1000, n)));
       await neighbour.client.request(repeated(140, n));
     });

@@ -1,5 +1,5 @@
 import type { Figures } from '../harness/figures.ts';
-import { inTurns } from '../harness/load.ts';
+import { inParallel } from '../harness/load.ts';
 import { nowMs } from '../harness/time.ts';
 import { tenantsOf, WEBHOOKS } from '../rig.ts';
 import { BASELINES, VARIANTS, type NewEvent, type Sender } from '../senders/sender.ts';
@@ -57,7 +57,7 @@ export const publishing: Scenario[] = [
     senders: [...ALONE, ...BASELINES, ...VARIANTS],
     run: (trial) =>
       sustain(trial, 60_000, (sender, traffic, count) =>
-        inTurns(count, CALLERS, (index) => sender.publish(traffic.event(index))),
+        inParallel(count, CALLERS, (index) => sender.publish(traffic.event(index))),
       ),
     targets: twiceTheBest('`publish` to receipt, a second'),
   },

@@ -1,5 +1,5 @@
 import type { Figures } from '../harness/figures.ts';
-import { inTurns, times } from '../harness/load.ts';
+import { inParallel, times } from '../harness/load.ts';
 import { invoices } from '../harness/payloads.ts';
 import { nowMs, until } from '../harness/time.ts';
 import type { NewEvent, Sender } from '../senders/sender.ts';
@@ -29,7 +29,7 @@ export class Traffic {
   inBatches(count: number, callers: number, publish: (events: NewEvent[]) => Promise<unknown>): Promise<void> {
     const largestBytes = Math.max(...this.payloads.map((payload) => payload.length));
     const size = Math.min(BATCH_EVENTS, Math.ceil(BATCH_BYTES / largestBytes));
-    return inTurns(Math.ceil(count / size), callers, (batch) =>
+    return inParallel(Math.ceil(count / size), callers, (batch) =>
       publish(times(Math.min(size, count - batch * size), (index) => this.event(batch * size + index))),
     );
   }

@@ -15,9 +15,9 @@ export interface ApiDeps {
   limits: Limits;
 }
 
-/** One use of the API. Every use case takes it first, and resolvers get it as their context. */
+/** One API request or WebSocket operation. Every use case takes it first, and resolvers get it as their context. */
 export interface RequestContext<Deps extends ApiDeps = ApiDeps> {
-  /** Its `db` is that of `quota`. */
+  /** Its `db` is `quota.db`, which uses only the tenant's share of the pool. */
   readonly deps: Deps;
   readonly caller: ApiKey;
   readonly quota: Quota;

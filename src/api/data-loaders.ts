@@ -5,7 +5,7 @@ import type { RequestContext } from './context.ts';
 import { visibleTo } from './permissions.ts';
 
 /**
- * KeyedMutex a function of many keys into a function of one, whose uses in one turn of a call are made together.
+ * Makes a DataLoader for each request: keys asked for in one iteration of the event loop share one `loadMany`.
  * Nothing is cached, so a subscription or a second mutation never sees an old row.
  */
 export function batched<Key, Value, Context extends RequestContext = RequestContext>(
@@ -14,7 +14,7 @@ export function batched<Key, Value, Context extends RequestContext = RequestCont
   return (context, key) => {
     const loaders = (context.loaders ??= new Map());
     if (!loaders.has(loadMany)) {
-      // The rows of a list are resolved in separate turns of their tenant's throttle, which one tick would not span.
+      // The throttle resumes the rows of a list in separate ticks, so DataLoader's default would load them one by one.
       const options = { cache: false, batchScheduleFn: setImmediate };
       loaders.set(loadMany, new DataLoader<Key, Value>((keys) => loadMany(context, keys), options));
     }

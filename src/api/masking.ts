@@ -64,7 +64,7 @@ function* maskEach(attempts: AttemptFields[]): Work<void> {
   for (const attempt of attempts) yield maskAttempt(attempt);
 }
 
-/** Masks the rows in place and returns them. It takes turns with other work, since a tenant's receivers set its cost. */
+/** Masks the rows in place and returns them. Runs in time slices, since a tenant's receivers set its cost. */
 export async function shownAttempts<Row extends AttemptFields>(
   context: RequestContext,
   attempts: Row[],

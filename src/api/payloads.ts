@@ -3,7 +3,7 @@ import { readPayloadsWithin, type PayloadTable } from '../db/payloads.ts';
 import { found, type RequestContext } from './context.ts';
 import { batched, inOrderOf } from './data-loaders.ts';
 
-/** Counts payloads against the call's answer before they are loaded, and waits until its tenant has room for them. */
+/** Counts payloads against the request's answer before they are loaded, and waits until its tenant has room for them. */
 export async function reserve({ answer }: RequestContext, bytes: number): Promise<void> {
   await answer?.reserve(bytes);
 }

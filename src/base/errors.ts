@@ -24,7 +24,7 @@ export function badInput(field: string, problem: string): Refusal {
   return new Refusal('BAD_USER_INPUT', `${field}: ${problem}`);
 }
 
-/** A fault in the settings or surroundings that the operator must mend. Shown without a stack trace. */
+/** A problem in the settings or environment that the operator must fix. Shown without a stack trace. */
 export class SetupError extends Error {}
 
 export function messageOf(error: unknown): string {

@@ -1,14 +1,14 @@
-/** Runs the work of each key one piece after another. */
+/** Runs the work of each key one piece after another. Unlike a `Semaphore` for each key, it keeps nothing for idle keys. */
 export class KeyedMutex {
-  private readonly lasts = new Map<string, Promise<unknown>>();
+  private readonly lastByKey = new Map<string, Promise<unknown>>();
 
   async run<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-    const turn = (this.lasts.get(key) ?? Promise.resolve()).then(work, work);
-    this.lasts.set(key, turn);
+    const result = (this.lastByKey.get(key) ?? Promise.resolve()).then(work, work);
+    this.lastByKey.set(key, result);
     try {
-      return await turn;
+      return await result;
     } finally {
-      if (this.lasts.get(key) === turn) this.lasts.delete(key);
+      if (this.lastByKey.get(key) === result) this.lastByKey.delete(key);
     }
   }
 }

@@ -4,8 +4,8 @@ import { messageOf } from './errors.ts';
 const RETRY_MS = 250;
 
 /**
- * Runs `work` when kicked, never twice at once. Kicks that arrive during a run share the next one, which is how work
- * comes to be done in sets under load without waiting when idle. A run that throws is repeated, and reported
+ * Runs `work` after `schedule()`, never twice at once. All calls during a run share the next one, so work is
+ * batched under load and starts at once when idle. A run that throws is repeated, and reported
  * unless the run before it failed in the same way.
  */
 export class SerialTask {
@@ -31,15 +31,15 @@ export class SerialTask {
 
   private async run(): Promise<void> {
     await setImmediate();
-    let fault: string | null = null;
+    let lastError: string | null = null;
     while (this.isScheduled && !this.isStopped) {
       this.isScheduled = false;
       try {
         await this.work();
-        fault = null;
+        lastError = null;
       } catch (error) {
-        if (fault !== messageOf(error)) this.report(error);
-        fault = messageOf(error);
+        if (lastError !== messageOf(error)) this.report(error);
+        lastError = messageOf(error);
         this.isScheduled = true;
         await setTimeout(RETRY_MS);
       }

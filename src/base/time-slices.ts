@@ -2,7 +2,8 @@ import { isPromise } from 'node:util/types';
 
 /*
  * Shares the event loop between tenants. Work whose cost a tenant controls, such as its patterns and filters, is written
- * as a generator that yields between short steps, and runs here a few milliseconds at a time.
+ * as a generator that yields between short steps, and runs here a few milliseconds at a time. Async code, which
+ * cannot be paused from outside, waits for the API's `Throttle` instead.
  */
 
 /** What one tenant may use in one iteration of the event loop. */

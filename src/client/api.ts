@@ -14,7 +14,7 @@ export class Api {
     return this.http.url;
   }
 
-  /** The `data` of a query or mutation. A query is sent again after a temporary fault. */
+  /** The `data` of a query or mutation. A query is sent again after a temporary failure. */
   request<Data = unknown>(query: string, variables?: object, options: CallOptions = {}): Promise<Data> {
     const isQuery = /^\s*(query\b|\{)/.test(query);
     return this.http.retrying(() => this.http.post<Data>(query, variables, options), isQuery, options);

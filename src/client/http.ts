@@ -81,7 +81,7 @@ export class Http {
     throw this.refusal(response.status, parseAnswer(await response.text()).errors);
   }
 
-  /** Repeats `send` after a temporary fault. One that is not `isRepeatable` only follows a refusal for its rate. */
+  /** Repeats `send` after a temporary failure. Unless it `isRepeatable`, only after a rate limit refused it. */
   async retrying<Result>(send: () => Promise<Result>, isRepeatable: boolean, { signal }: CallOptions): Promise<Result> {
     const { retries = 6, retryDelayMs = 200 } = this.options;
     for (let retry = 0; ; retry++) {
@@ -102,9 +102,9 @@ export class Http {
     return send(this.url + path, { method: body ? 'POST' : 'GET', headers, body, signal });
   }
 
-  private async reach<Result>(signal: AbortSignal | undefined, exchange: () => Promise<Result>): Promise<Result> {
+  private async reach<Result>(signal: AbortSignal | undefined, request: () => Promise<Result>): Promise<Result> {
     try {
-      return await exchange();
+      return await request();
     } catch (cause) {
       signal?.throwIfAborted();
       const { message, cause: inner } = cause as Error & { cause?: { message?: string; code?: string } };

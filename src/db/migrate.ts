@@ -2,7 +2,7 @@ import { MigrationExecutor } from 'typeorm';
 import { SetupError } from '../base/errors.ts';
 import type { Database, Session } from './database.ts';
 
-/** Brings the schema up to date, all or nothing, and names the steps taken. Processes that start together take turns. */
+/** Brings the schema up to date, all or nothing, and names the steps taken. Processes that start together run one by one. */
 export function migrate(db: Database): Promise<string[]> {
   return db.transaction(async (session) => {
     await claimSchema(session);

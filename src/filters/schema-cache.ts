@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { Any, IsNull, Not } from 'typeorm';
 import { Refusal } from '../base/errors.ts';
+import { Semaphore } from '../base/semaphore.ts';
 import { SerialTask } from '../base/serial-task.ts';
 import type { Database } from '../db/database.ts';
 import type { Listener } from '../db/listener.ts';
@@ -10,7 +11,7 @@ import type { Task } from './json-schema/thread-main.ts';
 import { SchemaThreads } from './json-schema/threads.ts';
 
 const TIMEOUT_MS = 5000;
-/** Saving takes its turns in the threads as a tenant does. No tenant has this id. */
+/** The tenant id under which checks of a schema being saved queue for a thread. No real tenant has it. */
 const CATALOGUE = '';
 
 /** The schemas of the catalogue as this process enforces them, kept up to date with the database. */
@@ -18,10 +19,10 @@ export class SchemaCache {
   private readonly schemas = new Map<string, InlineSchema>();
   private readonly threads = new SchemaThreads(TIMEOUT_MS);
   private readonly refresher: SerialTask;
-  /** Null stands for all. */
+  /** The event types whose schemas must be read again, or null for all. */
   private stale: string[] | null = [];
-  /** Reads take turns, so that an older answer cannot replace a newer one. */
-  private lastRead: Promise<unknown> = Promise.resolve();
+  /** One read at a time, so that an older answer cannot replace a newer one. */
+  private readonly reads = new Semaphore(1);
 
   constructor(
     private readonly db: Database,
@@ -75,14 +76,12 @@ export class SchemaCache {
 
   /** Reads the schemas of these types again, or of all. */
   refresh(names: string[] | null = null): Promise<void> {
-    const read = this.lastRead.then(async () => {
+    return this.reads.run(async () => {
       const where = { schema: Not(IsNull()), ...(names && { name: Any(names) }) };
       const types = await this.db.orm.find(EventType, { select: { name: true, schema: true }, where });
       for (const name of names ?? this.schemas.keys()) this.schemas.delete(name);
       for (const { name, schema } of types) this.schemas.set(name, new InlineSchema(schema!));
     });
-    this.lastRead = read.catch(() => {});
-    return read;
   }
 
   async close(): Promise<void> {

@@ -190,5 +190,5 @@ function announceFailing(policy: Policy, facts: AttemptFacts, verdict: Verdict):
 function announceDisabled(policy: Policy, facts: AttemptFacts, verdict: Verdict, reason: string): void {
   verdict.disableReason = reason;
   verdict.reason += withReasons(HAS_DISABLED, reason);
-  verdict.notices.push({ kind: 'DISABLED', message: disabledMessage(policy, reason, facts) });
+  verdict.notices.push({ kind: 'DISABLED', message: disabledMessage(policy.whileDisabled, reason, facts) });
 }

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { badInput, messageOf } from '../base/errors.ts';
 import { checkEventPattern } from '../base/event-types.ts';
 import { durationBetween } from './options.ts';
-import { DEFAULT_POLICY } from './presets.ts';
 import { check, fieldAt, inputJsonSchema, type JsonSchema } from './validation.ts';
+
+export const DEFAULT_POLICY = 'standard';
 
 const MAX_DEFINITION_CHARS = 32_768;
 const MAX_RULES = 50;
@@ -62,6 +63,13 @@ export type ModuleChoice = z.input<typeof choice>;
 export type PolicyDefinition = z.input<typeof writtenSchema>;
 /** With everything inherited filled in. Durations stay as they were written. */
 export type CompleteDefinition = z.input<typeof completeSchema>;
+
+/** A definition's `whileDisabled`, with its duration parsed. */
+export interface WhileDisabled {
+  waiting: 'hold' | 'fail';
+  newEvents: 'hold' | 'skip' | 'fail';
+  holdForMs: number;
+}
 
 function toJson(definition: unknown, field: string): string {
   try {

@@ -17,7 +17,7 @@ export { duration } from './options.ts';
 export { announceOverdue, noticeDueMs } from './overdue.ts';
 export { afterEnable, isProbing, notBeforeMs } from './pacing.ts';
 export { keepFor, ruleFor, type Policy, type PolicySource } from './policy.ts';
-export { DEFAULT_POLICY } from './presets.ts';
+export { DEFAULT_POLICY } from './definition.ts';
 export type { ModuleDescription } from './registry.ts';
 export { scheduleOf, type ScheduledAttempt } from './schedule.ts';
 export { Replay, type Finding, type RecordedAttempt, type ReplayReport } from './simulation/replay.ts';

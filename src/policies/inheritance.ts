@@ -1,7 +1,7 @@
 import { SLOTS } from './contract.ts';
-import { inherit, parentOf, type CompleteDefinition } from './definition.ts';
+import { DEFAULT_POLICY, inherit, parentOf, type CompleteDefinition } from './definition.ts';
 import type { Origin } from './policy.ts';
-import { DEFAULT_POLICY, STANDARD } from './presets.ts';
+import { STANDARD } from './presets.ts';
 import { unknown } from './validation.ts';
 
 export type Entry = Omit<Origin, 'name'>;

@@ -1,7 +1,13 @@
 import { formatDuration } from '../base/duration.ts';
 import { compilePatterns } from '../base/event-types.ts';
 import type { ModuleFault, RetentionScope, Slot } from './contract.ts';
-import { completeSchema, type CompleteDefinition, type ModuleChoice, type PolicyDefinition } from './definition.ts';
+import {
+  completeSchema,
+  type CompleteDefinition,
+  type ModuleChoice,
+  type PolicyDefinition,
+  type WhileDisabled,
+} from './definition.ts';
 import type { ModuleRegistry } from './registry.ts';
 import { compileSlot, compileTimer, type Decider, type NoticeTimer } from './slot.ts';
 import { check, deepFreeze, fieldAt } from './validation.ts';
@@ -29,7 +35,7 @@ export interface Policy extends Origin {
   readonly definition: CompleteDefinition;
   /** Why parts of it cannot work as written. Only a stored policy that has outlived a module or parent has any. */
   readonly problems: readonly string[];
-  readonly whileDisabled: { waiting: 'hold' | 'fail'; newEvents: 'hold' | 'skip' | 'fail'; holdForMs: number };
+  readonly whileDisabled: WhileDisabled;
   readonly probe: { afterFailures: number; everyMs: number } | null;
   readonly blockedAddress: 'retry' | 'fail';
   readonly resendWithinMs: number | null;

@@ -1,7 +1,5 @@
 import type { CompleteDefinition, PolicyDefinition } from './definition.ts';
 
-export const DEFAULT_POLICY = 'standard';
-
 export const STANDARD = {
   timeout: '15s',
   backoff: { use: 'table', delays: ['5s', '5m', '30m', '2h', '5h', '10h', '14h', '20h', '24h'], jitter: 0.1 },

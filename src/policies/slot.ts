@@ -52,7 +52,7 @@ function checkAnswer<Answer>(schema: z.ZodType<Answer>, answer: unknown, method:
     Promise.resolve(answer).catch(() => {});
     throw new Error(`returned a promise; ${method} must be synchronous`);
   }
-  // `check` words the fault, but is too slow for every decision.
+  // `check` gives the better message, but is too slow for every decision.
   const parsed = schema.safeParse(answer);
   return parsed.success ? parsed.data : check(schema, answer, ['decision']);
 }

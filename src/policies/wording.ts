@@ -2,7 +2,7 @@ import { formatDuration, formatRoughly } from '../base/duration.ts';
 import type { Incident } from '../base/health.ts';
 import type { AttemptError } from '../base/outcome.ts';
 import type { AttemptFacts } from './contract.ts';
-import type { Policy } from './policy.ts';
+import type { WhileDisabled } from './definition.ts';
 
 export type Failure = Pick<AttemptFacts['response'], 'status' | 'errorCode'>;
 
@@ -48,7 +48,7 @@ export function recoveredMessage(reason: string): string {
 const WAITING = { hold: 'held until it is enabled', fail: 'halted' };
 const NEW_EVENTS = { hold: 'held', skip: 'stored but not queued for it', fail: 'recorded as halted' };
 
-export function disabledMessage({ whileDisabled }: Policy, reason: string, facts: AttemptFacts): string {
+export function disabledMessage(whileDisabled: WhileDisabled, reason: string, facts: AttemptFacts): string {
   const { waiting, newEvents, holdForMs } = whileDisabled;
   const sentences = [
     `${withReasons('The webhook was disabled', reason)}.`,

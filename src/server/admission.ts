@@ -16,7 +16,8 @@ export class Admission {
   private body?: Hold;
   private reservedBytes = 0;
   private isThrottled: boolean;
-  private users = 1;
+  /** The response and, while it runs, the operation. The quota is freed when both have ended. */
+  private holders = 1;
 
   constructor(
     private readonly request: FastifyRequest,
@@ -25,7 +26,7 @@ export class Admission {
     const context = contextOf(request);
     this.quota = context.quota;
     this.end = this.quota.requests.open();
-    // The small requests of a key with no tenant are how most events come in, and they are left as cheap as can be.
+    // Most events come as small requests from a key with no tenant, so those skip the throttle.
     this.isThrottled = context.caller.tenantId !== null;
     const answer = (context.answer = new Answer(this.quota, context.deps.limits.answerBytes));
     onClose(reply, () => {
@@ -38,7 +39,7 @@ export class Admission {
   reserveBody(): Promise<void> | undefined {
     const { requestBytes } = this.quota.limits;
     const bytes = Number(this.request.headers['content-length'] ?? requestBytes);
-    if (bytes <= SMALL_REQUEST_BYTES || bytes > requestBytes || this.users === 0) return undefined;
+    if (bytes <= SMALL_REQUEST_BYTES || bytes > requestBytes || this.holders === 0) return undefined;
     this.body = this.quota.requestBytes.open();
     return this.body.reserve((this.reservedBytes = bytes));
   }
@@ -58,11 +59,11 @@ export class Admission {
     }
   }
 
-  /** A caller that hangs up frees nothing while its operation still runs. `isCostly` says that even a small one is. */
+  /** A caller that hangs up frees nothing while its operation still runs. `isCostly` throttles even a small request. */
   async run<Result>(isCostly: boolean, operation: () => Promise<Result>): Promise<Result | undefined> {
     if (this.isThrottled || isCostly) await this.quota.throttle.wait();
-    if (this.users === 0) return undefined;
-    this.users++;
+    if (this.holders === 0) return undefined;
+    this.holders++;
     try {
       return await operation();
     } finally {
@@ -71,7 +72,7 @@ export class Admission {
   }
 
   private leave(): void {
-    if (--this.users > 0) return;
+    if (--this.holders > 0) return;
     this.body?.release();
     this.end();
   }

@@ -1,7 +1,8 @@
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
+import type { Logger } from 'pino';
 import { Refusal, type ErrorCode } from '../base/errors.ts';
 import { isUnavailable } from '../db/errors.ts';
-import type { Deps } from './deps.ts';
+import type { Meters } from '../queue/index.ts';
 
 const STATUS_BY_CODE: Record<string, number> = {
   UNAUTHENTICATED: 401,
@@ -15,13 +16,18 @@ const STATUS_BY_CODE: Record<string, number> = {
 
 const QUOTED_INPUT = /got invalid value .*?((?: at "[^"]*")?; (?=[A-Z"]))/s;
 
+export interface ErrorDeps {
+  log: Logger;
+  meters: Pick<Meters, 'refusals'>;
+}
+
 interface Explanation {
   code: ErrorCode | 'INTERNAL_SERVER_ERROR';
   message: string;
 }
 
 /** What a caller may be told of an error. The text of an unforeseen one could hold anything, so it is only logged. */
-function explanationOf(error: unknown, { log }: Deps): Explanation {
+function explanationOf(error: unknown, { log }: ErrorDeps): Explanation {
   if (error instanceof Refusal) return { code: error.code, message: error.message };
   if (isUnavailable(error)) {
     const message =
@@ -32,7 +38,7 @@ function explanationOf(error: unknown, { log }: Deps): Explanation {
   return { code: 'INTERNAL_SERVER_ERROR', message: "Something went wrong on our side. The server's log says what." };
 }
 
-export function explain(error: unknown, deps: Deps): Explanation {
+export function explain(error: unknown, deps: ErrorDeps): Explanation {
   const explanation = explanationOf(error, deps);
   deps.meters.refusals.inc({ code: explanation.code });
   return explanation;
@@ -43,7 +49,7 @@ export function statusOf(code: string): number {
 }
 
 /** Errors that GraphQL itself raises about the operation keep their code. */
-export function formatError(formatted: GraphQLFormattedError, error: unknown, deps: Deps): GraphQLFormattedError {
+export function formatError(formatted: GraphQLFormattedError, error: unknown, deps: ErrorDeps): GraphQLFormattedError {
   let cause = error;
   while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
   // GraphQL quotes a whole input in which one field is wrong, and that may hold a secret or a megabyte.

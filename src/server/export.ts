@@ -1,11 +1,12 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { assertInputObjectType } from 'graphql';
+import type { Logger } from 'pino';
 import type { Throttle } from '../api/index.ts';
 import { badInput, Refusal } from '../base/errors.ts';
 import { EXPORTS } from '../features/export/index.ts';
+import type { KeyDeps } from '../features/keys/index.ts';
 import { schema } from '../resolvers/index.ts';
-import type { Deps } from './deps.ts';
 import { contextOf, requireKey } from './keys.ts';
 import { filterFrom, type QueryParameters } from './query-filter.ts';
 
@@ -28,7 +29,7 @@ function formatOf(given: string | string[]): keyof typeof FORMATS {
   throw badInput('format', `is "${String(given)}". Give json or jsonl.`);
 }
 
-/** A portion's last brace leaves with the next one, so whatever is sent before the true end does not parse. */
+/** Holds back each portion's last brace until the next, so that an export that breaks off is never valid JSON. */
 async function* textOf(portions: AsyncIterable<object[]>, format: Format, throttle: Throttle): AsyncGenerator<string> {
   let isFirst = true;
   for await (const records of portions) {
@@ -41,17 +42,17 @@ async function* textOf(portions: AsyncIterable<object[]>, format: Format, thrott
   yield isFirst ? format.empty : `}${format.end}`;
 }
 
-async function* resumed(first: string, rest: AsyncIterable<string>, deps: Deps): AsyncGenerator<string> {
+async function* resumed(first: string, rest: AsyncIterable<string>, log: Logger): AsyncGenerator<string> {
   try {
     yield first;
     yield* rest;
   } catch (error) {
-    deps.log.warn({ err: error }, 'An export was broken off');
+    log.warn({ err: error }, 'An export was broken off');
     throw error;
   }
 }
 
-export async function serveExport(app: FastifyInstance, deps: Deps): Promise<void> {
+export async function serveExport(app: FastifyInstance, deps: KeyDeps): Promise<void> {
   const open = new Map<FastifyReply, string | null>();
   // A slow reader must not keep the process from stopping.
   app.addHook('preClose', async () => open.forEach((_, reply) => reply.raw.destroy()));
@@ -83,7 +84,7 @@ export async function serveExport(app: FastifyInstance, deps: Deps): Promise<voi
         .header('content-disposition', `attachment; filename="${log}.${format}"`)
         .header('cache-control', 'no-store')
         .header('x-content-type-options', 'nosniff')
-        .send(Readable.from(resumed(first, text, deps), { objectMode: false }));
+        .send(Readable.from(resumed(first, text, deps.log), { objectMode: false }));
     });
   }
 }

@@ -10,11 +10,10 @@ import { fastifyApolloHandler } from '@as-integrations/fastify';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { getOperationAST, GraphQLError, OperationTypeNode, type DocumentNode } from 'graphql';
 import { Refusal } from '../base/errors.ts';
-import type { Context } from '../resolvers/context.ts';
+import type { Context, ResolverDeps } from '../resolvers/context.ts';
 import { schema } from '../resolvers/index.ts';
 import { admissionOf, admitRequests } from './admission.ts';
-import type { Deps } from './deps.ts';
-import { formatError } from './errors.ts';
+import { formatError, type ErrorDeps } from './errors.ts';
 import { streamJson } from './json-stream.ts';
 import { contextOf, requireKey } from './keys.ts';
 import { documentCache, EXECUTION_OPTIONS, type OperationLimits } from './operation-limits.ts';
@@ -34,7 +33,11 @@ function documentStore(): DocumentStore {
   };
 }
 
-export async function serveGraphQL(app: FastifyInstance, deps: Deps, limits: OperationLimits): Promise<void> {
+export async function serveGraphQL(
+  app: FastifyInstance,
+  deps: ResolverDeps & ErrorDeps,
+  limits: OperationLimits,
+): Promise<void> {
   const apollo = new ApolloServer<Context>({
     schema,
     logger: deps.log,
@@ -76,7 +79,7 @@ export async function serveGraphQL(app: FastifyInstance, deps: Deps, limits: Ope
       const { message, source, positions } = error as GraphQLError;
       throw new GraphQLError(message, { source, positions, extensions: { code, http: { status: 400 } } });
     }
-    const context = contextOf(request);
+    const context = contextOf<ResolverDeps>(request);
     const room = document && context.answer!.reserveFields(limits.costOf(document));
     return room ? room.then(() => context) : context;
   }

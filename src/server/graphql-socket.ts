@@ -13,10 +13,9 @@ import {
 import type { WebSocket } from 'ws';
 import { messageOf, Refusal } from '../base/errors.ts';
 import { authenticate } from '../features/keys/index.ts';
-import type { Context } from '../resolvers/context.ts';
+import type { Context, ResolverDeps } from '../resolvers/context.ts';
 import { schema } from '../resolvers/index.ts';
-import type { Deps } from './deps.ts';
-import { explain, formatError } from './errors.ts';
+import { explain, formatError, type ErrorDeps } from './errors.ts';
 import { checkJsonShape } from './json-limits.ts';
 import { EXECUTION_OPTIONS, type OperationLimits } from './operation-limits.ts';
 import { SocketConnection } from './socket-connection.ts';
@@ -26,7 +25,9 @@ import { SocketOperation } from './socket-operation.ts';
 const CLOSE_WITHIN_MS = 2000;
 const TRY_AGAIN_LATER = 1013;
 
-/** What one message leads to. graphql-ws calls `onSubscribe` as it is handed the message, which is how the two meet. */
+type SocketDeps = ResolverDeps & ErrorDeps;
+
+/** The message being handled. graphql-ws calls `onSubscribe` synchronously, which finds it in `Peer.message`. */
 interface Message {
   bytes: number;
   operation?: SocketOperation;
@@ -40,7 +41,7 @@ interface Peer {
 
 type PeerContext = SocketContext<Record<string, unknown> | undefined, Peer>;
 
-function createServer(deps: Deps, limits: OperationLimits): Server<Peer> {
+function createServer(deps: SocketDeps, limits: OperationLimits): Server<Peer> {
   const { subscriptionsPerConnection } = deps.limits;
   const operations = new WeakMap<object, SocketOperation>();
   const format = (errors: readonly GraphQLError[]): GraphQLFormattedError[] =>
@@ -80,7 +81,7 @@ function createServer(deps: Deps, limits: OperationLimits): Server<Peer> {
   }
 
   return makeServer<Record<string, unknown> | undefined, Peer>({
-    // Only a bad key closes the socket for good. A fault of ours is reported on the first operation.
+    // Only a bad key closes the socket for good. An internal error is reported on the first operation.
     onConnect: (peer) =>
       admit(peer).then(
         () => true,
@@ -101,7 +102,7 @@ function createServer(deps: Deps, limits: OperationLimits): Server<Peer> {
   });
 }
 
-function serve(deps: Deps, server: Server<Peer>, webSocket: WebSocket, socket: Socket): void {
+function serve(deps: SocketDeps, server: Server<Peer>, webSocket: WebSocket, socket: Socket): void {
   let onMessage: ((text: string) => Promise<void>) | undefined;
 
   async function handle(data: Buffer): Promise<void> {
@@ -132,14 +133,18 @@ function serve(deps: Deps, server: Server<Peer>, webSocket: WebSocket, socket: S
   webSocket.once('close', (code, reason) => void onClose(code, String(reason)));
 }
 
-export async function serveSubscriptions(app: FastifyInstance, deps: Deps, limits: OperationLimits): Promise<void> {
+export async function serveSubscriptions(
+  app: FastifyInstance,
+  deps: SocketDeps,
+  limits: OperationLimits,
+): Promise<void> {
   const server = createServer(deps, limits);
   const options = {
     maxPayload: deps.limits.requestBytes,
     closeTimeout: CLOSE_WITHIN_MS,
     handleProtocols,
     autoPong: false,
-    // One frame in each turn of the event loop, however many have arrived.
+    // One frame in each iteration of the event loop, however many have arrived.
     allowSynchronousEvents: false,
   };
   // ws has sent a close frame for whatever it reports, and ends the socket itself.

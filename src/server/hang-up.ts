@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 
 const LOOK_EVERY_MS = 100;
-/** For a call that has no end in sight, such as an export that nobody reads. */
+/** For a request that has no end in sight, such as an export that nobody reads. */
 const GRACE_MS = 20_000;
 
 /**

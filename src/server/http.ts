@@ -1,9 +1,9 @@
 import { fastify, type FastifyError, type FastifyInstance } from 'fastify';
-import type { Deps } from './deps.ts';
-import { explain, statusOf } from './errors.ts';
+import type { Limits } from '../base/limits.ts';
+import { explain, statusOf, type ErrorDeps } from './errors.ts';
 import { hangUpOnClose } from './hang-up.ts';
 import { RequestTooLarge } from './json-limits.ts';
-import { CALL } from './keys.ts';
+import { REQUEST_CONTEXT } from './keys.ts';
 
 const REQUEST_TIMEOUT_MS = 60_000;
 
@@ -12,10 +12,10 @@ function errorBody(code: string, message: string): object {
 }
 
 /** A server with no routes. It reads no body that a route has not asked for, and words every failure as a GraphQL error. */
-export function createHttpServer(deps: Deps): FastifyInstance {
+export function createHttpServer(deps: ErrorDeps & { limits: Limits }): FastifyInstance {
   const { limits } = deps;
   const app = fastify({ bodyLimit: limits.requestBytes, requestTimeout: REQUEST_TIMEOUT_MS });
-  app.decorateRequest(CALL, null);
+  app.decorateRequest(REQUEST_CONTEXT, null);
   hangUpOnClose(app);
 
   app.removeAllContentTypeParsers();

@@ -1,22 +1,20 @@
 import type { FastifyRequest } from 'fastify';
-import { requireScope } from '../api/index.ts';
+import { requireScope, type RequestContext } from '../api/index.ts';
 import type { Scope } from '../entities/api-key.ts';
-import { authenticate } from '../features/keys/index.ts';
-import type { Context } from '../resolvers/context.ts';
-import type { Deps } from './deps.ts';
+import { authenticate, type KeyDeps } from '../features/keys/index.ts';
 
-export const CALL = 'call';
+export const REQUEST_CONTEXT = 'requestContext';
 
 /** An `onRequest` hook, so that the body of a request without a key is never read. */
-export function requireKey(deps: Deps, scope?: Scope): (request: FastifyRequest) => Promise<void> {
+export function requireKey(deps: KeyDeps, scope?: Scope): (request: FastifyRequest) => Promise<void> {
   return async (request) => {
     const context = await authenticate(deps, request.headers.authorization);
     if (scope) requireScope(context.caller, scope);
-    request.setDecorator(CALL, context);
+    request.setDecorator(REQUEST_CONTEXT, context);
   };
 }
 
-/** For the handler of a route that has `requireKey`. */
-export function contextOf(request: FastifyRequest): Context {
-  return request.getDecorator<Context>(CALL);
+/** For the handler of a route that has `requireKey`. `Deps` is the type of what that was given. */
+export function contextOf<Deps extends KeyDeps = KeyDeps>(request: FastifyRequest): RequestContext<Deps> {
+  return request.getDecorator<RequestContext<Deps>>(REQUEST_CONTEXT);
 }

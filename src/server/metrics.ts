@@ -2,12 +2,17 @@ import type { FastifyInstance } from 'fastify';
 import { Gauge, Registry } from 'prom-client';
 import { Refusal } from '../base/errors.ts';
 import { readActivity, readBacklog } from '../db/inspect.ts';
+import type { KeyDeps } from '../features/keys/index.ts';
 import { earliestDue, headsOfQueues } from '../features/stats/index.ts';
-import type { Deps } from './deps.ts';
+import type { Meters } from '../queue/index.ts';
 import { contextOf, requireKey } from './keys.ts';
 
-/** What the database says of the whole service, and this process of its own memory. */
-async function readGauges({ db, clock }: Deps): Promise<Registry> {
+interface MetricsDeps extends KeyDeps {
+  meters: Pick<Meters, 'registry'>;
+}
+
+/** Gauges of the whole service, read from the database at each scrape, and this process's memory. */
+async function readGauges({ db, clock }: MetricsDeps): Promise<Registry> {
   const [activity, backlog, heads] = await Promise.all([readActivity(db), readBacklog(db), headsOfQueues(db, {})]);
   const registry = new Registry();
   const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
@@ -39,7 +44,7 @@ async function readGauges({ db, clock }: Deps): Promise<Registry> {
   return registry;
 }
 
-export function serveMetrics(app: FastifyInstance, deps: Deps): void {
+export function serveMetrics(app: FastifyInstance, deps: MetricsDeps): void {
   app.get('/metrics', { onRequest: requireKey(deps, 'WEBHOOKS_READ') }, async (request, reply) => {
     if (contextOf(request).caller.tenantId !== null) {
       throw new Refusal('FORBIDDEN', 'Metrics cover every tenant, so they need a key that is not confined to one.');

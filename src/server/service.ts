@@ -14,7 +14,7 @@ import { serveHealth } from './health.ts';
 import { createHttpServer } from './http.ts';
 import { createLog } from './log.ts';
 import { serveMetrics } from './metrics.ts';
-import { explainDatabaseFault, openStorage } from './storage.ts';
+import { explainDatabaseError, openStorage } from './storage.ts';
 
 /** `api` takes requests and sends nothing; `worker` sends, relays the outboxes and runs the jobs. */
 export type Role = 'all' | 'api' | 'worker';
@@ -36,7 +36,7 @@ export interface Service {
 /** Starts one process's share of the service. */
 export async function startService(config: Config, options: ServiceOptions = {}): Promise<Service> {
   const { role = 'all', log = createLog(config.logLevel) } = options;
-  /** Those of one step run together, and the steps run last to first. */
+  /** Each inner list closes in parallel, and the lists close in the reverse of the order in which they were opened. */
   const closers: (() => Promise<unknown>)[][] = [];
   async function stop(): Promise<void> {
     while (closers.length > 0) await Promise.all(closers.pop()!.map((close) => close()));
@@ -45,8 +45,8 @@ export async function startService(config: Config, options: ServiceOptions = {})
   try {
     const { close, ...storage } = await openStorage(config);
     closers.push([close]);
-    await checkServer(storage.databaseUrl, config.databaseConnections).catch(explainDatabaseFault);
-    const deps = await openDeps({ ...config, ...options, ...storage, log }).catch(explainDatabaseFault);
+    await checkServer(storage.databaseUrl, config.databaseConnections).catch(explainDatabaseError);
+    const deps = await openDeps({ ...config, ...options, ...storage, log }).catch(explainDatabaseError);
     closers.push([() => deps.close()]);
     if (config.adminKey) await installAdminKey(deps, config.adminKey);
 
@@ -75,7 +75,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
       });
       working.push(() => scheduler.stop());
     }
-    // Last, so that a start that fails cannot swallow the only sight of the key.
+    // Last, because the key is shown only once: a start that failed after making it would lose it.
     const firstKey = role === 'worker' ? null : await makeFirstKey(deps);
     let stopped: Promise<void> | undefined;
     return { url, deps, firstKey, stop: () => (stopped ??= stop()) };

@@ -40,7 +40,7 @@ export class SocketConnection {
 
   /**
    * graphql-ws waits for each message to be sent before it makes the next, which would cost a system call for each.
-   * So the messages of one turn of the event loop go in one write, and only one that fills the buffer is waited for.
+   * So the messages of one iteration of the event loop go in one write, and only one that fills the buffer is waited for.
    */
   async send(message: string): Promise<void> {
     const { webSocket, socket } = this;
@@ -100,7 +100,7 @@ export class SocketConnection {
     let awaited: string | null = null;
     const timer = setInterval(() => {
       if (this.arriving && ++this.pingsWhileArriving > MOST_PINGS_PER_MESSAGE) return webSocket.terminate();
-      // While we do not read, a pong cannot be seen. That is the client's fault only if it does not read either.
+      // While we do not read, a pong cannot be seen. The client is then dropped only if it does not read either.
       if (awaited === null) webSocket.ping((awaited = randomUUID()));
       else if (this.pauses === 0 || socket.writableNeedDrain) webSocket.terminate();
     }, PING_EVERY_MS);

@@ -39,7 +39,7 @@ export class SocketOperation {
     return result;
   }
 
-  /** As graphql's own `subscribe`, but each update waits for its tenant's turn and is an answer of its own. */
+  /** As graphql's own `subscribe`, but each update waits for its tenant's throttle and is an answer of its own. */
   async subscribe(args: ExecutionArgs): Promise<AsyncIterableIterator<ExecutionResult> | ExecutionResult> {
     const source = await createSourceEventStream(args);
     if (!(Symbol.asyncIterator in source)) return source;

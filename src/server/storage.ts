@@ -31,8 +31,8 @@ async function fingerprintAt(url: string): Promise<string | null> {
   return fingerprintInUse(db).finally(() => db.close());
 }
 
-/** Words a database that is away, or refuses us, for the operator. Any other error passes unchanged. */
-export function explainDatabaseFault(error: unknown): never {
+/** Rethrows an unreachable database or a refused login as a `SetupError`. Any other error passes unchanged. */
+export function explainDatabaseError(error: unknown): never {
   // Class 28 is a refused login, 3D an unknown database, and 42501 a missing right.
   const isRefused = /^(28|3D|42501)/.test(codeOf(error));
   if (error instanceof SetupError || (!isRefused && !isUnavailable(error))) throw error;

@@ -76,7 +76,7 @@ export class Answer {
     this.hold.release();
   }
 
-  /** Many that wait can be granted or rejected at once, so each then takes its turn. */
+  /** Freed memory can wake many waiters at once, so each then waits for the throttle. */
   private room(bytes: number): Promise<void> | undefined {
     const room = this.hold.reserve(bytes);
     return (

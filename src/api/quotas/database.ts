@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
+import { Semaphore } from '../../base/semaphore.ts';
 import type { Database } from '../../db/database.ts';
-import { Semaphore } from './semaphore.ts';
 
 /** TypeORM's methods that run a statement. */
 const RUNS_STATEMENT = /^(find|exists|count|insert|update|upsert|delete)/;

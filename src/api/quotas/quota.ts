@@ -16,13 +16,13 @@ function abandoned(): Refusal {
 
 /**
  * What one tenant's keys may take of this process through the API. Past its share of time, memory or connections, a
- * tenant waits for itself alone. A key with no tenant has a quota of its own, in which nothing is refused for its number.
+ * tenant waits for itself alone. A key with no tenant has a quota of its own, with no limit on how much it has open.
  */
 export class Quota {
   /** Uses only a part of the pool. */
   readonly db: Database;
   readonly throttle = new Throttle();
-  // Apart, so that a subscriber that has stopped reading does not hold up its tenant's publishing.
+  // Separate budgets, so that a subscriber that has stopped reading does not hold up its tenant's publishing.
   readonly requestBytes: ByteBudget;
   readonly answerBytes: ByteBudget;
   readonly requests: Counter;

@@ -31,7 +31,7 @@ export class Throttle {
   private async run(): Promise<void> {
     const { time } = this;
     this.isRunning = true;
-    // Twice, since the first may come before other promises' reactions, which are not this tenant's work.
+    // Twice: the first may resolve before other pending promise callbacks, whose time is not this tenant's.
     await promisesSettled();
     await promisesSettled();
     while (this.waiters.length > 0) {

@@ -113,7 +113,7 @@ export class Broadcast<Change, Row extends { tenantId: string | null }> {
     }
   }
 
-  /** Only those who could have been given the changes that were dropped have missed any. */
+  /** Concerns only the subscribers who could have received the changes that were dropped. */
   private endAtGap(gapTopic: string, row: Row): void {
     const refusal = missed('they came faster than they could be read');
     this.end(({ caller, topic }) => ((topic ?? gapTopic) === gapTopic && isVisibleTo(caller, row) ? refusal : null));

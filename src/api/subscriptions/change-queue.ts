@@ -5,7 +5,10 @@ export interface Queued<Change> {
   followsGap: boolean;
 }
 
-/** Changes that wait to be loaded. Topics take turns, so a flood in one neither delays nor displaces the others. */
+/**
+ * Changes that wait to be loaded, round robin by topic, so a flood in one neither delays nor displaces the others.
+ * Unlike the queue's `FairQueue` and `CommitQueue`, it is bounded: when full, it drops a long topic's backlog.
+ */
 export class ChangeQueue<Change> {
   private readonly byTopic = new Map<string, Queued<Change>[]>();
   private count = 0;

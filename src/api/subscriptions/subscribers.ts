@@ -19,7 +19,7 @@ export function missed(cause: string): Refusal {
   return new Refusal('UPDATES_MISSED', `Updates may have been missed: ${cause}. Read again and resubscribe.`);
 }
 
-/** The subscribers of one quota. They are filtered in its time, and their unread updates are bounded together. */
+/** The subscribers of one quota. Filtering is charged to its throttle, and their unread updates are bounded together. */
 export class Subscribers<Row extends { tenantId: string | null }> {
   private readonly interests = new Map<Updates<Row>, Interest<Row>>();
   private waiting: Update<Row>[] = [];
@@ -30,7 +30,7 @@ export class Subscribers<Row extends { tenantId: string | null }> {
   constructor(
     private readonly clock: Clock,
     private readonly quota: Quota,
-    /** That of all its callers, or null for a key that has none. */
+    /** The tenant of all its subscribers, or null for a key that has none. */
     readonly tenantId: string | null,
   ) {}
 

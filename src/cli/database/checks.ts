@@ -8,6 +8,7 @@ import { hasEmbeddedPostgres } from '../../db/embedded/index.ts';
 import { hearsNotifications, readActivity, readServer } from '../../db/inspect.ts';
 import { fingerprintInUse } from '../../db/master-key.ts';
 import { pendingMigrations } from '../../db/migrate.ts';
+import { connectionTo } from '../../features/notices/index.ts';
 import { shortFingerprint } from '../../secrets/index.ts';
 import { count, megabytes } from '../shared/output.ts';
 import { masterKeyOf, withDatabase } from './open.ts';
@@ -87,7 +88,6 @@ async function checkDisk(dataDir: string): Promise<CheckResult> {
 
 async function checkMail(smtpUrl: string): Promise<CheckResult> {
   const { createTransport } = await import('nodemailer');
-  const { connectionTo } = await import('../../features/notices/mail/connection.ts');
   const timeouts = { connectionTimeout: 5000, greetingTimeout: 5000, socketTimeout: 5000 };
   await createTransport({ ...connectionTo(smtpUrl), ...timeouts }).verify();
   return ok('The mail server accepts us');
@@ -96,8 +96,8 @@ async function checkMail(smtpUrl: string): Promise<CheckResult> {
 /** Looks at everything that the settings name. A check that throws has failed. */
 export async function runChecks(config: Config): Promise<Finding[]> {
   const findings: Finding[] = [];
-  const record = async (check: string, verdict: Promise<CheckResult>): Promise<void> =>
-    void findings.push({ check, ...(await verdict.catch(failed)) });
+  const record = async (check: string, result: Promise<CheckResult>): Promise<void> =>
+    void findings.push({ check, ...(await result.catch(failed)) });
 
   if (!config.databaseUrl && !(await hasEmbeddedPostgres(config.dataDir))) {
     findings.push({ check: 'database', ...warning(`There is none in ${config.dataDir} yet; "serve" makes it.`) });

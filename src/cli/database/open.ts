@@ -7,7 +7,7 @@ import { fingerprintInUse } from '../../db/master-key.ts';
 import { pendingMigrations } from '../../db/migrate.ts';
 import { findMasterKeyIn, keyPathIn, promoteMasterKey, shortFingerprint, Vault } from '../../secrets/index.ts';
 import { createLog } from '../../server/log.ts';
-import { explainDatabaseFault } from '../../server/storage.ts';
+import { explainDatabaseError } from '../../server/storage.ts';
 
 interface Reach {
   url: string;
@@ -33,13 +33,13 @@ export async function withDatabase<Result>(
 ): Promise<Result> {
   const { url, stop } = await reach(config, mayCreate);
   try {
-    await checkServer(url).catch(explainDatabaseFault);
-    const db = await Database.open(url, createLog('warn'), { poolSize: 1 }).catch(explainDatabaseFault);
+    await checkServer(url).catch(explainDatabaseError);
+    const db = await Database.open(url, createLog('warn'), { poolSize: 1 }).catch(explainDatabaseError);
     return await work(db, url).finally(() => db.close());
   } catch (error) {
-    // The fault of a file has a code like that of a socket.
+    // A file error has a code like a socket's, and must not be reported as an unreachable database.
     if ('syscall' in Object(error)) throw error;
-    return explainDatabaseFault(error);
+    return explainDatabaseError(error);
   } finally {
     await stop?.();
   }

@@ -14,7 +14,7 @@ export class BackupReader {
   private marker?: Marker;
 
   private constructor(bytes: AsyncIterable<Buffer>) {
-    // A fault on the way also destroys the last stream, whose reader then hears of it.
+    // An error anywhere in the pipeline destroys the last stream, so its reader gets the error.
     this.items = parseBackup(pipeline(bytes, createGunzip({ chunkSize: 256 * 1024 }), () => {}));
   }
 

@@ -10,5 +10,7 @@ export {
 export { Relay } from './relay.ts';
 export { ownSource, remoteSource } from './sources.ts';
 export { findAliases } from './sql/imports.ts';
+export { EVERYONE, installSql } from './sql/install.ts';
 export { takeNewRefusals, type NewRefusal } from './sql/refused.ts';
+export { RemoteDatabase } from './sql/remote.ts';
 export type { Queries } from './sql/rows.ts';

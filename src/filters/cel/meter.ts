@@ -11,7 +11,7 @@ const BY_CHARACTER = ['lowerAscii', 'upperAscii', 'split', 'trim'];
 /** A search for a longer text than this may have to start over at every character. */
 const LINEAR_SEARCH_CHARS = 200;
 
-/** Counts the work of one evaluation in steps and not in time, so that every process comes to the same verdict. */
+/** Counts the work of one evaluation in steps and not in time, so that every process comes to the same result. */
 export class Meter {
   private steps = 0;
   private stepsLeft = 0;

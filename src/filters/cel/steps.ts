@@ -11,7 +11,7 @@ import { hasField, memberOf } from './values.ts';
  */
 
 const LOOPS = ['all', 'exists', 'exists_one', 'filter', 'map'];
-/** Those whose cost the meter knows. */
+/** Only those whose cost the meter knows are allowed. */
 const FUNCTIONS = [
   ...['has', 'size', 'type', 'int', 'double', 'string', 'bool', 'timestamp', 'contains', 'startsWith', 'endsWith'],
   ...['matches', 'lowerAscii', 'upperAscii', 'trim', 'split', 'substring', ...LOOPS],
@@ -73,7 +73,7 @@ function installCondition(node: ASTNode): void {
   installLazy(node, false);
 }
 
-/** Works out the operands and pays for the operation before the library, or `apply`, is let at them. */
+/** Works out the operands and pays for the operation before the library, or `apply`, runs it. */
 function operation(
   node: ASTNode,
   name: string,

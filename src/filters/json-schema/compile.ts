@@ -68,7 +68,7 @@ export function compileSchema(text: string, guard: Guard): Validate {
   const schema: unknown = JSON.parse(text);
   const regExp = Object.assign((source: string) => compilePattern(source, guard), { code: 'compilePattern' });
   const code = { regExp, optimize: false };
-  // A validator of its own, so that two schemas with one $id cannot meet.
+  // Each schema gets its own Ajv instance, so that two with the same $id do not clash.
   const ajv = new DRAFTS[draftOf(schema)]!.Validator({ ...OPTIONS, meta: false, validateSchema: false, code });
   addFormats(ajv, guard);
   compareByLookup(ajv);

@@ -19,9 +19,9 @@ interface Job {
   reject(error: unknown): void;
 }
 
-/** Threads for heavy work on schemas, started on demand. A tenant has one at a time, and tenants take turns. */
+/** Threads for heavy work on schemas, started on demand. A tenant has one at a time, and tenants go round robin. */
 export class SchemaThreads {
-  /** In the order of their turns. */
+  /** The tenant that is served next comes first. */
   private readonly waiting = new Map<string, Job[]>();
   private readonly busy = new Map<string, Worker>();
   private readonly idle: { worker: Worker; timer: NodeJS.Timeout }[] = [];

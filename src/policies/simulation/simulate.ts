@@ -237,14 +237,14 @@ function start(policy: Policy, scenario: Scenario): Generator<void, Simulation> 
 /** Plays a scripted receiver against a policy, on the decision code of real delivery. */
 export function simulateScript(policy: Policy, scenario: Scenario): Simulation {
   const run = start(policy, scenario);
-  for (let turn = run.next(); ; turn = run.next()) if (turn.done) return turn.value;
+  for (let step = run.next(); ; step = run.next()) if (step.done) return step.value;
 }
 
 /** As `simulateScript`, for a process that has deliveries to send meanwhile. */
 export async function simulateYielding(policy: Policy, scenario: Scenario): Promise<Simulation> {
   const run = start(policy, scenario);
-  for (let turn = run.next(); ; turn = run.next()) {
-    if (turn.done) return turn.value;
+  for (let step = run.next(); ; step = run.next()) {
+    if (step.done) return step.value;
     await setImmediate();
   }
 }

@@ -1,4 +1,4 @@
-/** Runs so many pieces of work at once, and the rest in the order in which they came. */
+/** Runs up to `free` pieces of work at once, and the rest in the order in which they came. */
 export class Semaphore {
   private readonly waiters: (() => void)[] = [];
 
