@@ -39,7 +39,7 @@ export class Notice extends Identified {
   @Column('text') message!: string;
   /** How many deliveries a HALTED notice stands for. */
   @Column('integer', { nullable: true }) haltedCount!: number | null;
-  /** Caused by an operational event, so it must not become one. */
+  /** Caused by the delivery of an operational event. Publishing it as another such event could loop. */
   @Column('boolean') isQuiet!: boolean;
   @Column('boolean') isDispatched!: boolean;
   @Column('text', { nullable: true }) whyNotMailed!: WhyNotMailed | null;

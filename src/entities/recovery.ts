@@ -17,7 +17,7 @@ export class Recovery extends Identified {
   @Column('integer') total!: number;
   @Column('integer') queued!: number;
   @Column('timestamptz', { nullable: true }) finishedAt!: Date | null;
-  /** Who had disabled the webhook when the recovery was asked for. It may lift no other disabling. */
+  /** Who had disabled the webhook when the recovery was asked for. If another disables it later, it stays disabled. */
   @Column('text', { nullable: true }) lifts!: DisabledBy | null;
   /** Null once nothing is left to do, which for a cancelled recovery is later than `finishedAt`. */
   @Column('text', { nullable: true }) stage!: 'PREPARING' | 'SCANNING' | 'QUEUEING' | 'RETURNING' | null;
@@ -25,6 +25,6 @@ export class Recovery extends Identified {
   @Column('text') afterId!: string;
   /** Where the range of events ends. Fixed once the webhook is enabled. */
   @Column('text', { nullable: true }) endId!: string | null;
-  /** When the pace allows the next event. */
+  /** The earliest time at which `ratePerSecond` lets the next event be queued. */
   @Column('timestamptz') nextAt!: Date;
 }

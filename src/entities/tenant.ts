@@ -1,7 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 export const DEFAULT_TENANT = 'default';
-/** Hears of every tenant's notices, so only ADMIN can see or use it. */
+/** Its webhooks receive every tenant's notices, so only ADMIN can see or use it. */
 export const OPERATOR_TENANT = '_operator';
 
 @Entity()

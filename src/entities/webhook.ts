@@ -8,7 +8,7 @@ export type DisabledBy = 'POLICY' | 'TENANT' | 'OPERATOR';
 
 export type BodyFormat = 'ENVELOPE' | 'RAW' | 'BATCH';
 
-/** Everything secret about a webhook. Stored sealed, with the webhook's id as the context. */
+/** Everything secret about a webhook. Stored encrypted and bound to the webhook's id, so it opens for no other row. */
 export interface Credentials {
   /** Newest first. Only the newest has no expiry. */
   secrets: { value: string; expiresMs: number | null }[];
@@ -34,7 +34,7 @@ export class Webhook extends Identified {
   @Column('text', { nullable: true }) signer!: string | null;
   @Column('bytea') credentials!: Buffer;
   @Column('jsonb') health!: Health;
-  /** Ready deliveries up to this `seq` are a backlog, which takes turns with newer ones. */
+  /** Queued deliveries up to this `due.seq` are a backlog. The sender alternates between them and newer ones. */
   @Column({ type: 'bigint', insert: false }) backlogSeq!: number;
   @Column('timestamptz', { nullable: true }) disabledAt!: Date | null;
   @Column('text', { nullable: true }) disabledBy!: DisabledBy | null;

@@ -135,10 +135,7 @@ export class DeliveryResolver {
   ): Promise<Page<Attempt>> {
     return attemptsOfDelivery(context, id, page);
   }
-}
 
-@Resolver()
-export class DeliveryActionResolver {
   @Authorized('WEBHOOKS_WRITE')
   @Mutation(() => DeliveryType, {
     description:

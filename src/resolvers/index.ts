@@ -1,31 +1,24 @@
 import type { GraphQLSchema } from 'graphql';
-import { buildSchemaSync, type AuthChecker, type PubSub } from 'type-graphql';
-import { requireScope, type RequestContext } from '../api/index.ts';
-import type { Scope } from '../entities/api-key.ts';
+import { buildSchemaSync, type PubSub } from 'type-graphql';
 import { DateTime } from '../schema/scalars.ts';
 import { AuditResolver } from './audit.ts';
-import { AttemptResolver, DeliveryActionResolver, DeliveryResolver } from './deliveries.ts';
+import { authChecker } from './auth-checker.ts';
+import { AttemptResolver, DeliveryResolver } from './deliveries.ts';
 import { EventTypeResolver } from './event-types.ts';
 import { EventResolver } from './events.ts';
 import { FeedResolver } from './feed.ts';
-import { guard } from './guard.ts';
+import { addGuards } from './guards/index.ts';
 import { ApiKeyResolver } from './keys.ts';
 import { NoticeResolver } from './notices.ts';
 import { OutboxResolver } from './outbox.ts';
-import { PolicyChangeResolver, PolicyResolver } from './policy-store.ts';
+import { PolicyResolver } from './policy-store.ts';
 import { PortalResolver } from './portal.ts';
 import { RecoveryResolver } from './recovery.ts';
 import { SettingsResolver } from './settings.ts';
 import { SimulationResolver } from './simulation.ts';
 import { StatsResolver } from './stats.ts';
 import { TenantResolver } from './tenants.ts';
-import { WebhookChangeResolver, WebhookResolver } from './webhooks.ts';
-
-/** `@Authorized()` with no scope admits any key. A request with no key never reaches a resolver. */
-const authChecker: AuthChecker<RequestContext, Scope> = ({ context }, scopes) => {
-  for (const scope of scopes) requireScope(context.caller, scope);
-  return true;
-};
+import { WebhookResolver } from './webhooks.ts';
 
 function describeRoots(schema: GraphQLSchema): GraphQLSchema {
   schema.getQueryType()!.description = 'Reading. Lists have keyset cursors.';
@@ -34,21 +27,19 @@ function describeRoots(schema: GraphQLSchema): GraphQLSchema {
   return schema;
 }
 
-export const schema = guard(
+export const schema = addGuards(
   describeRoots(
     buildSchemaSync({
       resolvers: [
         ApiKeyResolver,
         AttemptResolver,
         AuditResolver,
-        FeedResolver,
-        DeliveryActionResolver,
         DeliveryResolver,
         EventResolver,
         EventTypeResolver,
+        FeedResolver,
         NoticeResolver,
         OutboxResolver,
-        PolicyChangeResolver,
         PolicyResolver,
         PortalResolver,
         RecoveryResolver,
@@ -56,7 +47,6 @@ export const schema = guard(
         SimulationResolver,
         StatsResolver,
         TenantResolver,
-        WebhookChangeResolver,
         WebhookResolver,
       ],
       authChecker,

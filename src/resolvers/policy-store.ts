@@ -133,10 +133,7 @@ export class PolicyResolver {
   ): ScheduledAttempt[] {
     return scheduleOf(policy, eventType ?? undefined);
   }
-}
 
-@Resolver()
-export class PolicyChangeResolver {
   @Authorized('ADMIN')
   @Mutation(() => PolicyType, {
     description: 'Creates the policy or its next version. Those that extend it change with it. Needs ADMIN.',

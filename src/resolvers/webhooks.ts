@@ -143,10 +143,7 @@ export class WebhookResolver {
   ): Promise<Page<Delivery>> {
     return deliveriesOfWebhook(context, id, { ...page, filter });
   }
-}
 
-@Resolver()
-export class WebhookChangeResolver {
   @Authorized('WEBHOOKS_WRITE')
   @Mutation(() => WebhookWithSecret, {
     description: 'Makes a webhook. It receives what is published from now on. Needs WEBHOOKS_WRITE.',

@@ -33,7 +33,7 @@ export const DateTime = scalar(
   (date) => date.toISOString(),
 );
 
-/** Milliseconds, inside the service. */
+/** Resolvers take and give it as a number of milliseconds. */
 export const Duration = scalar(
   'Duration',
   'A length of time such as `500ms`, `30s`, `2 minutes` or `1h30m`. A bare number is refused.',

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { ownFaults } from '../../src/db/migrations/own-faults.ts';
-import { serviceFaultsOf } from '../../src/features/webhooks/status.ts';
+import { serviceFaultsOf } from '../../src/features/webhooks/service-faults.ts';
 import { defineSigner, MASK } from '../../src/transport/index.ts';
 import { startTestService, useService } from '../support/service.ts';
 import { eventually, until } from '../support/until.ts';

@@ -47,6 +47,7 @@ export function checkSettings(context: WebhookContext, input: SettingsInput, cur
   return Object.fromEntries(Object.entries(columns).filter(([, value]) => value !== undefined));
 }
 
+/** Undefined (keep the column) if the field was left out, its default if null was given, else the checked value. */
 function setting<Given, Value>(
   given: Given | null | undefined,
   byDefault: Value,
@@ -70,7 +71,7 @@ function checkPatterns(patterns: string[]): string[] {
   return [...new Set(patterns.map((pattern, index) => checkEventPattern(`${field}[${index}]`, pattern)))];
 }
 
-/** A policy that an admin reserved can be saved back by anyone, but only an admin can take it off. */
+/** Anyone may give the current policy again, but only an admin may replace one that is not selectable. */
 function checkPolicy(
   context: WebhookContext,
   name: string | null | undefined,

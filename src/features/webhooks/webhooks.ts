@@ -18,13 +18,13 @@ import { Webhook, type Credentials, type WebhookStatus } from '../../entities/we
 import { audit } from '../audit/index.ts';
 import { checkAssignable, moveRetention, type PolicySnapshot } from '../policy-store/index.ts';
 import { lockTenant } from '../tenants/index.ts';
-import { checkAccess, type AccessInput } from './access.ts';
 import type { WebhookContext } from './deps.ts';
 import { checkChangeAgainstHolds, refuseHeldUrl } from './operator-holds.ts';
 import { refusePastedLists } from './pasted-lists.ts';
-import { checkRoomForPatterns } from './patterns.ts';
+import { checkRoomForPatterns } from './pattern-limit.ts';
 import { credentialsOf, firstSecret, newestSecret, rotate, type Rotation, type SecretInput } from './secrets.ts';
 import { checkSettings, type SettingsInput } from './settings.ts';
+import { checkAccess, type AccessInput } from './url-and-headers.ts';
 
 export interface WebhookFilter {
   tenantId?: string | null;

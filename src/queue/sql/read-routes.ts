@@ -6,7 +6,7 @@ import type { Webhook } from '../../entities/webhook.ts';
 /** What routing needs of a tenant. One that does not exist yet is at revision 0. */
 export type RoutedTenant = Pick<Tenant, 'id' | 'revision' | 'policyName'>;
 
-/** What routing needs of a webhook. */
+/** What routing needs of a webhook. It is cached, so each must affect routing in `db/migrations/change-triggers.ts`. */
 export interface Subscriber extends Pick<
   Webhook,
   'id' | 'tenantId' | 'filter' | 'policyName' | 'ordered' | 'disabledAt'

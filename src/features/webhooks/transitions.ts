@@ -3,8 +3,10 @@ import { Webhook, type DisabledBy } from '../../entities/webhook.ts';
 import { afterEnable } from '../../policies/index.ts';
 import { haltSome, markBacklog } from '../../queue/index.ts';
 import type { WebhookDeps } from './deps.ts';
+import { setDeleted, setDisabled } from './sql/status.ts';
 
-// Each of these takes a transaction. Who may do what, and what a deleted webhook refuses, is for the caller to settle.
+// The changes of a webhook's status, with their effects on its queue. Each runs in the caller's transaction and checks
+// no permission: actions.ts does that for the API.
 
 /** Does nothing unless the webhook is disabled. */
 export async function enableWebhook(session: Session, webhookId: string): Promise<void> {
@@ -16,25 +18,18 @@ export async function enableWebhook(session: Session, webhookId: string): Promis
   await markBacklog(session, [webhookId]);
 }
 
-/** A webhook that is already disabled keeps the time since which it holds its deliveries. */
 export async function disableWebhook(
   deps: WebhookDeps,
   session: Session,
   webhookId: string,
   { by, reason }: { by: DisabledBy; reason: string },
 ): Promise<void> {
-  await session.query(
-    'update webhook set disabled_at = coalesce(disabled_at, $2), disabled_by = $3, disabled_reason = $4 where id = $1',
-    [webhookId, new Date(deps.clock.now()), by, reason],
-  );
+  await setDisabled(session, webhookId, { at: new Date(deps.clock.now()), by, reason });
   await haltSome(deps, session, webhookId);
 }
 
 /** Halts the first of the waiting deliveries, and leaves the rest to a job so that the call returns at once. */
 export async function markDeleted(deps: WebhookDeps, session: Session, webhookId: string): Promise<void> {
-  await session.query('update webhook set deleted_at = $2 where id = $1 and deleted_at is null', [
-    webhookId,
-    new Date(deps.clock.now()),
-  ]);
+  await setDeleted(session, webhookId, new Date(deps.clock.now()));
   await haltSome(deps, session, webhookId);
 }

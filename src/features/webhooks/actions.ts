@@ -1,16 +1,12 @@
-import { batched, type ApiDeps, type RequestContext } from '../../api/index.ts';
-import { describeServiceFault } from '../../base/service-faults.ts';
+import type { RequestContext } from '../../api/index.ts';
 import type { Session } from '../../db/database.ts';
 import type { Webhook } from '../../entities/webhook.ts';
-import { findFaults } from '../../queue/index.ts';
 import type { WebhookContext } from './deps.ts';
 import { isHeldFrom, refuseHeld, refuseHeldUrl } from './operator-holds.ts';
-import { disableWebhook, enableWebhook, markDeleted } from './state.ts';
+import { disableWebhook, enableWebhook, markDeleted } from './transitions.ts';
 import { changeWebhook, refuseDeleted } from './webhooks.ts';
 
-export const serviceFaultOf = batched(({ deps }, webhookIds: readonly string[]) => serviceFaultsOf(deps, webhookIds));
-
-/** Stands before every operation that enables the webhook, as such or along the way. */
+/** Refuses a caller who may not enable the webhook. Retrying, replaying and recovering enable it too, so they also ask. */
 export async function checkEnabling(context: RequestContext, session: Session, webhook: Webhook): Promise<void> {
   refuseHeld(context, refuseDeleted(webhook));
   if (webhook.disabledAt) await refuseHeldUrl(context, session, webhook.url);
@@ -37,10 +33,4 @@ export function deleteWebhook(context: WebhookContext, id: string): Promise<Webh
     refuseHeld(context, webhook);
     return markDeleted(context.deps, session, webhook.id);
   });
-}
-
-/** For each webhook, the fault of ours that keeps it from being sent to, in words that its tenant may read. */
-export async function serviceFaultsOf({ db }: ApiDeps, webhookIds: readonly string[]): Promise<(string | null)[]> {
-  const faults = await findFaults(db, webhookIds);
-  return webhookIds.map((id) => (faults.has(id) ? describeServiceFault(faults.get(id)!) : null));
 }

@@ -18,7 +18,7 @@ export interface AccessInput {
 }
 
 /**
- * Lays the input over what is stored. A mask stands for the stored value, so a webhook can be read and saved back.
+ * Merges the input into the stored URL and headers. A mask stands for the stored value, so a webhook can be read and saved back.
  * Stored credentials never follow the URL to another origin, where whoever moved it could read them.
  */
 export function checkAccess(input: AccessInput, rules: AddressRules, stored?: Access): Access {
