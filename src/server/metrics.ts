@@ -1,9 +1,8 @@
 import type { FastifyInstance } from 'fastify';
 import { Gauge, Registry } from 'prom-client';
 import { Refusal } from '../base/errors.ts';
-import { readActivity, readBacklog } from '../db/inspect.ts';
 import type { KeyDeps } from '../features/keys/index.ts';
-import { earliestDue, headsOfQueues } from '../features/stats/index.ts';
+import { earliestDue, headsOfQueues, readActivity, readBacklog } from '../features/stats/index.ts';
 import type { Meters } from '../queue/index.ts';
 import { contextOf, requireKey } from './keys.ts';
 

@@ -1,3 +1,4 @@
+export { readActivity, readBacklog } from './sql/service.ts';
 export { headsOfQueues } from './sql/stats.ts';
 export { earliestDue, oldestDueAt, readStats, type Stats } from './stats.ts';
 export { updateStats } from './upkeep.ts';
