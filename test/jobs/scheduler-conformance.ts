@@ -20,7 +20,7 @@ export interface TestStore {
 
 const HOUR_MS = 3_600_000;
 
-function chore(name: string, everyMs: number, work: () => unknown = () => {}) {
+function countingJob(name: string, everyMs: number, work: () => unknown = () => {}) {
   const events = new EventEmitter();
   const job = {
     name,
@@ -79,7 +79,7 @@ export function schedulerConformance(openStore: () => Promise<TestStore>) {
   }
 
   test('first starts at once make one job, which runs once an interval among them all', async () => {
-    const [quick, hourly] = [chore('quick', 50), chore('hourly', HOUR_MS)];
+    const [quick, hourly] = [countingJob('quick', 50), countingJob('hourly', HOUR_MS)];
     await Promise.all([1, 2, 3, 4].map(() => start(quick, hourly)));
     await hourly.started(1);
     await quick.again(10);
@@ -90,7 +90,7 @@ export function schedulerConformance(openStore: () => Promise<TestStore>) {
   test('a slow job neither holds up a quick one nor starts again in any process', async () => {
     const { open, opened } = gate();
     cleanUps.push(open);
-    const [quick, slow] = [chore('quick', 50), chore('slow', 50, () => opened)];
+    const [quick, slow] = [countingJob('quick', 50), countingJob('slow', 50, () => opened)];
     await Promise.all([start(slow, quick), start(slow, quick)]);
     await slow.started(1);
     await quick.again(10);
@@ -98,7 +98,7 @@ export function schedulerConformance(openStore: () => Promise<TestStore>) {
   });
 
   test('a job that throws recurs, and is logged once for one cause', async () => {
-    const broken = chore('broken', 50, () => Promise.reject(new Error('no luck')));
+    const broken = countingJob('broken', 50, () => Promise.reject(new Error('no luck')));
     const { lines } = await start(broken);
     await broken.started(4);
     expect(lines).toMatchObject([{ job: 'broken', err: { message: 'no luck' } }]);
@@ -107,8 +107,8 @@ export function schedulerConformance(openStore: () => Promise<TestStore>) {
   test('stop waits for a running job and unlocks it', async () => {
     const { open, opened } = gate();
     const order: string[] = [];
-    const slow = chore('slow', 50, () => opened.then(() => order.push('finished')));
-    const witness = chore('witness', 50);
+    const slow = countingJob('slow', 50, () => opened.then(() => order.push('finished')));
+    const witness = countingJob('witness', 50);
     const [scheduler] = await Promise.all([start(slow), start(witness)]);
     await slow.started(1);
     const stopped = scheduler.stop().then(() => order.push('stopped'));
@@ -120,7 +120,7 @@ export function schedulerConformance(openStore: () => Promise<TestStore>) {
   });
 
   test('jobs resume after the store is wiped', async () => {
-    const hourly = chore('hourly', HOUR_MS);
+    const hourly = countingJob('hourly', HOUR_MS);
     await start(hourly);
     await hourly.started(1);
     await store.wipe();
@@ -129,7 +129,7 @@ export function schedulerConformance(openStore: () => Promise<TestStore>) {
   });
 
   test('an outage of the store is logged, and jobs resume after it', async () => {
-    const quick = chore('quick', 50);
+    const quick = countingJob('quick', 50);
     const { lines, logged } = await start(quick);
     await quick.started(1);
     const bringBack = await store.takeAway();
@@ -140,7 +140,7 @@ export function schedulerConformance(openStore: () => Promise<TestStore>) {
   });
 
   test('a job left far in the future is brought back', async () => {
-    const hourly = chore('hourly', HOUR_MS);
+    const hourly = countingJob('hourly', HOUR_MS);
     const first = await start(hourly);
     await hourly.started(1);
     await first.stop();
@@ -153,7 +153,7 @@ export function schedulerConformance(openStore: () => Promise<TestStore>) {
   test('the job of a killed process is taken over within ten seconds, though its clock was slow', async () => {
     const child = await startProcess({ hangs: true, skewMs: -HOUR_MS });
     child.kill('SIGKILL');
-    const [heir, witness] = [chore('chore', 50), chore('witness', 50)];
+    const [heir, witness] = [countingJob('job', 50), countingJob('witness', 50)];
     await start(heir, witness);
     await witness.started(3);
     expect(heir.starts).toBe(0);
@@ -166,7 +166,7 @@ export function schedulerConformance(openStore: () => Promise<TestStore>) {
     const child = await startProcess({ skewMs: 5 * 60_000 });
     child.stdin.end();
     expect(await once(child, 'exit')).toEqual([0, null]);
-    const heir = chore('chore', 50);
+    const heir = countingJob('job', 50);
     await start(heir);
     await heir.started(2);
   });

@@ -24,7 +24,7 @@ async function runOnce() {
 
 const scheduler = await startScheduler({
   ...store,
-  jobs: [{ name: 'chore', everyMs: 50, runOnce }],
+  jobs: [{ name: 'job', everyMs: 50, runOnce }],
   log: pino({ level: 'silent' }),
 });
 process.stdin.resume().on('end', async () => {

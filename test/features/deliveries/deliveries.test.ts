@@ -174,7 +174,7 @@ describe('lists', () => {
       } } }`);
       return statements.mock.calls.length;
     }
-    // The service's own chores make a few statements meanwhile.
+    // The service's own jobs make a few statements meanwhile.
     await eventually(async () => expect(await count(40)).toBe(await count(2)));
     statements.mockRestore();
   });
