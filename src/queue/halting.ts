@@ -3,16 +3,16 @@ import { idBoundary } from '../base/ids.ts';
 import type { Session } from '../db/database.ts';
 import { Webhook } from '../entities/webhook.ts';
 import type { QueueDeps } from './deps.ts';
-import { findStranded, haltAndTally, oldestWaiting, type Halt, type Stranded } from './sql/halt.ts';
+import { findInactiveWithBacklog, haltAndTally, oldestWaiting, type Halt, type InactiveWebhook } from './sql/halt.ts';
 import { loadTargets } from './target.ts';
 
 const HALTS_AT_ONCE = 2000;
 const EVERY_DELIVERY = idBoundary('dlv', Infinity);
 
 /** Which of a webhook's waiting deliveries its policy gives up on now: those whose ids sort before `beforeId`. */
-function haltDue(
+function haltToApply(
   deps: Pick<QueueDeps, 'clock' | 'policies'>,
-  webhook: Omit<Stranded, 'tenantPolicyName' | 'oldestId'>,
+  webhook: Omit<InactiveWebhook, 'tenantPolicyName' | 'oldestId'>,
   tenantPolicyName: string | null,
 ): (Halt & { beforeId: string }) | null {
   const nowMs = deps.clock.now();
@@ -45,17 +45,20 @@ export async function haltSome(
     lock: { mode: 'pessimistic_read' },
   });
   const [target] = await loadTargets(session, [webhookId]);
-  const halt = target && haltDue(deps, target.webhook, target.tenant.policyName);
+  const halt = target && haltToApply(deps, target.webhook, target.tenant.policyName);
   if (!halt) return 0;
   const deliveryIds = await oldestWaiting(session, webhookId, halt.beforeId, HALTS_AT_ONCE);
   return deliveryIds.length > 0 ? haltAndTally(session, deliveryIds, halt) : 0;
 }
 
 /** Halts, for about `budgetMs`, the deliveries that disabled and deleted webhooks will not send. Returns how many. */
-export async function haltStranded(deps: QueueDeps, budgetMs: number): Promise<number> {
+export async function haltStranded(
+  deps: Pick<QueueDeps, 'hot' | 'clock' | 'policies'>,
+  budgetMs: number,
+): Promise<number> {
   const endsAt = performance.now() + budgetMs;
-  const due = (await findStranded(deps.hot)).filter(
-    (webhook) => webhook.oldestId < (haltDue(deps, webhook, webhook.tenantPolicyName)?.beforeId ?? ''),
+  const due = (await findInactiveWithBacklog(deps.hot)).filter(
+    (webhook) => webhook.oldestId < (haltToApply(deps, webhook, webhook.tenantPolicyName)?.beforeId ?? ''),
   );
 
   let total = 0;

@@ -10,7 +10,7 @@ export { DELIVERIES_PER_TENANT, Publisher } from './publishing/publisher.ts';
 export { alertOperator, raiseNotices, reportFaults } from './raise-notices.ts';
 export { releaseScheduled } from './release.ts';
 export type { SenderDeps } from './sending/deps.ts';
-export { exchange } from './sending/exchange.ts';
+export { prepareRequest } from './sending/prepare.ts';
 export { Sender } from './sending/sender.ts';
 export {
   deferEvents,

@@ -2,7 +2,7 @@ import { attemptId, msOfId } from '../base/ids.ts';
 import type { BodyFormat } from '../entities/webhook.ts';
 import type { Message } from '../transport/index.ts';
 
-/** What says which request this is. It is derived, when sending and again when the log is read, and never stored. */
+/** The ids of one request. They are derived, when sending and again when the log is read, and never stored. */
 export type Identity = Pick<Message, 'id' | 'attemptId' | 'deliveryId' | 'eventType'>;
 
 export interface Content {

@@ -7,7 +7,7 @@ export class Meters {
   readonly registry = new Registry();
 
   readonly refusals = this.counter('refusals_total', 'Calls answered with an error, by its code.', ['code']);
-  readonly ownFaults = this.counter(
+  readonly serviceFaults = this.counter(
     'own_faults_total',
     'Requests that could not leave, through no fault of the receiver.',
   );

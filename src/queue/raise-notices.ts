@@ -1,25 +1,10 @@
-import { idBoundary } from '../base/ids.ts';
 import type { Session } from '../db/database.ts';
-import { Rowset } from '../db/rowset.ts';
 import type { Notice } from '../entities/notice.ts';
 import type { ModuleFault } from '../policies/index.ts';
 import type { QueueDeps } from './deps.ts';
+import { hasOperatorNotice, insertNotices, type NewNotice } from './sql/notices.ts';
 
 const REPORT_FAULT_EVERY_MS = 3_600_000;
-
-export type NewNotice = Pick<Notice, 'tenantId' | 'webhookId' | 'kind' | 'message' | 'isQuiet'> & {
-  haltedCount?: number;
-};
-
-const notices = new Rowset<NewNotice & { id: string }>({
-  id: 'text',
-  tenantId: 'text',
-  webhookId: 'text',
-  kind: 'text',
-  message: 'text',
-  haltedCount: 'integer',
-  isQuiet: 'boolean',
-});
 
 /** Stores notices in the transaction that caused them. A job sends them out. */
 export async function raiseNotices(
@@ -29,7 +14,7 @@ export async function raiseNotices(
 ): Promise<void> {
   if (raised.length === 0) return;
   const rows = raised.map((notice) => ({ ...notice, id: ids.next('ntc') }));
-  await session.query(`insert into notice (${notices.names}) select * from ${notices.as('n')}`, notices.values(rows));
+  await insertNotices(session, rows);
 }
 
 /** A notice for the operator about something that may go on happening. */
@@ -45,12 +30,9 @@ export async function alertOperator(
   session: Session,
   { subject, everyMs, ...notice }: Alert,
 ): Promise<boolean> {
-  const recent = await session.query(
-    'select from notice where tenant_id is null and id >= $1 and starts_with(message, $2) limit 1',
-    [idBoundary('ntc', deps.clock.now() - everyMs), subject],
-  );
-  if (recent.length === 0) await raiseNotices(deps, session, [{ ...notice, tenantId: null, webhookId: null }]);
-  return recent.length === 0;
+  if (await hasOperatorNotice(session, subject, deps.clock.now() - everyMs)) return false;
+  await raiseNotices(deps, session, [{ ...notice, tenantId: null, webhookId: null }]);
+  return true;
 }
 
 /** Tells the operator of policy modules that threw or answered nonsense, each at most once an hour. */

@@ -1,18 +1,11 @@
 import { Any } from 'typeorm';
 import { byId, distinct } from '../base/collections.ts';
 import type { Session } from '../db/database.ts';
+import type { Destination, Destinations } from '../destinations/index.ts';
 import { Tenant } from '../entities/tenant.ts';
 import { Webhook, type Credentials } from '../entities/webhook.ts';
 import type { Vault } from '../secrets/index.ts';
-import {
-  AddressRules,
-  createSigning,
-  endpointOf,
-  LocalFault,
-  type Endpoint,
-  type SignerModule,
-  type Signing,
-} from '../transport/index.ts';
+import { AddressRules, createSigning, ServiceFaultError, type SignerModule, type Signing } from '../transport/index.ts';
 
 export interface TargetOptions {
   allowNetworks: string[];
@@ -25,9 +18,9 @@ export interface Target {
   tenant: Tenant;
 }
 
-/** A target's address and keys, good until the next of its secrets expires. */
-interface Access {
-  endpoint: Endpoint;
+/** A target's destination and signing keys, good until the next of its secrets expires. */
+interface OpenedTarget {
+  destination: Destination;
   sign: Signing;
   /** The signer's headers that the log may show, by lower-case name. */
   safeToLog: Set<string>;
@@ -43,13 +36,14 @@ export async function loadTargets({ orm }: Session, webhookIds: string[]): Promi
   });
 }
 
-/** Unseals a target's credentials once, and keeps the result for as long as the target itself is in use. */
+/** Decrypts a target's credentials once, and keeps its destination and keys for as long as the target is in use. */
 export class Targets {
-  private readonly accesses = new WeakMap<Target, Access>();
+  private readonly cache = new WeakMap<Target, OpenedTarget>();
   private readonly commonRules: AddressRules;
 
   constructor(
     private readonly vault: Vault,
+    private readonly destinations: Destinations,
     private readonly options: TargetOptions,
   ) {
     this.commonRules = new AddressRules(options.allowNetworks);
@@ -64,28 +58,28 @@ export class Targets {
     return new AddressRules([...this.options.allowNetworks, ...tenant.allowNetworks]);
   }
 
-  accessTo(target: Target, nowMs: number): Access {
-    let access = this.accesses.get(target);
-    if (!access || access.untilMs <= nowMs) this.accesses.set(target, (access = this.unseal(target, nowMs)));
-    return access;
+  open(target: Target, nowMs: number): OpenedTarget {
+    let opened = this.cache.get(target);
+    if (!opened || opened.untilMs <= nowMs) this.cache.set(target, (opened = this.decrypt(target, nowMs)));
+    return opened;
   }
 
   private credentialsOf({ id, credentials }: Webhook): Credentials {
     try {
       return this.vault.open<Credentials>(credentials, id);
     } catch (cause) {
-      throw new LocalFault('SECRETS', `The secrets of ${id} do not open with the master key`, { cause });
+      throw new ServiceFaultError('SECRETS', `The secrets of ${id} do not open with the master key`, { cause });
     }
   }
 
-  private unseal({ webhook, tenant }: Target, nowMs: number): Access {
+  private decrypt({ webhook, tenant }: Target, nowMs: number): OpenedTarget {
     const signer = this.options.signers.find(({ name }) => name === webhook.signer);
     if (webhook.signer && !signer)
-      throw new LocalFault('SIGNER', `The signer "${webhook.signer}" is not in the config file`);
-    const { secrets, password, headers } = this.credentialsOf(webhook);
-    const live = secrets.filter(({ expiresMs }) => expiresMs === null || expiresMs > nowMs);
+      throw new ServiceFaultError('SIGNER', `The signer "${webhook.signer}" is not in the config file`);
+    const credentials = this.credentialsOf(webhook);
+    const live = credentials.secrets.filter(({ expiresMs }) => expiresMs === null || expiresMs > nowMs);
     return {
-      endpoint: endpointOf({ url: webhook.url, password, headers, rules: this.rulesFor(tenant) }),
+      destination: this.destinations.create(webhook, credentials, this.rulesFor(tenant)),
       sign: createSigning(
         live.map(({ value }) => value),
         signer,

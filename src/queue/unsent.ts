@@ -3,9 +3,10 @@ import { isOperational } from '../base/event-types.ts';
 import type { Session } from '../db/database.ts';
 import type { Policy } from '../policies/index.ts';
 import type { QueueDeps } from './deps.ts';
-import { raiseNotices, type NewNotice } from './raise-notices.ts';
+import { raiseNotices } from './raise-notices.ts';
 import { insertUnsent, openFilterIncidents, type UnsentDelivery } from './sql/fail-unsent.ts';
 import type { DeliveryRow } from './sql/insert-events.ts';
+import type { NewNotice } from './sql/notices.ts';
 
 /** A filter's incident, which has one notice, ends when the filter is changed or after this long. */
 const FILTER_INCIDENT_MS = 24 * 3_600_000;
@@ -18,7 +19,9 @@ export function disabledFailure(delivery: NewDelivery, { name, version }: Policy
   return { ...delivery, errorCode: 'HALTED', reason, policyName: name, policyVersion: version };
 }
 
-/** Sending the event could leak it, and dropping it could lose it, so it fails where someone can see it and resend it. */
+/**
+ * Sending the event could leak it, and dropping it could lose it, so it fails where someone can see it and resend it.
+ */
 export function filterFailure(delivery: NewDelivery, { name, version }: Policy, error: string): UnsentDelivery {
   const reason = `The filter could not decide: ${error}`;
   return { ...delivery, errorCode: 'FILTER', reason, policyName: name, policyVersion: version };

@@ -11,6 +11,7 @@ import { ENTER_FEED_EPOCH, PINNED_PLANS, poolSizes } from '../db/connection.ts';
 import { Database } from '../db/database.ts';
 import { Listener } from '../db/listener.ts';
 import { migrate } from '../db/migrate.ts';
+import { Destinations } from '../destinations/index.ts';
 import { Setting } from '../entities/setting.ts';
 import { broadcastDeliveryChanges } from '../features/deliveries/index.ts';
 import { newHorizonLoader } from '../features/feed/index.ts';
@@ -43,7 +44,7 @@ export interface DepsOptions extends PolicyOptions, TargetOptions {
 }
 
 /** Everything that the parts of one process share. Each part declares, and sees, only the members that it uses. */
-export type Deps = ResolverDeps & JobDeps & SenderDeps & { close(): Promise<void> };
+export type Deps = ResolverDeps & JobDeps & SenderDeps & { transport: Transport; close(): Promise<void> };
 
 async function prepareDatabase({ databaseUrl, log, paused }: DepsOptions, vault: Vault): Promise<void> {
   const db = await Database.open(databaseUrl, log, { poolSize: 1 });
@@ -101,7 +102,7 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
     closers.push(() => transport.close());
 
     const ids = new Ids(clock);
-    const targets = new Targets(vault, options);
+    const targets = new Targets(vault, new Destinations({ transport }), options);
     const publisher = new Publisher({ hot, ids, clock, policies });
     listener.on('connected', () => publisher.forgetRoutes());
     const intake = new Intake(publisher, { limits, schemas });

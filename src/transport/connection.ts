@@ -3,15 +3,15 @@ import { Client, type Dispatcher } from 'undici';
 import { ContinueFilter } from './continue-filter.ts';
 import { Dial, type Dialer } from './dialer.ts';
 import type { Endpoint } from './endpoint.ts';
-import { wantsCertificate, type SendError } from './faults.ts';
+import { wantsCertificate, type SendError } from './errors.ts';
 
 const MAX_HEADER_BYTES = 32 * 1024;
 /** Under the 5 s after which Node and Apache close an idle connection. A `Keep-Alive` header may raise it. */
 const IDLE_MS = 4000;
 const MAX_IDLE_MS = 60_000;
 
-interface User extends Dispatcher.DispatchHandler {
-  abort(fault: SendError): void;
+interface ResponseHandler extends Dispatcher.DispatchHandler {
+  abort(error: SendError): void;
   /** Gets the response's bytes before the HTTP parser does. */
   onBytes(chunk: Buffer): void;
 }
@@ -27,10 +27,11 @@ export class Connection {
   /** Whether the server asked for a client certificate. Under TLS 1.3 its refusal comes only after the handshake. */
   wantsCertificate = false;
   /**
-   * The request that it carries. A Set of them would be simpler, but a long-lived Set leaves its outgrown tables in
-   * the old generation, where they keep every finished request alive until a full collection.
+   * The handler of the request in flight, by which the pool aborts it. A Set of handlers in the pool would be simpler,
+   * but a long-lived Set leaves its outgrown tables in the old generation of the heap, where they keep every
+   * finished request alive until a full collection.
    */
-  user: User | null = null;
+  handler: ResponseHandler | null = null;
   private readonly client: Client;
   private readonly filter = new ContinueFilter();
 
@@ -54,10 +55,10 @@ export class Connection {
     }).on('disconnect', () => onDisconnect(this));
   }
 
-  dispatch(options: Dispatcher.DispatchOptions, user: User): void {
-    this.user = user;
+  dispatch(options: Dispatcher.DispatchOptions, handler: ResponseHandler): void {
+    this.handler = handler;
     this.filter.expectResponse();
-    this.client.dispatch(options, user);
+    this.client.dispatch(options, handler);
   }
 
   destroy(): Promise<void> {
@@ -73,7 +74,7 @@ export class Connection {
       const chunk = read(size) as Buffer | null;
       if (!chunk) return null;
       this.filter.rewrite(chunk);
-      this.user?.onBytes(chunk);
+      this.handler?.onBytes(chunk);
       return chunk;
     };
     return socket;

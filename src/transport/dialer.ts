@@ -4,15 +4,15 @@ import tls from 'node:tls';
 import { LRUCache } from 'lru-cache';
 import type { Endpoint } from './endpoint.ts';
 import {
-  certificateFault,
-  dnsFault,
-  faultOf,
-  LocalFault,
-  ReceiverFault,
-  tlsFault,
+  certificateError,
+  dnsError,
+  ReceiverError,
+  sendErrorOf,
+  ServiceFaultError,
+  tlsError,
   wantsCertificate,
   type SendError,
-} from './faults.ts';
+} from './errors.ts';
 import { EgressProxy } from './proxy.ts';
 import { Resolver, type Resolve } from './resolver.ts';
 
@@ -87,11 +87,11 @@ export class Dialer {
   private async allowedAddresses({ host, rules }: Endpoint): Promise<string[]> {
     const addresses = net.isIP(host)
       ? [host]
-      : await this.resolve(host).catch((error: unknown) => Promise.reject(dnsFault(error, host)));
-    if (addresses.length === 0) throw dnsFault({ code: 'ENODATA' }, host);
+      : await this.resolve(host).catch((error: unknown) => Promise.reject(dnsError(error, host)));
+    if (addresses.length === 0) throw dnsError({ code: 'ENODATA' }, host);
     const allowed = [...new Set(addresses)].filter((address) => rules.allows(address));
     if (allowed.length > 0) return allowed.slice(0, MAX_ADDRESSES);
-    throw new ReceiverFault(
+    throw new ReceiverError(
       'BLOCKED_ADDRESS',
       "The URL's host is at a private or reserved address; use a public one, or ask the operator to add its range to HOOKWRIGHT_ALLOW_NETWORKS",
     );
@@ -104,25 +104,25 @@ export class Dialer {
   private race(addresses: string[], port: number, dial: Dial): Promise<Socket> {
     return new Promise((resolve, reject) => {
       const waiting = [...addresses];
-      const faults = new Map<string, SendError>();
+      const errors = new Map<string, SendError>();
       let timer: NodeJS.Timeout | undefined;
-      const win = (socket: Socket): void => {
+      const onConnected = (socket: Socket): void => {
         waiting.length = 0;
         clearTimeout(timer);
         dial.closeAllBut(socket);
         resolve(socket);
       };
-      const lose = (address: string, error: unknown): void => {
-        if (faults.set(address, faultOf(error)).size < addresses.length) return tryNext();
-        reject([...faults.values()].find((fault) => fault instanceof LocalFault) ?? faults.get(addresses[0]!));
+      const onFailed = (address: string, error: unknown): void => {
+        if (errors.set(address, sendErrorOf(error)).size < addresses.length) return tryNext();
+        reject([...errors.values()].find((error) => error instanceof ServiceFaultError) ?? errors.get(addresses[0]!));
       };
       const tryNext = (): void => {
         clearTimeout(timer);
-        if (dial.isCancelled) return reject(new LocalFault('INTERNAL', 'The connection is no longer needed'));
+        if (dial.isCancelled) return reject(new ServiceFaultError('INTERNAL', 'The connection is no longer needed'));
         const address = waiting.shift();
         if (!address) return;
         if (waiting.length > 0) timer = setTimeout(tryNext, NEXT_ADDRESS_AFTER_MS);
-        this.reach(address, port, dial).then(win, (error) => lose(address, error));
+        this.reach(address, port, dial).then(onConnected, (error) => onFailed(address, error));
       };
       dial.stage = this.proxy ? 'proxy' : 'connect';
       tryNext();
@@ -158,7 +158,7 @@ export class Dialer {
       return socket;
     } catch (error) {
       this.sessions.delete(poolKey);
-      throw (wantsCertificate(socket) && certificateFault(error)) || tlsFault(error);
+      throw (wantsCertificate(socket) && certificateError(error)) || tlsError(error);
     }
   }
 }

@@ -64,7 +64,9 @@ export function echoMask(given: string[]): EchoMask {
 
 const masks = new WeakMap<Endpoint, EchoMask>();
 
-/** Error pages often repeat the request's URL and headers, and the log is read by keys that may not see their secrets. */
+/**
+ * Error pages often repeat the request's URL and headers, and the log is read by keys that may not see their secrets.
+ */
 export function maskEchoes(outcome: Outcome, endpoint: Endpoint, signerSecrets?: string[]): Outcome {
   const secrets = (): string[] => [...secretsInHeaders(endpoint.headers), ...secretsInUrl(endpoint.url)];
   if (signerSecrets?.length) return echoMask([...secrets(), ...signerSecrets])(outcome);

@@ -3,7 +3,7 @@ import type { AddressRules } from './address-rules.ts';
 import { MASK } from './headers.ts';
 import { hostOf, pathOf } from './url.ts';
 
-/** All that sending needs to know about a webhook, worked out once. */
+/** Where an HTTP request goes and the credentials that it carries, worked out once. */
 export interface Endpoint {
   readonly url: string;
   readonly origin: string;
@@ -12,7 +12,7 @@ export interface Endpoint {
   readonly isTls: boolean;
   readonly path: string;
   readonly rules: AddressRules;
-  /** Destinations share connections only when this is equal, so none borrows what another's rules allowed. */
+  /** Endpoints share connections only when this is equal, so none borrows what another's rules allowed. */
   readonly poolKey: string;
   /** Basic auth and custom headers, named as the user typed them. Each replaces a header of ours with that name. */
   readonly headers: Readonly<Record<string, string>>;

@@ -3,7 +3,7 @@ import type { Dispatcher } from 'undici';
 import type { Outcome } from '../base/outcome.ts';
 import type { Connection } from './connection.ts';
 import type { Endpoint } from './endpoint.ts';
-import { certificateFault, faultOf, isClosed, LocalFault, ReceiverFault, type SendError } from './faults.ts';
+import { certificateError, isClosed, ReceiverError, sendErrorOf, ServiceFaultError, type SendError } from './errors.ts';
 import { readMalformed } from './malformed-response.ts';
 import type { Pool } from './pool.ts';
 import { decompress, MAX_BYTES_PER_CHAR, outcomeOf, readHeaders, textOf } from './response.ts';
@@ -51,8 +51,8 @@ function headerList({ headers, endpoint }: OutgoingRequest): string[] {
 }
 
 /**
- * One request and its response. It ends once: at the response's end, an error, the deadline, or when enough of the
- * body has come. Whatever ends it, a final status line that has arrived stands, even if what follows it is not valid HTTP.
+ * One request and its response. It ends once: at the response's end, an error, the deadline, or when enough of the body
+ * has come. Whatever ends it, a final status line that has arrived stands, even if what follows it is not valid HTTP.
  *
  * The `on…` methods are undici's raw handler interface; its newer one wraps this and parses every header first.
  */
@@ -74,7 +74,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     private readonly request: OutgoingRequest,
     private readonly pool: Pool,
     private readonly resolve: (outcome: Outcome | Promise<Outcome>) => void,
-    private readonly reject: (fault: LocalFault) => void,
+    private readonly reject: (failure: ServiceFaultError) => void,
   ) {
     const connection = pool.take(request.endpoint);
     this.timer = setTimeout(Exchange.onDeadline, request.timeoutMs, this);
@@ -82,16 +82,14 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   /** Ends the exchange early, and closes its connection. */
-  abort(fault?: SendError): void {
+  abort(failure?: SendError): void {
     const connection = this.end();
     if (!connection) return;
     void this.pool.discard(connection);
-    this.readRefusedHead();
-    if (this.status || !fault) this.resolveWithResponse();
-    else if (fault instanceof ReceiverFault) {
-      const { errorCode, message: error } = fault;
-      this.resolve({ status: 0, headers: {}, body: null, errorCode, error, latencyMs: this.elapsedMs() });
-    } else this.reject(fault);
+    this.readMalformedHead();
+    if (this.status || !failure) this.resolveWithResponse();
+    else if (failure instanceof ReceiverError) this.resolve(failure.toOutcome(this.elapsedMs()));
+    else this.reject(failure);
   }
 
   onConnect(): void {}
@@ -107,8 +105,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onHeaders(status: number, rawHeaders: Buffer[]): boolean {
-    // undici would fail an assertion inside the parser that all connections share. A throw from here ends only this one.
-    if (status < 100) throw new ReceiverFault('PROTOCOL', `The response has the status ${status}, which is not HTTP`);
+    // undici would fail an assertion inside the parser that all connections share. A throw from here ends only this
+    // one.
+    if (status < 100) throw new ReceiverError('PROTOCOL', `The response has the status ${status}, which is not HTTP`);
     if (status < 200) return true;
     this.head = null;
     this.status = status;
@@ -138,11 +137,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onError(error: Error): void {
     const { connection } = this;
     if (!connection) return;
-    this.readRefusedHead();
+    this.readMalformedHead();
     const isStale = connection.isReused && !this.hasResponseStarted && isClosed(error);
     if (isStale || this.isIdleTimeout) return this.sendAgain();
     const mayLackCertificate = connection.wantsCertificate && !this.hasResponseStarted;
-    this.abort((mayLackCertificate && certificateFault(error)) || faultOf(error));
+    this.abort((mayLackCertificate && certificateError(error)) || sendErrorOf(error));
   }
 
   /** Some servers say 408 as they close an idle connection, which can cross our next request. */
@@ -150,7 +149,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     return this.status === 408 && this.connection?.isReused === true;
   }
 
-  private readRefusedHead(): void {
+  private readMalformedHead(): void {
     const response = this.head && readMalformed(Buffer.concat(this.head));
     this.head = null;
     if (!response) return;
@@ -210,8 +209,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const stage = this.connection.dial?.stage ?? 'response';
     this.abort(
       stage === 'proxy'
-        ? new LocalFault('PROXY', `The egress proxy was not reached within ${timeoutMs} ms; check HOOKWRIGHT_PROXY_URL`)
-        : new ReceiverFault('TIMEOUT', `Timed out after ${timeoutMs} ms ${TIMEOUT_ADVICE[stage]}`),
+        ? new ServiceFaultError(
+            'PROXY',
+            `The egress proxy was not reached within ${timeoutMs} ms; check HOOKWRIGHT_PROXY_URL`,
+          )
+        : new ReceiverError('TIMEOUT', `Timed out after ${timeoutMs} ms ${TIMEOUT_ADVICE[stage]}`),
     );
   }
 
@@ -222,7 +224,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     exchange.timer = setTimeout(() => exchange.abort(), BODY_WAIT_MS);
   }
 
-  /** Timers run before sockets are read, and a late one shows that we were stalled. Neither is the receiver's fault. */
+  /** A response may be waiting unread, since timers run before sockets are read. After a stall it gets longer still. */
   private static onDeadline(this: void, exchange: Exchange): void {
     const afterReading = (): void => void setImmediate(() => exchange.timeOut());
     const lateMs = exchange.elapsedMs() - exchange.request.timeoutMs;

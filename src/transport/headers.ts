@@ -22,7 +22,10 @@ const RESERVED = new Set([
   'upgrade',
 ]);
 
-/** Checks a custom header, and gives it trimmed, with its name in the case that it was given. No message repeats the value. */
+/**
+ * Checks a custom header, and gives it trimmed, with its name in the case that it was given. No message repeats the
+ * value.
+ */
 export function checkHeader(field: string, rawName: string, rawValue: string): { name: string; value: string } {
   if (rawName.length > MAX_NAME_CHARS || !NAME.test(rawName.trim())) {
     throw badInput(

@@ -1,7 +1,7 @@
 import { Connection } from './connection.ts';
 import type { Dialer } from './dialer.ts';
 import type { Endpoint } from './endpoint.ts';
-import type { SendError } from './faults.ts';
+import type { SendError } from './errors.ts';
 
 /** Bounds the file descriptors that idle connections hold. */
 const MAX_IDLE = 10_000;
@@ -36,7 +36,7 @@ export class Pool {
 
   release(connection: Connection): void {
     if (this.idleCount >= MAX_IDLE) return void this.discard(connection);
-    connection.user = null;
+    connection.handler = null;
     connection.isIdle = true;
     connection.isReused = true;
     this.idleCount++;
@@ -55,8 +55,8 @@ export class Pool {
     return connection.destroy();
   }
 
-  async close(fault: SendError): Promise<void> {
-    for (const { user } of this.all) user?.abort(fault);
+  async close(error: SendError): Promise<void> {
+    for (const { handler } of this.all) handler?.abort(error);
     await Promise.all([...this.all].map((connection) => this.discard(connection)));
   }
 

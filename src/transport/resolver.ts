@@ -96,7 +96,7 @@ export class Resolver {
     const [ipv4 = [], ipv6 = []] = await Promise.all(
       queries.map((query) => Promise.race([query.catch(() => []), tooLate])),
     );
-    // Each family gets an early turn, in case the other is unreachable.
+    // One address of each family is tried early, in case the other is unreachable.
     return [...ipv4.slice(0, 1), ...ipv6.slice(0, 1), ...ipv4.slice(1), ...ipv6.slice(1)];
   }
 }

@@ -65,7 +65,9 @@ export function textOf(bytes: Buffer, maxChars: number, contentType = ''): strin
   return cut(text, maxChars).replace(/\0|\p{Cs}/gu, '\ufffd') || null;
 }
 
-/** Decodes little more than `maxBytes`, however far the body would expand. A body that does not decode stays as it is. */
+/**
+ * Decodes little more than `maxBytes`, however far the body would expand. A body that does not decode stays as it is.
+ */
 export async function decompress(bytes: Buffer, encoding: string, maxBytes: number): Promise<Buffer> {
   const decoder = DECODERS.get(encoding.trim().toLowerCase())?.();
   if (!decoder) return bytes;

@@ -2,7 +2,9 @@ import { CUT_ESCAPE } from './escapes.ts';
 
 /** Shorter text turns up in responses by chance, and masking it would show what it is. */
 export const LEAST_CHARS = 6;
-/** This much of a secret's start counts as the secret, so that no long comparison is made again at the next position. */
+/**
+ * This much of a secret's start counts as the secret, so that no long comparison is made again at the next position.
+ */
 const ENOUGH_CHARS = 32;
 
 export type Span = [start: number, end: number];

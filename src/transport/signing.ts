@@ -1,7 +1,7 @@
 import { createHmac, createSecretKey, sign } from 'node:crypto';
 import { isNativeError } from 'node:util/types';
 import { messageOf } from '../base/errors.ts';
-import { LocalFault } from './faults.ts';
+import { ServiceFaultError } from './errors.ts';
 import { checkHeader, MASK } from './headers.ts';
 import { bytesOf, isEd25519, privateKeyOf } from './secrets.ts';
 
@@ -81,11 +81,13 @@ function runSigner(signer: SignerModule, message: Message & SignerSecrets): Reco
     return checkReturned(returned);
   } catch (error) {
     const cause = hasReturned ? messageOf(error) : describeThrown(error);
-    throw new LocalFault('SIGNER', `The signer "${signer.name}" failed: ${cause}`);
+    throw new ServiceFaultError('SIGNER', `The signer "${signer.name}" failed: ${cause}`);
   }
 }
 
-/** Prepares the keys once. The result gives `webhook-signature` and the signer's headers, or throws a LocalFault. */
+/**
+ * Prepares the keys once. The result gives `webhook-signature` and the signer's headers, or throws a ServiceFaultError.
+ */
 export function createSigning(secrets: string[], signer?: SignerModule): Signing {
   const signers = secrets.map(prepare);
   const standard: Signing = ({ id, timestamp, body }) => {

@@ -1,7 +1,7 @@
 import type { Outcome } from '../base/outcome.ts';
 import { Dialer, type DialerOptions } from './dialer.ts';
+import { ServiceFaultError } from './errors.ts';
 import { Exchange, type OutgoingRequest } from './exchange.ts';
-import { LocalFault } from './faults.ts';
 import { Pool } from './pool.ts';
 
 export type TransportOptions = DialerOptions;
@@ -17,16 +17,16 @@ export class Transport {
     this.pool = new Pool(this.dialer);
   }
 
-  /** Whatever the receiver does is an outcome. Rejects with a LocalFault when the fault is ours. */
+  /** Whatever the receiver does is an outcome. Rejects with a ServiceFaultError when the fault is ours. */
   send(request: OutgoingRequest): Promise<Outcome> {
-    if (this.isClosed) return Promise.reject(new LocalFault('INTERNAL', 'Not sent: the service is stopping'));
+    if (this.isClosed) return Promise.reject(new ServiceFaultError('INTERNAL', 'Not sent: the service is stopping'));
     return new Promise((resolve, reject) => new Exchange(request, this.pool, resolve, reject));
   }
 
   /** Aborts what is in flight, and closes every connection. */
   async close(): Promise<void> {
     this.isClosed = true;
-    const closed = this.pool.close(new LocalFault('INTERNAL', 'Aborted: the service is stopping'));
+    const closed = this.pool.close(new ServiceFaultError('INTERNAL', 'Aborted: the service is stopping'));
     this.dialer.close();
     await closed;
   }

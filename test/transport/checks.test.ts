@@ -14,7 +14,7 @@ import {
   createSigning,
   endpointOf,
   generateSecret,
-  LocalFault,
+  ServiceFaultError,
   LOOPBACK_NETWORKS,
   MASK,
   parseNetwork,
@@ -154,7 +154,7 @@ describe('signing', () => {
     const secrets = [generateSecret('HMAC'), generateSecret('HMAC')];
     const headers = { 'webhook-id': 'evt_1', 'webhook-timestamp': `${timestamp}`, ...createSigning(secrets)(message) };
     for (const secret of secrets) expect(new Webhook(secret).verify(body, headers)).toEqual({ a: 1, b: '😀' });
-    expect(() => new Webhook(generateSecret('HMAC')).verify(body, headers)).toThrow();
+    expect(() => new Webhook(generateSecret('HMAC')).verify(body, headers)).toThrow('No matching signature found');
     expect(publicKeyOf(secrets[0])).toBeNull();
   });
 
@@ -204,7 +204,7 @@ describe('signing', () => {
     ['returns a line break', () => ({ a: 'b\nc' })],
     ['takes a standard header', () => ({ 'webhook-id': 'a' })],
   ])('a signer that %s is our fault', (_, sign) => {
-    expect(() => createSigning([generateSecret('HMAC')], { name: 'bad', sign })(message)).toThrow(LocalFault);
+    expect(() => createSigning([generateSecret('HMAC')], { name: 'bad', sign })(message)).toThrow(ServiceFaultError);
   });
 });
 

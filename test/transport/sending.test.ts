@@ -5,7 +5,14 @@ import net from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import zlib from 'node:zlib';
 import { afterEach, describe, expect, jest, test } from '@jest/globals';
-import { AddressRules, endpointOf, LocalFault, LOOPBACK_NETWORKS, MASK, Transport } from '../../src/transport/index.ts';
+import {
+  AddressRules,
+  endpointOf,
+  ServiceFaultError,
+  LOOPBACK_NETWORKS,
+  MASK,
+  Transport,
+} from '../../src/transport/index.ts';
 import { createAuthority } from '../support/certificates.ts';
 
 const loopback = new AddressRules(LOOPBACK_NETWORKS);
@@ -298,16 +305,16 @@ describe('connections', () => {
   test('closing aborts what is in flight as our fault, and refuses more', async () => {
     const { url, server } = await receiver(() => {});
     const send = sender();
-    const aborted = expect(send(url)).rejects.toThrow(LocalFault);
+    const aborted = expect(send(url)).rejects.toThrow(ServiceFaultError);
     await once(server, 'request');
     await send.close();
     await aborted;
-    await expect(send(url)).rejects.toThrow(LocalFault);
+    await expect(send(url)).rejects.toThrow(ServiceFaultError);
   });
 
   test.each(['EMFILE', 'EADDRNOTAVAIL'])('%s is our fault', async (code) => {
     await expect(sender({ connect: () => stubSocket(code, '127.0.0.1') })('http://a.test/')).rejects.toThrow(
-      LocalFault,
+      ServiceFaultError,
     );
   });
 
@@ -421,12 +428,12 @@ describe('an egress proxy', () => {
   });
 
   test('that refuses our credentials is our fault', async () => {
-    await expect(sender(await startProxy(null, 407))('http://a.test/')).rejects.toThrow(LocalFault);
+    await expect(sender(await startProxy(null, 407))('http://a.test/')).rejects.toThrow(ServiceFaultError);
   });
 
   test.each(['ECONNREFUSED', undefined])('that cannot be reached (%s) is our fault', async (code) => {
     const send = sender({ proxyUrl: 'http://proxy.test', connect: () => stubSocket(code) });
-    await expect(send('http://a.test/', { timeoutMs: 50 })).rejects.toThrow(LocalFault);
+    await expect(send('http://a.test/', { timeoutMs: 50 })).rejects.toThrow(ServiceFaultError);
   });
 
   test('with an unusable URL is refused at the start', () => {

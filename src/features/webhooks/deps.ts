@@ -5,7 +5,6 @@ import type { Listener } from '../../db/listener.ts';
 import type { Webhook } from '../../entities/webhook.ts';
 import type { Targets } from '../../queue/index.ts';
 import type { Vault } from '../../secrets/vault.ts';
-import type { Transport } from '../../transport/transport.ts';
 import type { PolicyCache } from '../policy-store/index.ts';
 
 export interface WebhookDeps extends ApiDeps {
@@ -14,7 +13,6 @@ export interface WebhookDeps extends ApiDeps {
   log: Logger;
   policies: PolicyCache;
   targets: Targets;
-  transport: Transport;
   testRate: RateLimit;
   webhookChanges: Broadcast<string, Webhook>;
 }

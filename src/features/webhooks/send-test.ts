@@ -8,8 +8,8 @@ import { SERVICE_FAULTS } from '../../base/service-faults.ts';
 import type { Attempt } from '../../entities/attempt.ts';
 import { Setting } from '../../entities/setting.ts';
 import { ruleFor } from '../../policies/index.ts';
-import { bodyOf, checkPayload, exchange, identityOf, loadTargets } from '../../queue/index.ts';
-import { LocalFault } from '../../transport/index.ts';
+import { bodyOf, checkPayload, identityOf, loadTargets, prepareRequest } from '../../queue/index.ts';
+import { ServiceFaultError } from '../../transport/index.ts';
 import { audit } from '../audit/index.ts';
 import type { WebhookContext, WebhookDeps } from './deps.ts';
 import { refuseHeld, refuseHeldUrl } from './operator-holds.ts';
@@ -36,15 +36,16 @@ export async function sendTestRequest(
   const event = { eventId: ids.next('evt'), eventType, payload };
   const batchId = format === 'BATCH' ? ids.next('bat') : null;
   try {
-    const { outcome } = await exchange(deps, target, {
+    const { destination, message } = prepareRequest(deps, target, {
       identity: identityOf({ ...event, deliveryId: ids.next('dlv'), batchId, cycle: 1 }, 1),
       body: Buffer.from(bodyOf(format, [event])),
+      orderingKey: target.webhook.ordered ? '' : null,
       timeoutMs: ruleFor(policy, eventType).timeoutMs,
       responseBodyChars: policy.responseBodyChars,
     });
-    return outcome;
+    return await destination.send(message);
   } catch (error) {
-    if (!(error instanceof LocalFault)) throw error;
+    if (!(error instanceof ServiceFaultError)) throw error;
     deps.log.error({ err: error, webhookId }, 'Could not send a test');
     throw new Refusal(
       'UNAVAILABLE',

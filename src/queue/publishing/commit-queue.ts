@@ -11,7 +11,10 @@ export interface Weighed {
   weight: number;
 }
 
-/** Groups what waits into commits, taking one from each tenant in rotation, and bounds how many run at once. */
+/**
+ * Groups what waits into commits, taking one from each tenant in rotation, and bounds how many run at once.
+ * Unlike `FairQueue`, it passes over a tenant whose next item does not fit, and that tenant keeps its place.
+ */
 export class CommitQueue<Item extends Weighed> {
   /** The tenant that is served next comes first. */
   private readonly waiting = new Map<string, Item[]>();

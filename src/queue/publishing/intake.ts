@@ -1,10 +1,11 @@
 import { Refusal } from '../../base/errors.ts';
 import { awaited, inSlices, type Work } from '../../base/time-slices.ts';
+import { TenantTotals } from '../tenant-totals.ts';
 import { checkEvent, type EventInput, type NewEvent, type Rules } from './check-event.ts';
 import { CommitQueue, type Weighed } from './commit-queue.ts';
 import type { Published } from './plan.ts';
 import { Publication } from './publication.ts';
-import type { Publisher, Results } from './publisher.ts';
+import type { Publisher, PublishResults } from './publisher.ts';
 
 /** About what an event costs, in memory and to store, beside its payload. */
 const EVENT_BYTES = 512;
@@ -23,8 +24,7 @@ interface PendingPublish extends Weighed {
 /** Takes events in from the API: checks them, routes them, and lets callers that arrive together share a commit. */
 export class Intake {
   private readonly commits = new CommitQueue<PendingPublish>((pending) => this.commit(pending));
-  private readonly bytesByTenant = new Map<string, number>();
-  private pendingBytes = 0;
+  private readonly pendingBytes = new TenantTotals();
 
   constructor(
     private readonly publisher: Publisher,
@@ -41,7 +41,7 @@ export class Intake {
     const { tenantId } = inputs[0]!;
     const bytes = inputs.reduce((sum, { payload }) => sum + payload.length + EVENT_BYTES, 0);
     this.refuseIfFull(tenantId, 0);
-    this.count(tenantId, bytes);
+    this.pendingBytes.add(tenantId, bytes);
     try {
       const publication = new Publication(await inSlices(tenantId, this.check(inputs)));
       let results: Published[] | null;
@@ -51,7 +51,7 @@ export class Intake {
       } while (!results);
       return results;
     } finally {
-      this.count(tenantId, -bytes);
+      this.pendingBytes.add(tenantId, -bytes);
     }
   }
 
@@ -69,36 +69,29 @@ export class Intake {
     // Only now is it known how many webhooks the events reach, and so all that they hold in memory.
     const routedBytes = deliveryCount * ROUTED_DELIVERY_BYTES;
     if (routedBytes > bytes) this.refuseIfFull(tenantId, bytes);
-    this.count(tenantId, routedBytes);
+    this.pendingBytes.add(tenantId, routedBytes);
     try {
       const weight = bytes + deliveryCount * DELIVERY_BYTES;
       return await new Promise((resolve, reject) =>
         this.commits.add({ tenantId, weight, publication, resolve, reject }),
       );
     } finally {
-      this.count(tenantId, -routedBytes);
+      this.pendingBytes.add(tenantId, -routedBytes);
     }
   }
 
   /** One tenant may fill half of the room, so there is always some for the others. */
   private refuseIfFull(tenantId: string, ownBytes: number): void {
     const most = this.rules.limits.pendingPublishBytes;
-    if (this.pendingBytes - ownBytes <= most && (this.bytesByTenant.get(tenantId) ?? 0) - ownBytes <= most / 2) return;
+    if (this.pendingBytes.total - ownBytes <= most && this.pendingBytes.of(tenantId) - ownBytes <= most / 2) return;
     const message = 'Events arrive faster than they can be stored. Nothing was stored; send again shortly.';
     throw new Refusal('UNAVAILABLE', message);
   }
 
-  private count(tenantId: string, bytes: number): void {
-    this.pendingBytes += bytes;
-    const ofTenant = (this.bytesByTenant.get(tenantId) ?? 0) + bytes;
-    if (ofTenant > 0) this.bytesByTenant.set(tenantId, ofTenant);
-    else this.bytesByTenant.delete(tenantId);
-  }
-
-  /** Those whose routes are at hand are answered first, so that they do not wait while the others' are loaded. */
+  /** Publications whose routes are cached commit first, so that they do not wait while the others' are loaded. */
   private async commit(all: PendingPublish[]): Promise<void> {
     let pending = all;
-    const answer = async (store: (publications: Publication[]) => Promise<Results>): Promise<void> => {
+    const answer = async (store: (publications: Publication[]) => Promise<PublishResults>): Promise<void> => {
       const results = await store(pending.map(({ publication }) => publication));
       pending = pending.filter(({ publication, resolve, reject }) => {
         const result = results.get(publication);

@@ -69,7 +69,9 @@ export class Publication {
     return this.events.map((event) => audienceOf.get(event)!);
   }
 
-  /** Leaves out the webhooks whose filter says no. One whose filter cannot decide gets a delivery, which fails unsent. */
+  /**
+   * Leaves out the webhooks whose filter says no. One whose filter cannot decide gets a delivery, which fails unsent.
+   */
   private *filter(index: number, { webhooks, filters }: Audience): Work<Subscriber[]> {
     const results = (this.results[index] ??= new Map<string, FilterResult>());
     const subject = new Subject(this.events[index]!);

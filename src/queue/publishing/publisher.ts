@@ -14,7 +14,7 @@ import { Publication } from './publication.ts';
 import { Routes, type Route } from './routes.ts';
 
 /** For each publication that was dealt with, the results of its events, or the reason why none of them was stored. */
-export type Results = Map<Publication, Published[] | Refusal>;
+export type PublishResults = Map<Publication, Published[] | Refusal>;
 
 /** Each race that is lost means that another process has stored one of the keys, so few are lost in a row. */
 const MOST_RACES = 20;
@@ -74,7 +74,7 @@ export class Publisher {
   }
 
   /** Stores, in a commit of their own, those that were routed by routes that still hold. Usually one statement. */
-  commitRouted(publications: Publication[]): Promise<Results> {
+  commitRouted(publications: Publication[]): Promise<PublishResults> {
     const { hot } = this.deps;
     return repeatingRaces(async () => {
       for (;;) {
@@ -89,15 +89,16 @@ export class Publisher {
   }
 
   /** `store`, in a commit of its own. */
-  commitAny(publications: Publication[]): Promise<Results> {
+  commitAny(publications: Publication[]): Promise<PublishResults> {
     return repeatingRaces(() => this.deps.hot.transaction((session) => this.store(session, publications)));
   }
 
   /**
    * Routes and stores in the caller's transaction, and keeps that short: of a tenant with slow filters or many
-   * deliveries it takes only the first publications, or none. Fails with a unique violation if it loses a race for a key.
+   * deliveries it takes only the first publications, or none. Fails with a unique violation if it loses a race for a
+   * key.
    */
-  async store(session: Session, publications: Publication[]): Promise<Results> {
+  async store(session: Session, publications: Publication[]): Promise<PublishResults> {
     for (;;) {
       const routes = await this.routes.load(session, tenantsOf(publications));
       const unrouted = groupBy(
@@ -128,7 +129,7 @@ export class Publisher {
     );
   }
 
-  private async plan(session: Session, publications: Publication[]): Promise<{ plan: Plan; results: Results }> {
+  private async plan(session: Session, publications: Publication[]): Promise<{ plan: Plan; results: PublishResults }> {
     const keyed = publications.flatMap(({ events }) => events.filter(({ idempotencyKey }) => idempotencyKey !== null));
     const plan = new Plan(this.deps, await findOriginals(session, keyed));
     return { plan, results: new Map(publications.map((publication) => [publication, plan.add(publication)])) };

@@ -1,4 +1,5 @@
-import type { Due } from '../sql/read-ready.ts';
+import type { QueuedDelivery } from '../sql/read-ready.ts';
+import { TenantTotals } from '../tenant-totals.ts';
 
 const MB = 1024 * 1024;
 /** About what a row takes in memory without its payload. */
@@ -13,27 +14,19 @@ const SMALL_TENANT_BYTES = MB;
  * the budget, only a few at a time. Reading never stops, or lanes that hang would starve those that work.
  */
 export class BufferBudget {
-  private readonly tenants = new Map<string, number>();
-  private total = 0;
+  private readonly bytes = new TenantTotals();
 
   hasRoomForPayloads(tenantId: string): boolean {
-    return this.bytesOf(tenantId) < TENANT_BYTES && this.total < PROCESS_BYTES;
+    return this.bytes.of(tenantId) < TENANT_BYTES && this.bytes.total < PROCESS_BYTES;
   }
 
   hasRoomForRows(tenantId: string): boolean {
-    return this.bytesOf(tenantId) < (this.total < 2 * PROCESS_BYTES ? 2 * TENANT_BYTES : SMALL_TENANT_BYTES);
+    return this.bytes.of(tenantId) < (this.bytes.total < 2 * PROCESS_BYTES ? 2 * TENANT_BYTES : SMALL_TENANT_BYTES);
   }
 
   /** With 1 as rows enter a lane, and with -1 as they leave it. */
-  count(tenantId: string, rows: Due[], sign: 1 | -1): void {
+  count(tenantId: string, rows: QueuedDelivery[], sign: 1 | -1): void {
     const change = sign * rows.reduce((sum, row) => sum + ROW_BYTES + (row.payload === null ? 0 : row.payloadBytes), 0);
-    const bytes = this.bytesOf(tenantId) + change;
-    this.total += change;
-    if (bytes > 0) this.tenants.set(tenantId, bytes);
-    else this.tenants.delete(tenantId);
-  }
-
-  private bytesOf(tenantId: string): number {
-    return this.tenants.get(tenantId) ?? 0;
+    this.bytes.add(tenantId, change);
   }
 }

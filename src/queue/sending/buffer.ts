@@ -1,4 +1,4 @@
-import type { Due, Ready } from '../sql/read-ready.ts';
+import type { QueuedDelivery, ReadyDelivery } from '../sql/read-ready.ts';
 import type { BufferBudget } from './buffer-budget.ts';
 
 const LEAST_READ = 4;
@@ -36,16 +36,17 @@ export interface Read {
  *
  * A cursor keeps a read from walking over dead index entries, but a transaction that commits late puts rows behind it.
  * So every commit sends a hint with its lowest `seq`, which rewinds the cursor, and a read leaves out the rows that are
- * still held. A backlog has a cursor of its own and takes turns with newer rows.
+ * still held. A backlog has a cursor of its own and is read alternately with newer rows.
  */
 export class LaneBuffer {
   /** Read, and not yet taken to be sent. */
-  readonly rows: Due[] = [];
+  readonly rows: QueuedDelivery[] = [];
   /** The `seq` of each row from when it is read until its result is committed. */
   private readonly held = new Set<number>();
   private cursors: Cursor[] = [];
   private size = LEAST_READ;
   private leastSize = LEAST_READ;
+  /** How many rows wait behind an earlier event, and are not yet marked so in the database. */
   private parking = 0;
 
   constructor(
@@ -71,7 +72,7 @@ export class LaneBuffer {
   }
 
   /** Takes out the first row, or all that `picks` accepts. They stay held until they are released. */
-  take(picks?: (row: Due) => boolean): Due[] {
+  take(picks?: (row: QueuedDelivery) => boolean): QueuedDelivery[] {
     const taken = picks ? [] : this.rows.splice(0, 1);
     if (picks) for (const row of this.rows.splice(0)) (picks(row) ? taken : this.rows).push(row);
     this.budget.count(this.tenantId, taken, -1);
@@ -96,16 +97,19 @@ export class LaneBuffer {
     for (const cursor of this.cursors) cursor.rewind(seq);
   }
 
-  release(rows: Due[]): void {
+  release(rows: QueuedDelivery[]): void {
     for (const { seq } of rows) this.held.delete(seq);
   }
 
-  releaseParked(rows: Due[]): void {
+  releaseParked(rows: QueuedDelivery[]): void {
     this.parking -= rows.length;
     this.release(rows);
   }
 
-  /** Adds to `leftOut` what the reads must skip. Each cursor is cleared, so a hint that comes meanwhile leaves its mark. */
+  /**
+   * Adds to `leftOut` what the reads must skip. Cursors are set to the end, so a hint during the read still rewinds
+   * them.
+   */
   startReads(leftOut: number[], share: number): Read[] {
     this.size = Math.max(this.leastSize, Math.min(this.size, share));
     const withPayloads = this.budget.hasRoomForPayloads(this.tenantId);
@@ -118,17 +122,17 @@ export class LaneBuffer {
   }
 
   /** Keeps the rows that may be sent, and returns those that must be parked behind an earlier event. */
-  finishRead({ cursor, after, size }: Read, rows: Ready[]): Due[] {
+  finishRead({ cursor, after, size }: Read, rows: ReadyDelivery[]): QueuedDelivery[] {
     if (!this.cursors.includes(cursor)) return [];
     const isFull = rows.length === size;
     cursor.after = Math.min(cursor.after, rows.at(-1)?.seq ?? after);
     cursor.hasMore ||= isFull;
-    // Reads grow only while the lane runs dry between them, so a slow receiver keeps few rows in memory.
+    // Reads grow only while the lane empties between them, so a slow receiver keeps few rows in memory.
     const growth = isFull && this.rows.length === 0 ? 2 : 0.9;
     this.size = Math.max(this.leastSize, Math.min(MOST_READ, Math.floor(this.size * growth)));
 
-    const ready: Due[] = [];
-    const behind: Due[] = [];
+    const ready: QueuedDelivery[] = [];
+    const behind: QueuedDelivery[] = [];
     for (const row of rows) {
       this.held.add(row.seq);
       if (row.isBehind) row.payload = null;

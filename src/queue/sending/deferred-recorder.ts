@@ -1,13 +1,13 @@
 import { codeOf, messageOf } from '../../base/errors.ts';
 import { SerialTask } from '../../base/serial-task.ts';
 import { isDeadlock, isUnavailable } from '../../db/errors.ts';
-import { LocalFault } from '../../transport/index.ts';
+import { ServiceFaultError } from '../../transport/index.ts';
 import type { SenderDeps } from './deps.ts';
 import { FairQueue } from './fair-queue.ts';
 import type { FaultReporter } from './fault-reporter.ts';
 import type { Lane } from './lane.ts';
 import type { Entry } from './record.ts';
-import type { Result } from './request-sender.ts';
+import type { CompletedRequest } from './request-sender.ts';
 import { takeShares, unitsOf } from './unrecorded.ts';
 
 const LOCK_TIMEOUT_CODE = '55P03';
@@ -27,7 +27,7 @@ interface Backlog {
 }
 
 /** The result without the text that the receiver chose, apart from what the policy needs. */
-function withoutResponse(result: Result): Result {
+function withoutResponse(result: CompletedRequest): CompletedRequest {
   const { outcome } = result;
   const retryAfter = outcome.headers['retry-after'];
   const headers: Record<string, string> = retryAfter ? { 'retry-after': retryAfter } : {};
@@ -36,14 +36,15 @@ function withoutResponse(result: Result): Result {
 }
 
 /**
- * Records, one lane at a time and on a connection of its own, what the shared commit could not: the results of a webhook
- * that another transaction has locked, and those that the database refuses. Such a lane starts no request meanwhile.
+ * Records, one lane at a time and on a connection of its own, what the shared commit could not: the results of a
+ * webhook that another transaction has locked, and those that the database refuses. Such a lane starts no request
+ * meanwhile.
  */
 export class DeferredRecorder {
   private readonly backlogs = new Map<Lane, Backlog>();
-  private readonly turns = new FairQueue();
+  private readonly waiting = new FairQueue();
   private readonly task = new SerialTask(
-    () => this.takeTurn(),
+    () => this.recordNext(),
     (err) => this.deps.log.warn({ err }, 'Could not record attempts; will try again'),
   );
 
@@ -78,12 +79,12 @@ export class DeferredRecorder {
   }
 
   private enqueue(lane: Lane): void {
-    this.turns.add(lane);
+    this.waiting.add(lane);
     this.task.schedule();
   }
 
-  private async takeTurn(): Promise<void> {
-    const lane = this.turns.shift();
+  private async recordNext(): Promise<void> {
+    const lane = this.waiting.shift();
     if (!lane) return;
     this.task.schedule();
     const backlog = this.backlogs.get(lane)!;
@@ -128,8 +129,8 @@ export class DeferredRecorder {
       entries.slice(0, entries.length >> 1).reduce((sum, one) => sum + unitsOf(one), 0),
     );
     if (entries.length > 1) return this.enqueue(lane);
-    this.deps.meters.ownFaults.inc();
-    this.faults.report(entries[0]!, new LocalFault('STORAGE', messageOf(error), { cause: error }));
+    this.deps.meters.serviceFaults.inc();
+    this.faults.report(entries[0]!, new ServiceFaultError('STORAGE', messageOf(error), { cause: error }));
     after(PAUSE_AFTER_FAULT_MS);
   }
 }

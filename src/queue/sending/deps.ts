@@ -2,7 +2,6 @@ import type { Random } from '../../base/clock.ts';
 import type { Limits } from '../../base/limits.ts';
 import type { Database } from '../../db/database.ts';
 import type { Listener } from '../../db/listener.ts';
-import type { Transport } from '../../transport/transport.ts';
 import type { QueueDeps } from '../deps.ts';
 import type { Meters } from '../meters.ts';
 import type { Targets } from '../target.ts';
@@ -14,5 +13,4 @@ export interface SenderDeps extends QueueDeps {
   meters: Meters;
   limits: Limits;
   targets: Targets;
-  transport: Transport;
 }

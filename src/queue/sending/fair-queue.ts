@@ -1,6 +1,9 @@
 import type { Lane } from './lane.ts';
 
-/** Lanes that wait for something shared. Tenants take turns, so one with many lanes does not keep another waiting. */
+/**
+ * Lanes that wait for something shared. Round robin over tenants, so one with many lanes does not delay another.
+ * Unlike `CommitQueue`, it holds each item at most once and hands out one at a time.
+ */
 export class FairQueue {
   size = 0;
   /** A Map is walked in the order of insertion, so a tenant that is deleted and set again goes to the back. */

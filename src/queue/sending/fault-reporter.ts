@@ -2,12 +2,13 @@ import { groupBy } from '../../base/collections.ts';
 import { messageOf } from '../../base/errors.ts';
 import { SerialTask } from '../../base/serial-task.ts';
 import { SERVICE_FAULTS, type ServiceFault } from '../../base/service-faults.ts';
-import { LocalFault } from '../../transport/index.ts';
+import { ServiceFaultError } from '../../transport/index.ts';
 import { alertOperator } from '../raise-notices.ts';
 import { saveFaults } from '../sql/lanes.ts';
+import { lockFaultSubject } from '../sql/notices.ts';
 import type { Target } from '../target.ts';
 import type { SenderDeps } from './deps.ts';
-import type { Lane, Work } from './lane.ts';
+import type { Lane, PendingRequest } from './lane.ts';
 
 const SYNC_EVERY_MS = 250;
 /** A fault that is still there after this long is worth a notice. */
@@ -27,7 +28,7 @@ interface LaneFault {
   lastSeenAt: number;
 }
 
-/** Makes faults of our own known: on the lane's row for every process to read, and once in the log and in a notice. */
+/** Makes service faults known: on the lane's row for every process to read, and once in the log and in a notice. */
 export class FaultReporter {
   private readonly faults = new Map<Lane, LaneFault>();
   /** The lanes whose row is out of date. */
@@ -40,11 +41,11 @@ export class FaultReporter {
     (err) => this.deps.log.warn({ err }, 'Could not store a fault; will try again'),
   );
 
-  constructor(private readonly deps: SenderDeps) {}
+  constructor(private readonly deps: Pick<SenderDeps, 'db' | 'hot' | 'clock' | 'ids' | 'log'>) {}
 
-  report({ lane, rows }: Pick<Work, 'lane' | 'rows'>, err: unknown): void {
+  report({ lane, rows }: Pick<PendingRequest, 'lane' | 'rows'>, err: unknown): void {
     const { target } = lane;
-    const kind = err instanceof LocalFault ? err.kind : 'INTERNAL';
+    const kind = err instanceof ServiceFaultError ? err.kind : 'INTERNAL';
     const subject = `${SERVICE_FAULTS[kind]}${kind === 'SIGNER' ? ` ("${target.webhook.signer}")` : ''}.`;
     if (!this.subjects.has(subject)) {
       this.subjects.set(subject, false);
@@ -58,7 +59,7 @@ export class FaultReporter {
     this.faults.set(lane, { kind, subject, detail: messageOf(err), deliveryId, target, firstSeenAt, lastSeenAt });
   }
 
-  noteSent({ lane, rows }: Work): void {
+  noteSent({ lane, rows }: PendingRequest): void {
     const fault = this.faults.get(lane);
     if (fault && rows.some(({ deliveryId }) => deliveryId === fault.deliveryId)) this.clear(lane);
   }
@@ -111,7 +112,7 @@ export class FaultReporter {
       `wait until it is mended, and spend no attempt. The cause: ${detail.replaceAll('\0', '')}`;
     await this.deps.db.transaction(async (session) => {
       // Every process meets a fault at about the same moment.
-      await session.query(`select pg_advisory_xact_lock(hashtext('hookwright.fault'), hashtext($1))`, [subject]);
+      await lockFaultSubject(session, subject);
       const alert = { kind: 'SERVICE_FAULT', subject, message, isQuiet: true, everyMs: NOTICE_EVERY_MS } as const;
       await alertOperator(this.deps, session, alert);
     });

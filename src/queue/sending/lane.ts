@@ -2,7 +2,7 @@ import type { BodyFormat } from '../../entities/webhook.ts';
 import { isProbing, notBeforeMs, ruleFor, type Policy } from '../../policies/index.ts';
 import { sizeInBatch } from '../message.ts';
 import type { WebhookHealth } from '../sql/health.ts';
-import type { Due } from '../sql/read-ready.ts';
+import type { QueuedDelivery } from '../sql/read-ready.ts';
 import type { Target } from '../target.ts';
 import { LaneBuffer } from './buffer.ts';
 import type { BufferBudget } from './buffer-budget.ts';
@@ -10,13 +10,13 @@ import type { SenderDeps } from './deps.ts';
 import { Pace } from './pace.ts';
 
 /** A lane that waits for a time looks again this often, since its policy may change meanwhile. */
-const LOOK_AGAIN_MS = 250;
+const RECHECK_MS = 250;
 
-/** The deliveries of one request. */
-export interface Work {
+/** The deliveries that one request is about to carry: one, or the members of a batch. */
+export interface PendingRequest {
   lane: Lane;
   format: BodyFormat;
-  rows: Due[];
+  rows: QueuedDelivery[];
 }
 
 /**
@@ -24,25 +24,27 @@ export interface Work {
  * rate and batching are plain logic here, and nothing is written to claim a row.
  *
  * A lane is open while it sends, and closed while its target is read again. Once it is leaving, it only waits for
- * its results to be recorded. That of a disabled webhook stays open and reads nothing, so that `enable` need not wait
- * for the requests in flight.
+ * its results to be recorded. A disabled webhook's lane stays open and reads nothing, so that `enable` need not
+ * wait for the requests in flight.
  */
 export class Lane {
   readonly tenantId: string;
   readonly buffer: LaneBuffer;
   readonly pace: Pace;
-  /** Requests in flight, and failures not yet recorded: what the policy makes of those must hold for the next request. */
+  /**
+   * Requests in flight, and failures not yet recorded: what the policy makes of those must hold for the next request.
+   */
   slotsTaken = 0;
   /** Its results could not join the shared commit, and it starts no request until they are recorded. */
   isDeferred = false;
   state: 'open' | 'closed' | 'leaving' = 'closed';
   lastActiveAt = performance.now();
   private webhookHealth: WebhookHealth;
-  private restingUntil = 0;
+  private pausedUntil = 0;
   private timer?: NodeJS.Timeout;
 
   constructor(
-    private readonly deps: SenderDeps,
+    private readonly deps: Pick<SenderDeps, 'clock' | 'limits' | 'policies'>,
     readonly workerId: string,
     public target: Target,
     lastAttemptMs: number,
@@ -68,15 +70,15 @@ export class Lane {
     return this.webhookHealth.status === 'ACTIVE' || this.webhookHealth.status === 'FAILING';
   }
 
-  get isWell(): boolean {
+  get isHealthy(): boolean {
     return this.webhookHealth.status === 'ACTIVE';
   }
 
   open(target: Target): void {
     const { webhook } = (this.target = target);
-    this.learn(webhook);
+    this.updateHealth(webhook);
     this.state = 'open';
-    this.restingUntil = 0;
+    this.pausedUntil = 0;
     if (!this.isEnabled) return;
     this.buffer.restart(webhook.backlogSeq, webhook.format === 'BATCH' ? webhook.batchSize : 0);
     this.wake(this);
@@ -88,12 +90,12 @@ export class Lane {
   }
 
   /** The recorder and a reload race to report the webhook's health. The later revision wins. */
-  learn(webhookHealth: WebhookHealth): void {
+  updateHealth(webhookHealth: WebhookHealth): void {
     if (webhookHealth.revision > this.webhookHealth.revision) this.webhookHealth = webhookHealth;
   }
 
   /** Takes a slot and the deliveries for one request, if one may start now. */
-  take(): Work | null {
+  take(): PendingRequest | null {
     const { buffer, pace, policy } = this;
     const { webhook } = this.target;
     const { health } = this.webhookHealth;
@@ -102,10 +104,10 @@ export class Lane {
     if (this.slotsTaken >= (isProbing(policy, health) ? 1 : pace.concurrency(webhook))) return null;
 
     const nowMs = this.deps.clock.now();
-    const restMs = this.restingUntil - performance.now();
-    const waitMs = Math.max(pace.nextStartMs(webhook) - nowMs, notBeforeMs(policy, health) - nowMs, restMs);
+    const pauseMs = this.pausedUntil - performance.now();
+    const waitMs = Math.max(pace.nextStartMs(webhook) - nowMs, notBeforeMs(policy, health) - nowMs, pauseMs);
     if (waitMs > 0) {
-      this.wakeIn(Math.min(waitMs, LOOK_AGAIN_MS));
+      this.wakeIn(Math.min(waitMs, RECHECK_MS));
       return null;
     }
     const format = first.format ?? webhook.format;
@@ -116,8 +118,8 @@ export class Lane {
   }
 
   /** The request never left. Its rows are still ready in the database, and will be read again. */
-  giveBack({ rows }: Work, restMs: number): void {
-    this.restingUntil = Math.max(this.restingUntil, performance.now() + restMs);
+  putBack({ rows }: PendingRequest, pauseMs: number): void {
+    this.pausedUntil = Math.max(this.pausedUntil, performance.now() + pauseMs);
     this.slotsTaken--;
     this.buffer.release(rows);
     this.buffer.hint(Math.min(...rows.map(({ seq }) => seq)));
@@ -125,7 +127,7 @@ export class Lane {
   }
 
   /** Takes the first row and those that can share its status: not tried yet, and under the same rule of the policy. */
-  private takeBatch(first: Due, policy: Policy): Due[] {
+  private takeBatch(first: QueuedDelivery, policy: Policy): QueuedDelivery[] {
     const rule = ruleFor(policy, first.eventType);
     let count = 0;
     let bytes = 0;

@@ -8,18 +8,19 @@ import type { SenderDeps } from './deps.ts';
 import { Lane } from './lane.ts';
 import type { Lease } from './lease.ts';
 
-const TIDY_EVERY_MS = 250;
+const IDLE_CHECK_MS = 250;
 const POLL_EVERY_MS = 5000;
 const IDLE_MS = 2000;
 const LANES_AT_ONCE = 500;
 
-type Chore = 'announce' | 'rebalance' | 'poll';
+/** `announce` tells other workers of freed lanes, `rebalance` leaves reassigned ones, `poll` looks for ready rows. */
+type Step = 'announce' | 'rebalance' | 'poll';
 
 /**
  * Takes up to LANES_AT_ONCE ids for `work`, and puts them back if it fails. Half are the newest, so that a webhook does
  * not wait for the thousands that another tenant has just asked for.
  */
-async function withSome(ids: Set<string>, work: (taken: string[]) => Promise<void>): Promise<void> {
+async function processSome(ids: Set<string>, work: (taken: string[]) => Promise<void>): Promise<void> {
   const taken = [...ids];
   taken.splice(LANES_AT_ONCE / 2, Math.max(0, taken.length - LANES_AT_ONCE));
   for (const id of taken) ids.delete(id);
@@ -34,24 +35,26 @@ async function withSome(ids: Set<string>, work: (taken: string[]) => Promise<voi
 /** Acquires the lanes that have work and fall to this worker, keeps their targets fresh, and releases them. */
 export class Lanes {
   private readonly lanes = new Map<string, Lane>();
+  /** Webhooks whose lane is to be acquired. */
   private readonly wanted = new Set<string>();
   /** Another worker's, or disabled. Their hints are ignored until something changes or the next poll. */
   private readonly declined = new Set<string>();
+  /** Webhooks that have changed, and must be read again. */
   private readonly stale = new Set<string>();
   /** Given up here, and still ours in the database. */
-  private readonly spent = new Set<string>();
-  private readonly chores = new Set<Chore>();
+  private readonly toRelease = new Set<string>();
+  private readonly dueSteps = new Set<Step>();
   private readonly budget = new BufferBudget();
   private isLeaving = false;
   private pollAt = 0;
-  private readonly timer = setInterval(() => this.tidy(), TIDY_EVERY_MS);
+  private readonly timer = setInterval(() => this.dropIdle(), IDLE_CHECK_MS);
   private readonly task = new SerialTask(
-    () => this.settle(),
+    () => this.reconcile(),
     (err) => this.deps.log.warn({ err }, 'Could not manage the lanes'),
   );
 
   constructor(
-    private readonly deps: SenderDeps,
+    private readonly deps: Pick<SenderDeps, 'hot' | 'clock' | 'limits' | 'log' | 'policies'>,
     private readonly lease: Lease,
     private readonly wake: (lane: Lane) => void,
   ) {}
@@ -89,7 +92,7 @@ export class Lanes {
   }
 
   rebalance(): void {
-    this.chores.add('rebalance').add('poll');
+    this.dueSteps.add('rebalance').add('poll');
     this.task.schedule();
   }
 
@@ -109,49 +112,49 @@ export class Lanes {
     return this.task.stop();
   }
 
-  private tidy(): void {
+  private dropIdle(): void {
     const now = performance.now();
     for (const lane of this.lanes.values()) {
       if (!lane.buffer.holdsNothing || lane.buffer.isAwaitingRows) lane.lastActiveAt = now;
       if (!lane.buffer.holdsNothing) continue;
-      if (lane.state === 'leaving') this.chores.add('announce');
+      if (lane.state === 'leaving') this.dueSteps.add('announce');
       else if (lane.state === 'closed' || now - lane.lastActiveAt < IDLE_MS) continue;
       lane.close('leaving');
       this.lanes.delete(lane.id);
-      this.spent.add(lane.id);
+      this.toRelease.add(lane.id);
     }
-    if (now >= this.pollAt) this.chores.add('poll');
+    if (now >= this.pollAt) this.dueSteps.add('poll');
     this.task.schedule();
   }
 
   /** One step at a time, so that a release cannot overtake the acquiring of the same lane. */
-  private async settle(): Promise<void> {
+  private async reconcile(): Promise<void> {
     const { hot } = this.deps;
     const { workerId, isHeld } = this.lease;
     if (!isHeld) return;
-    while (this.spent.size > 0) await withSome(this.spent, (ids) => releaseLanes(hot, workerId, ids));
+    while (this.toRelease.size > 0) await processSome(this.toRelease, (ids) => releaseLanes(hot, workerId, ids));
     await this.ifDue('announce', () => announce(hot, 'workers'));
     if (!this.lease.partition || this.isLeaving) return;
 
-    await this.ifDue('rebalance', () => this.giveUpOthers());
+    await this.ifDue('rebalance', () => this.leaveReassigned());
     await this.ifDue('poll', () => this.findReady());
-    await withSome(this.stale, (ids) => this.reload(ids));
-    await withSome(this.wanted, (ids) => this.acquire(ids));
+    await processSome(this.stale, (ids) => this.reload(ids));
+    await processSome(this.wanted, (ids) => this.acquire(ids));
     if (this.stale.size + this.wanted.size > 0) this.task.schedule();
   }
 
-  /** A chore is done again if it fails, or is asked for while it is under way. */
-  private async ifDue(chore: Chore, work: () => Promise<void>): Promise<void> {
+  /** A step is done again if it fails, or is asked for while it is under way. */
+  private async ifDue(step: Step, work: () => Promise<void>): Promise<void> {
     try {
-      if (this.chores.delete(chore)) await work();
+      if (this.dueSteps.delete(step)) await work();
     } catch (error) {
-      this.chores.add(chore);
+      this.dueSteps.add(step);
       throw error;
     }
   }
 
   // Each step takes the partition as it is now. One that changes later asks for a new rebalance and poll.
-  private async giveUpOthers(): Promise<void> {
+  private async leaveReassigned(): Promise<void> {
     const { partition } = this.lease;
     if (!partition) return;
     const lanes = [...this.lanes.values()];
@@ -206,7 +209,7 @@ export class Lanes {
       const { id } = target.webhook;
       const lane = new Lane(deps, partition.workerId, target, lastAttempts.get(id) ?? 0, this.budget, this.wake);
       this.declined.delete(id);
-      this.spent.delete(id);
+      this.toRelease.delete(id);
       this.lanes.set(id, lane);
       if (!this.stale.has(id)) lane.open(target);
     }

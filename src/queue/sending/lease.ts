@@ -3,13 +3,13 @@ import type { Partition } from '../sql/lanes.ts';
 import { LEASE_MS, markLeaving, registerWorker, removeWorker, renewWorker } from '../sql/workers.ts';
 import type { SenderDeps } from './deps.ts';
 
-const BEAT_EVERY_MS = 1000;
+const RENEW_EVERY_MS = 1000;
 /** Sending stops this long before others may take the lanes. */
 const MARGIN_MS = 2000;
 /** After an outage every lease has run out. The other workers get this long to renew theirs. */
 const REAP_GRACE_MS = 3000;
 
-interface Watcher {
+interface LeaseObserver {
   /** The workers that share the lanes have changed, or sending may go on after a break. */
   onChange(): void;
   /** This worker was taken for dead, and its lanes are gone. It goes on under a new id. */
@@ -28,26 +28,26 @@ export class Lease {
   private settingChanges = 0;
   private heldUntil = 0;
   private heldSince = 0;
-  private readonly timer = setInterval(() => this.heart.schedule(), BEAT_EVERY_MS);
-  private readonly heart = new SerialTask(
-    () => this.beat(),
+  private readonly timer = setInterval(() => this.renewTask.schedule(), RENEW_EVERY_MS);
+  private readonly renewTask = new SerialTask(
+    () => this.renew(),
     (err) => this.deps.log.debug({ err }, 'Could not renew the lease'),
   );
 
   constructor(
-    private readonly deps: SenderDeps,
-    private readonly watcher: Watcher,
+    private readonly deps: Pick<SenderDeps, 'ids' | 'listener' | 'log'>,
+    private readonly observer: LeaseObserver,
   ) {
     this.workerId = deps.ids.next('wrk');
     deps.listener.on('lost', () => (this.heldUntil = 0));
-    // It may be a pause, which must hold for whatever is published after it.
+    // The changed setting may be a pause, so nothing is sent until the next renewal has read it.
     deps.listener.on('setting', () => {
       this.isPaused = true;
       this.settingChanges++;
     });
     for (const event of ['connected', 'workers', 'setting'] as const)
-      deps.listener.on(event, () => this.heart.schedule());
-    this.heart.schedule();
+      deps.listener.on(event, () => this.renewTask.schedule());
+    this.renewTask.schedule();
   }
 
   get isHeld(): boolean {
@@ -58,7 +58,7 @@ export class Lease {
     return this.isHeld && !this.isPaused;
   }
 
-  /** Null before the first beat, and once the worker is leaving. */
+  /** Null before the first renewal, and once the worker is leaving. */
   get partition(): Partition | null {
     const rank = this.members.indexOf(this.workerId);
     return rank < 0 ? null : { workerId: this.workerId, rank, count: this.members.length };
@@ -71,27 +71,27 @@ export class Lease {
 
   async end(): Promise<void> {
     clearInterval(this.timer);
-    await this.heart.stop();
+    await this.renewTask.stop();
     this.heldUntil = 0;
     await removeWorker(this.deps.listener, this.workerId);
   }
 
-  private async beat(): Promise<void> {
+  private async renew(): Promise<void> {
     const { listener } = this.deps;
     if (!this.isRegistered) await registerWorker(listener, this.workerId);
     this.isRegistered = true;
     const { settingChanges } = this;
     const startedAt = performance.now();
     if (!this.isHeld) this.heldSince = startedAt;
-    const beat = await renewWorker(listener, this.workerId, startedAt - this.heldSince > REAP_GRACE_MS);
-    if (!beat) return this.startAgain();
+    const renewal = await renewWorker(listener, this.workerId, startedAt - this.heldSince > REAP_GRACE_MS);
+    if (!renewal) return this.startAgain();
 
-    const isPaused = beat.isPaused || settingChanges !== this.settingChanges;
-    const hasChanged = !this.isHeld || isPaused !== this.isPaused || beat.members.join() !== this.members.join();
-    this.members = beat.members;
+    const isPaused = renewal.isPaused || settingChanges !== this.settingChanges;
+    const hasChanged = !this.isHeld || isPaused !== this.isPaused || renewal.members.join() !== this.members.join();
+    this.members = renewal.members;
     this.isPaused = isPaused;
     this.heldUntil = startedAt + LEASE_MS - MARGIN_MS;
-    if (hasChanged) this.watcher.onChange();
+    if (hasChanged) this.observer.onChange();
   }
 
   private startAgain(): void {
@@ -99,7 +99,7 @@ export class Lease {
     this.workerId = this.deps.ids.next('wrk');
     this.isRegistered = false;
     this.heldUntil = 0;
-    this.watcher.onLoss();
-    this.heart.schedule();
+    this.observer.onLoss();
+    this.renewTask.schedule();
   }
 }

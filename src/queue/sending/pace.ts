@@ -32,6 +32,6 @@ export class Pace {
 
   ended({ status, errorCode }: Outcome): void {
     if (errorCode === 'TIMEOUT') this.window = Math.max(FIRST_WINDOW, this.window >> 1);
-    else if (status > 0) this.window = Math.min(this.defaultConcurrency, this.window + 1);
+    else if (status > 0 || !errorCode) this.window = Math.min(this.defaultConcurrency, this.window + 1);
   }
 }

@@ -1,13 +1,13 @@
 import { isOperational } from '../../base/event-types.ts';
 import { HEALTHY } from '../../base/health.ts';
 import { decide, isProbing, type ModuleFault, type Policy, type Verdict } from '../../policies/index.ts';
-import type { NewNotice } from '../raise-notices.ts';
 import type { WebhookHealth } from '../sql/health.ts';
+import type { NewNotice } from '../sql/notices.ts';
 import type { AttemptRow } from '../sql/record-attempts.ts';
 import type { SenderDeps } from './deps.ts';
-import type { Result } from './request-sender.ts';
+import type { CompletedRequest } from './request-sender.ts';
 
-/** Puts results to their policies one after another, and collects all that must be written for them. No I/O. */
+/** Asks the policy about each completed request in order, and collects all that must be written for them. No I/O. */
 export class PendingWrites {
   readonly attempts: AttemptRow[] = [];
   readonly finalFailures: AttemptRow[] = [];
@@ -18,36 +18,35 @@ export class PendingWrites {
   /** The webhooks to disable, with the reason. */
   readonly disabled = new Map<string, string>();
   /** The webhooks whose probe got through. */
-  readonly revived: string[] = [];
+  readonly recovered: string[] = [];
 
-  /** `standings` has every webhook that failed or was unwell; the others are healthy. */
+  /** `webhooks` has the health of those that `lockHealth` locked. The others are healthy, and had only successes. */
   constructor(
     private readonly deps: Pick<SenderDeps, 'random'>,
-    private readonly webhookHealths: Map<string, WebhookHealth>,
+    private readonly webhooks: Map<string, WebhookHealth>,
   ) {}
 
-  add(result: Result): void {
+  add(result: CompletedRequest): void {
     const { lane, outcome, url, endedMs } = result;
     const { policy } = lane;
-    const webhookHealth = this.webhookHealths.get(lane.id);
+    const webhook = this.webhooks.get(lane.id);
     const first = result.rows[0]!;
     const verdict = decide(policy, {
       eventType: first.eventType,
       attemptNumber: first.attemptCount + 1,
       previousFailureMs: first.lastFailedAt?.getTime() ?? null,
       outcome,
-      health: webhookHealth?.health ?? HEALTHY,
-      isDisabled:
-        webhookHealth?.status === 'DISABLED' || webhookHealth?.status === 'DELETED' || this.disabled.has(lane.id),
-      hasUrlChanged: webhookHealth !== undefined && webhookHealth.url !== url,
+      health: webhook?.health ?? HEALTHY,
+      isDisabled: webhook?.status === 'DISABLED' || webhook?.status === 'DELETED' || this.disabled.has(lane.id),
+      hasUrlChanged: webhook !== undefined && webhook.url !== url,
       nowMs: endedMs,
       random: outcome.errorCode ? this.deps.random() : 0,
     });
     this.addAttempts(result, policy, verdict);
-    if (webhookHealth) this.addConsequences(result, webhookHealth, policy, verdict);
+    if (webhook) this.addConsequences(result, webhook, policy, verdict);
   }
 
-  private addAttempts(result: Result, policy: Policy, verdict: Verdict): void {
+  private addAttempts(result: CompletedRequest, policy: Policy, verdict: Verdict): void {
     const { lane, outcome } = result;
     const requestHeaders = JSON.stringify(result.loggedHeaders);
     const responseHeaders = JSON.stringify(outcome.headers);
@@ -82,14 +81,13 @@ export class PendingWrites {
   }
 
   private addConsequences(
-    { lane, rows }: Result,
-    webhookHealth: WebhookHealth,
+    { lane, rows }: CompletedRequest,
+    webhook: WebhookHealth,
     policy: Policy,
     verdict: Verdict,
   ): void {
-    if (isProbing(policy, webhookHealth.health) && !verdict.health.incident) this.revived.push(lane.id);
-    if (verdict.health !== webhookHealth.health)
-      this.changed.add(Object.assign(webhookHealth, { health: verdict.health }));
+    if (isProbing(policy, webhook.health) && !verdict.health.incident) this.recovered.push(lane.id);
+    if (verdict.health !== webhook.health) this.changed.add(Object.assign(webhook, { health: verdict.health }));
     if (verdict.disableReason) this.disabled.set(lane.id, verdict.disableReason);
     for (const notice of verdict.notices) {
       const isQuiet = rows.some(({ eventType }) => isOperational(eventType));

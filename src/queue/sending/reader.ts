@@ -8,25 +8,27 @@ import type { Lane } from './lane.ts';
 import type { Recorder } from './recorder.ts';
 
 const RANGES_AT_ONCE = 256;
-/** Rows that wait long in memory fall out of the processor's cache and survive collections, and so cost more to send. */
+/**
+ * Rows that wait long in memory fall out of the processor's cache and survive collections, and so cost more to send.
+ */
 const ROWS_AT_ONCE = 1024;
 
 /** Fills the lanes that are running low, many in one statement. */
 export class Reader {
-  private readonly hungry = new FairQueue();
+  private readonly lowLanes = new FairQueue();
   private readonly task = new SerialTask(
     () => this.read(),
     (err) => this.deps.log.warn({ err }, 'Could not read the queue'),
   );
 
   constructor(
-    private readonly deps: SenderDeps,
+    private readonly deps: Pick<SenderDeps, 'hot' | 'log'>,
     private readonly recorder: Recorder,
   ) {}
 
   offer(lane: Lane): void {
     if (!lane.buffer.isHungry) return;
-    this.hungry.add(lane);
+    this.lowLanes.add(lane);
     this.task.schedule();
   }
 
@@ -37,14 +39,14 @@ export class Reader {
   private async read(): Promise<void> {
     const reads: (Read & { lane: Lane; webhookId: string })[] = [];
     const leftOut: number[] = [];
-    const share = Math.floor(ROWS_AT_ONCE / this.hungry.size);
+    const share = Math.floor(ROWS_AT_ONCE / this.lowLanes.size);
     let size = 0;
-    while (this.hungry.size > 0) {
+    while (this.lowLanes.size > 0) {
       if (reads.length >= RANGES_AT_ONCE || size >= ROWS_AT_ONCE) {
         this.task.schedule();
         break;
       }
-      const lane = this.hungry.shift()!;
+      const lane = this.lowLanes.shift()!;
       for (const read of lane.buffer.isHungry ? lane.buffer.startReads(leftOut, share) : []) {
         reads.push({ ...read, lane, webhookId: lane.id });
         size += read.size;

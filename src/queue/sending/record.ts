@@ -1,26 +1,35 @@
 import { byId, distinct } from '../../base/collections.ts';
 import type { Session } from '../../db/database.ts';
 import { raiseNotices, reportFaults } from '../raise-notices.ts';
-import { endLockTimeout, lockHealth, markBacklog, saveHealth, waitForWebhook, type Locked } from '../sql/health.ts';
+import {
+  disableByPolicy,
+  endLockTimeout,
+  lockHealth,
+  markBacklog,
+  saveHealth,
+  waitForWebhook,
+  type HealthLocks,
+} from '../sql/health.ts';
 import { settleOrder } from '../sql/order.ts';
-import type { Due } from '../sql/read-ready.ts';
+import type { QueuedDelivery } from '../sql/read-ready.ts';
 import { areLogged, noteFinalFailures, recordAttempts } from '../sql/record-attempts.ts';
 import type { SenderDeps } from './deps.ts';
 import type { Lane } from './lane.ts';
 import { PendingWrites } from './pending-writes.ts';
-import type { Result } from './request-sender.ts';
+import type { CompletedRequest } from './request-sender.ts';
 
 /** Rows that were read and found to be behind an earlier event. */
-interface Behind {
+interface BlockedRows {
   lane: Lane;
-  rows: Due[];
+  rows: QueuedDelivery[];
 }
 
-export type Entry = Result | Behind;
+export type Entry = CompletedRequest | BlockedRows;
 
 /**
  * `needed` locks the webhooks whose health or order the entries can change, and `all` the others too. Both leave out a
- * webhook that another transaction has locked. `wait` is for the entries of one webhook, and waits briefly for its locks.
+ * webhook that another transaction has locked. `wait` is for the entries of one webhook, and waits briefly for its
+ * locks.
  */
 export type Locking = 'needed' | 'all' | 'wait';
 
@@ -31,10 +40,10 @@ interface Options {
   isInDoubt: boolean;
 }
 
-const isResult = (entry: Entry): entry is Result => 'outcome' in entry;
+const isResult = (entry: Entry): entry is CompletedRequest => 'outcome' in entry;
 const idsOf = (entries: Entry[]): string[] => distinct(entries.map(({ lane }) => lane.id));
 
-async function withoutLogged(session: Session, results: Result[]): Promise<Result[]> {
+async function withoutLogged(session: Session, results: CompletedRequest[]): Promise<CompletedRequest[]> {
   const keys = results.map(({ rows }) => ({ ...rows[0]!, number: rows[0]!.attemptCount + 1 }));
   const logged = await areLogged(session, keys);
   return results.filter((_, i) => !logged[i]);
@@ -42,10 +51,15 @@ async function withoutLogged(session: Session, results: Result[]): Promise<Resul
 
 /**
  * Writes results, and everything that their policies make of them, in the caller's transaction. It writes nothing if
- * the worker has lost its lease, since another process may have newer results. Returns the webhooks' new standing,
- * and those that it left out.
+ * the worker has lost its lease, since another process may have newer results. Returns the webhooks' new health,
+ * and the ids of those that it left out because they were locked.
  */
-export async function record(deps: SenderDeps, session: Session, all: Entry[], options: Options): Promise<Locked> {
+export async function record(
+  deps: Pick<SenderDeps, 'clock' | 'ids' | 'log' | 'random'>,
+  session: Session,
+  all: Entry[],
+  options: Options,
+): Promise<HealthLocks> {
   const { workerId, locking, isInDoubt } = options;
   const ids = idsOf(all);
   if (locking === 'wait') await waitForWebhook(session, ids[0]!);
@@ -54,12 +68,12 @@ export async function record(deps: SenderDeps, session: Session, all: Entry[], o
     requiredIds: locking === 'needed' ? idsOf(all.filter((entry) => isResult(entry) && entry.outcome.errorCode)) : ids,
     orderedIds: idsOf(all.filter(({ rows }) => rows.some(({ key }) => key !== null))),
   });
-  if (!locked) return { webhookHealths: [], busy: new Set() };
-  const { webhookHealths, busy } = locked;
+  if (!locked) return { webhooks: [], busy: new Set() };
+  const { webhooks, busy } = locked;
   const entries = all.filter(({ lane }) => !busy.has(lane.id));
   const results = entries.filter(isResult);
 
-  const writes = new PendingWrites(deps, byId(webhookHealths));
+  const writes = new PendingWrites(deps, byId(webhooks));
   for (const result of isInDoubt ? await withoutLogged(session, results) : results) writes.add(result);
 
   await recordAttempts(session, writes.attempts);
@@ -69,16 +83,13 @@ export async function record(deps: SenderDeps, session: Session, all: Entry[], o
     entries.flatMap((entry) => (isResult(entry) ? [] : entry.rows)),
   );
   for (const [webhookId, reason] of writes.disabled) {
-    await session.query(
-      `update webhook set disabled_at = $2, disabled_by = 'POLICY', disabled_reason = $3 where id = $1`,
-      [webhookId, new Date(deps.clock.now()), reason],
-    );
+    await disableByPolicy(session, webhookId, reason, new Date(deps.clock.now()));
   }
-  await markBacklog(session, writes.revived);
+  await markBacklog(session, writes.recovered);
   await noteFinalFailures(session, writes.finalFailures);
   await raiseNotices(deps, session, writes.notices);
   await reportFaults(deps, session, writes.faults);
   const saved = await saveHealth(session, [...writes.changed]);
   await endLockTimeout(session);
-  return { webhookHealths: [...webhookHealths, ...saved], busy };
+  return { webhooks: [...webhooks, ...saved], busy };
 }

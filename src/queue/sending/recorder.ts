@@ -1,14 +1,14 @@
 import { byId, groupBy } from '../../base/collections.ts';
 import { SerialTask } from '../../base/serial-task.ts';
 import { isUnavailable } from '../../db/errors.ts';
-import type { Due } from '../sql/read-ready.ts';
+import type { QueuedDelivery } from '../sql/read-ready.ts';
 import { DeferredRecorder } from './deferred-recorder.ts';
 import type { SenderDeps } from './deps.ts';
 import type { FaultReporter } from './fault-reporter.ts';
 import type { Lane } from './lane.ts';
 import type { Lease } from './lease.ts';
 import { record, type Entry, type Locking } from './record.ts';
-import type { Result } from './request-sender.ts';
+import type { CompletedRequest } from './request-sender.ts';
 import { takeShares, unitsOf, UnrecordedCount } from './unrecorded.ts';
 
 /** Plain successes wait this long, or until there are this many, for others to share their commit. */
@@ -23,6 +23,7 @@ export class Recorder {
   readonly unrecorded = new UnrecordedCount();
   private entries: Entry[] = [];
   private readonly deferred: DeferredRecorder;
+  /** The connection broke during a commit, which may therefore have succeeded. */
   private isInDoubt = false;
   private timer?: NodeJS.Timeout;
   private readonly task = new SerialTask(
@@ -31,10 +32,10 @@ export class Recorder {
   );
 
   constructor(
-    private readonly deps: SenderDeps,
+    private readonly deps: Pick<SenderDeps, 'hot' | 'clock' | 'ids' | 'log' | 'meters' | 'random'>,
     private readonly lease: Lease,
     faults: FaultReporter,
-    private readonly onRoom: (tenantId: string) => void,
+    private readonly onRecorded: (tenantId: string) => void,
   ) {
     this.deferred = new DeferredRecorder(deps, faults, {
       commit: (entries) => this.commit(entries, 'wait', true),
@@ -42,16 +43,16 @@ export class Recorder {
     });
   }
 
-  add(result: Result): void {
+  add(result: CompletedRequest): void {
     const { lane, rows, outcome } = result;
     this.entries.push(result);
     this.unrecorded.add(lane.tenantId, unitsOf(result));
-    const isAwaited = outcome.errorCode !== null || rows[0]!.key !== null || !lane.isWell;
-    if (isAwaited || this.entries.length >= ENOUGH_ROWS) this.task.schedule();
+    const isUrgent = outcome.errorCode !== null || rows[0]!.key !== null || !lane.isHealthy;
+    if (isUrgent || this.entries.length >= ENOUGH_ROWS) this.task.schedule();
     else this.timer ??= setTimeout(() => this.task.schedule(), LINGER_MS);
   }
 
-  park(lane: Lane, rows: Due[]): void {
+  park(lane: Lane, rows: QueuedDelivery[]): void {
     if (rows.length === 0) return;
     this.entries.push({ lane, rows });
     this.task.schedule();
@@ -102,12 +103,12 @@ export class Recorder {
     const { workerId } = this.lease;
     const ours = entries.filter(({ lane }) => lane.workerId === workerId);
     if (ours.length === 0) return [];
-    const { webhookHealths, busy } = await this.deps.hot.transaction((session) =>
+    const { webhooks, busy } = await this.deps.hot.transaction((session) =>
       record(this.deps, session, ours, { workerId, locking, isInDoubt }),
     );
-    if (webhookHealths.length > 0) {
+    if (webhooks.length > 0) {
       const lanes = byId(ours.map(({ lane }) => lane));
-      for (const webhookHealth of webhookHealths) lanes.get(webhookHealth.id)!.learn(webhookHealth);
+      for (const webhook of webhooks) lanes.get(webhook.id)!.updateHealth(webhook);
     }
     return ours.filter(({ lane }) => busy.has(lane.id));
   }
@@ -124,7 +125,7 @@ export class Recorder {
     }
     for (const lane of new Set(entries.map((entry) => entry.lane))) {
       lane.wake(lane);
-      this.onRoom(lane.tenantId);
+      this.onRecorded(lane.tenantId);
     }
   }
 }

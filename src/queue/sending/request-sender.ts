@@ -1,28 +1,32 @@
 import DataLoader from 'dataloader';
 import { byId } from '../../base/collections.ts';
+import type { Outcome } from '../../base/outcome.ts';
 import { ruleFor } from '../../policies/index.ts';
 import { bodyOf, identityOf, type Content } from '../message.ts';
 import { formBatch, readBatch } from '../sql/batches.ts';
-import { readPayloads, type Due } from '../sql/read-ready.ts';
+import { readPayloads, type QueuedDelivery } from '../sql/read-ready.ts';
 import type { SenderDeps } from './deps.ts';
-import { exchange, type Exchange } from './exchange.ts';
-import type { Work } from './lane.ts';
+import type { PendingRequest } from './lane.ts';
 import type { Lease } from './lease.ts';
+import { prepareRequest } from './prepare.ts';
 
 const PAYLOADS_AT_ONCE = 64;
 
 /** A request that was made, and what came of it. */
-export interface Result extends Work, Exchange {
+export interface CompletedRequest extends PendingRequest {
+  outcome: Outcome;
+  /** As `prepareRequest` gave them. */
+  loggedHeaders: Record<string, string>;
   url: string;
   endedMs: number;
 }
 
 /** Whether the request needs the database before it can leave. */
-export function needsLoading({ format, rows }: Work): boolean {
+export function needsLoading({ format, rows }: PendingRequest): boolean {
   return format === 'BATCH' || rows[0]!.payload === null;
 }
 
-/** KeyedMutex work into a request, and sends it. */
+/** Loads what a request lacks, prepares its message, and hands that to the destination. */
 export class RequestSender {
   private readonly payloads = new DataLoader<string, string | null>(
     async (eventIds) => {
@@ -33,15 +37,15 @@ export class RequestSender {
   );
 
   constructor(
-    private readonly deps: SenderDeps,
+    private readonly deps: Pick<SenderDeps, 'hot' | 'clock' | 'ids' | 'targets'>,
     private readonly lease: Lease,
   ) {}
 
-  /** Null if the work went out of date before it could leave. Rejects only for a fault of our own. */
-  async send(work: Work, onLoaded: (rows: Due[]) => void): Promise<Result | null> {
-    const { lane, format } = work;
-    let { rows } = work;
-    if (needsLoading(work)) onLoaded((rows = await this.prepare(work)));
+  /** Null if the request went out of date before it could leave. Rejects only for a service fault. */
+  async send(request: PendingRequest, onLoaded: (rows: QueuedDelivery[]) => void): Promise<CompletedRequest | null> {
+    const { lane, format } = request;
+    let { rows } = request;
+    if (needsLoading(request)) onLoaded((rows = await this.load(request)));
     const first = rows[0];
     if (!first) return null;
 
@@ -49,26 +53,28 @@ export class RequestSender {
     const body = Buffer.from(bodyOf(format, rows as Content[]));
     // The rows live until their result is committed, and need not keep a second copy of the body.
     for (const row of rows) row.payload = null;
-    const { outcome, loggedHeaders } = await exchange(this.deps, target, {
+    const { destination, message, loggedHeaders } = prepareRequest(this.deps, target, {
       identity: identityOf(first, first.attemptCount + 1),
       body,
+      orderingKey: first.key,
       timeoutMs: ruleFor(policy, first.eventType).timeoutMs,
       responseBodyChars: policy.responseBodyChars,
     });
+    const outcome = await destination.send(message);
     return { lane, format, rows, outcome, loggedHeaders, url: target.webhook.url, endedMs: this.deps.clock.now() };
   }
 
   /** The rows of the request with their payloads, or none if something has changed while they were fetched. */
-  private async prepare(work: Work): Promise<Due[]> {
-    const { lane } = work;
+  private async load(request: PendingRequest): Promise<QueuedDelivery[]> {
+    const { lane } = request;
     const { target } = lane;
-    const rows = work.format === 'BATCH' ? await this.batchOf(work) : work.rows;
+    const rows = request.format === 'BATCH' ? await this.batchOf(request) : request.rows;
     await Promise.all(rows.map(async (row) => (row.payload ??= await this.payloads.load(row.eventId))));
     const isCurrent = lane.state === 'open' && lane.target === target && lane.isEnabled && this.lease.maySend;
     return isCurrent && rows.every(({ payload }) => payload !== null) ? rows : [];
   }
 
-  private async batchOf({ lane, rows }: Work): Promise<Due[]> {
+  private async batchOf({ lane, rows }: PendingRequest): Promise<QueuedDelivery[]> {
     const { hot, ids } = this.deps;
     if (rows[0]!.batchId) return readBatch(hot, rows[0]!.batchId);
     const batchId = ids.next('bat');

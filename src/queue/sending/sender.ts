@@ -1,12 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import { isUnavailable } from '../../db/errors.ts';
-import { LocalFault } from '../../transport/index.ts';
+import { ServiceFaultError } from '../../transport/index.ts';
 import { parseHints } from '../sql/hints.ts';
-import type { Due } from '../sql/read-ready.ts';
+import type { QueuedDelivery } from '../sql/read-ready.ts';
 import type { SenderDeps } from './deps.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { FaultReporter } from './fault-reporter.ts';
-import type { Lane, Work } from './lane.ts';
+import type { Lane, PendingRequest } from './lane.ts';
 import { Lanes } from './lanes.ts';
 import { Lease } from './lease.ts';
 import { Reader } from './reader.ts';
@@ -15,13 +15,14 @@ import { RequestSender } from './request-sender.ts';
 
 /** How long a stopping process waits for a database that is away. What it cannot record is sent again. */
 const GIVE_UP_AFTER_MS = 10_000;
-const REST_AFTER_FAULT_MS = 1000;
-/** Rows that are out of date may be so because another transaction has locked them, and would be found so again. */
-const REST_WHEN_OUTDATED_MS = 25;
+const PAUSE_AFTER_FAULT_MS = 1000;
+/** Rows also count as out of date while another transaction has locked them, so trying again at once would spin. */
+const PAUSE_WHEN_OUTDATED_MS = 25;
 
 /**
- * The sending half of a process. A hint says that a webhook has ready rows; `Lanes` leases the webhook; the `Reader`
- * fills its lane; the `Dispatcher` starts requests in turn; the `RequestSender` makes each; the `Recorder` commits the results.
+ * The sending half of a process. A hint says that a webhook has ready rows. `Lanes` leases the webhook, the `Reader`
+ * fills its lane, and the `Dispatcher` decides when a request starts. The `RequestSender` prepares and sends it, and
+ * the `Recorder` commits the result.
  */
 export class Sender {
   private readonly lease: Lease;
@@ -50,9 +51,9 @@ export class Sender {
     this.reader = new Reader(deps, this.recorder);
     this.requestSender = new RequestSender(deps, this.lease);
     this.dispatcher = new Dispatcher(deps.limits, {
-      isOpen: () => this.lease.maySend && !this.recorder.unrecorded.isFull,
-      isOpenTo: (tenantId) => !this.recorder.unrecorded.isFullFor(tenantId),
-      send: (work, onLoaded) => this.send(work, onLoaded),
+      maySend: () => this.lease.maySend && !this.recorder.unrecorded.isFull,
+      maySendFor: (tenantId) => !this.recorder.unrecorded.isFullFor(tenantId),
+      send: (request, onLoaded) => this.send(request, onLoaded),
     });
     this.lanes = new Lanes(deps, this.lease, (lane) => this.wake(lane));
     deps.listener
@@ -80,22 +81,23 @@ export class Sender {
     this.dispatcher.offer(lane);
   }
 
-  private async send(work: Work, onLoaded: (rows: Due[]) => void): Promise<void> {
-    const { lane } = work;
+  private async send(request: PendingRequest, onLoaded: (rows: QueuedDelivery[]) => void): Promise<void> {
+    const { lane } = request;
     this.requests++;
     try {
-      const result = await this.requestSender.send(work, onLoaded);
-      if (!result) return lane.giveBack(work, REST_WHEN_OUTDATED_MS);
+      const result = await this.requestSender.send(request, onLoaded);
+      if (!result) return lane.putBack(request, PAUSE_WHEN_OUTDATED_MS);
       this.faults.noteSent(result);
       lane.pace.ended(result.outcome);
       this.recorder.add(result);
+      // A failure keeps its slot until it is recorded, since the policy may then slow or disable the webhook.
       if (!result.outcome.errorCode) lane.slotsTaken--;
       this.wake(lane);
     } catch (err) {
-      this.deps.meters.ownFaults.inc();
+      this.deps.meters.serviceFaults.inc();
       // The loss of the database is no fault of this webhook's, and is reported where it is detected.
-      if (err instanceof LocalFault || !isUnavailable(err)) this.faults.report(work, err);
-      lane.giveBack(work, REST_AFTER_FAULT_MS);
+      if (err instanceof ServiceFaultError || !isUnavailable(err)) this.faults.report(request, err);
+      lane.putBack(request, PAUSE_AFTER_FAULT_MS);
     } finally {
       this.requests--;
     }

@@ -1,3 +1,4 @@
+import { TenantTotals } from '../tenant-totals.ts';
 import type { Entry } from './record.ts';
 
 const BYTES_PER_UNIT = 8192;
@@ -13,7 +14,7 @@ export function unitsOf(entry: Entry): number {
   return entry.rows.length * Math.max(1, Math.ceil(bytes / BYTES_PER_UNIT));
 }
 
-/** Parts the entries for one commit from the rest: the first of each tenant, up to about `units`. */
+/** Splits the entries for one commit from the rest: the first of each tenant, up to about `units`. */
 export function takeShares(entries: Entry[], units = SHARE_UNITS): [taken: Entry[], rest: Entry[]] {
   const taken: Entry[] = [];
   const rest: Entry[] = [];
@@ -28,7 +29,7 @@ export function takeShares(entries: Entry[], units = SHARE_UNITS): [taken: Entry
 
 /** Counts the results that wait for their commit. The limits bound memory, and what a crash can repeat. */
 export class UnrecordedCount {
-  private readonly tenants = new Map<string, number>();
+  private readonly units = new TenantTotals();
   private shares = 0;
 
   get isFull(): boolean {
@@ -36,14 +37,13 @@ export class UnrecordedCount {
   }
 
   isFullFor(tenantId: string): boolean {
-    return (this.tenants.get(tenantId) ?? 0) >= MOST_UNITS;
+    return this.units.of(tenantId) >= MOST_UNITS;
   }
 
   add(tenantId: string, units: number): void {
-    const before = this.tenants.get(tenantId) ?? 0;
+    const before = this.units.of(tenantId);
     const after = before + units;
     this.shares += Math.min(after, SHARE_UNITS) - Math.min(before, SHARE_UNITS);
-    if (after > 0) this.tenants.set(tenantId, after);
-    else this.tenants.delete(tenantId);
+    this.units.add(tenantId, units);
   }
 }

@@ -1,6 +1,6 @@
 import { distinct } from '../../base/collections.ts';
 import type { Session } from '../../db/database.ts';
-import { dueColumns, EVENT_OF_DUE, type Due } from './read-ready.ts';
+import { dueColumns, EVENT_OF_DUE, type QueuedDelivery } from './read-ready.ts';
 
 // The first member stands for the batch in the queue. The others are parked, so a batch comes due whole.
 export const FORM_BATCH = {
@@ -19,8 +19,15 @@ export const FORM_BATCH = {
     returning 1`,
 };
 
-/** Fixes a batch's members before it is first sent. False, with nothing changed, if one has left the queue or is locked. */
-export async function formBatch(session: Session, id: string, webhookId: string, members: Due[]): Promise<boolean> {
+/**
+ * Fixes a batch's members before it is first sent. False, with nothing changed, if one has left the queue or is locked.
+ */
+export async function formBatch(
+  session: Session,
+  id: string,
+  webhookId: string,
+  members: QueuedDelivery[],
+): Promise<boolean> {
   const formed = await session.query(FORM_BATCH, [
     id,
     webhookId,
@@ -42,24 +49,24 @@ export const READ_BATCH = {
 };
 
 /** The members of an unfinished batch, in the order of its body. */
-export function readBatch(session: Session, id: string): Promise<Due[]> {
+export function readBatch(session: Session, id: string): Promise<QueuedDelivery[]> {
   return session.query(READ_BATCH, [id]);
 }
 
-async function addMates(session: Session, deliveryIds: string[]): Promise<string[]> {
-  const mates = await session.query<{ id: string }>(
+async function addBatchMembers(session: Session, deliveryIds: string[]): Promise<string[]> {
+  const members = await session.query<{ id: string }>(
     `select unnest(delivery_ids) as id from batch
      where id = any(array(select batch_id from due where delivery_id = any($1)))`,
     [deliveryIds],
   );
-  return distinct([...deliveryIds, ...mates.map(({ id }) => id)]);
+  return distinct([...deliveryIds, ...members.map(({ id }) => id)]);
 }
 
 /** Locks and returns the deliveries given, and all that share an unfinished batch with one of them. */
-export async function withBatchMates(session: Session, deliveryIds: string[]): Promise<string[]> {
+export async function lockWithBatchMembers(session: Session, deliveryIds: string[]): Promise<string[]> {
   // All at once and in order, as the recorder takes them.
-  const ids = await addMates(session, deliveryIds);
+  const ids = await addBatchMembers(session, deliveryIds);
   await session.query('select from due where delivery_id = any($1) order by delivery_id for update', [ids]);
   // Only a statement that starts after the wait can see a batch that was formed during it.
-  return addMates(session, ids);
+  return addBatchMembers(session, ids);
 }

@@ -1,6 +1,6 @@
 import type { Session } from '../../db/database.ts';
 import type { Webhook } from '../../entities/webhook.ts';
-import { withBatchMates } from './batches.ts';
+import { lockWithBatchMembers } from './batches.ts';
 import { lockOrder, settleOrder } from './order.ts';
 
 export interface Halt {
@@ -29,7 +29,7 @@ export async function haltDeliveries(session: Session, deliveryIds: string[], ha
   const { webhook, policy, reason, now } = halt;
   // Before any row, since the recorder holds this lock while it parks rows.
   await lockOrder(session, [webhook.id]);
-  const ids = await withBatchMates(session, deliveryIds);
+  const ids = await lockWithBatchMembers(session, deliveryIds);
   const [row] = await session.query<{ count: number; keys: string[] }>(HALT, [
     ids,
     now,
@@ -72,13 +72,13 @@ export async function oldestWaiting(
   return rows.map(({ id }) => id);
 }
 
-export interface Stranded extends Pick<Webhook, 'id' | 'url' | 'policyName' | 'disabledAt' | 'deletedAt'> {
+export interface InactiveWebhook extends Pick<Webhook, 'id' | 'url' | 'policyName' | 'disabledAt' | 'deletedAt'> {
   tenantPolicyName: string | null;
   oldestId: string;
 }
 
 /** Disabled and deleted webhooks that have unfinished deliveries, each with its oldest. */
-export function findStranded(session: Session): Promise<Stranded[]> {
+export function findInactiveWithBacklog(session: Session): Promise<InactiveWebhook[]> {
   return session.query(
     `select w.id, url, policy_name as "policyName", disabled_at as "disabledAt", deleted_at as "deletedAt",
        (select policy_name from tenant where id = w.tenant_id) as "tenantPolicyName", d.delivery_id as "oldestId"

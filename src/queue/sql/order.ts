@@ -9,7 +9,9 @@ export interface OrderingKey {
 
 const keys = new Rowset<OrderingKey>({ webhookId: 'text', key: 'text' });
 
-// Without it, one transaction could park a row while another removes the row before it, and neither would see both.
+// To park a row of `due` is to set its time to infinity, so that no sender reads it until it is made ready again.
+// Without this lock, one transaction could park a row while another removes the row before it, and neither would see
+// both.
 const LOCK_ORDER = {
   name: 'lock-order',
   text: `select pg_advisory_xact_lock(hashtext('hookwright.order'), hashtext(id)) from unnest($1::text[]) as id`,
@@ -21,7 +23,9 @@ const AWAITS_RECOVERY = `(d.position > 0 and coalesce(
   (select true from recovery where webhook_id = d.webhook_id and stage = 'SCANNING' limit 1),
   false))`;
 
-/** Whether the row `d` of `due`, which has a key, must wait for an earlier event: a queued one, or one to be recovered. */
+/**
+ * Whether the row `d` of `due`, which has a key, must wait for an earlier event: a queued one, or one to be recovered.
+ */
 export const IS_BEHIND = `(${AWAITS_RECOVERY} or d.position > (
   select position from due where key = d.key and webhook_id = d.webhook_id order by position limit 1))`;
 

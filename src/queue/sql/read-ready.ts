@@ -6,8 +6,8 @@ import { IS_BEHIND } from './order.ts';
 /** Larger payloads are fetched when their request starts, so that rows waiting in memory stay small. */
 const INLINE_PAYLOAD_BYTES = 16_384;
 
-/** An unfinished delivery, with what it takes to send it. */
-export interface Due {
+/** A row of the table `due`: an unfinished delivery, with what it takes to send it. */
+export interface QueuedDelivery {
   seq: number;
   deliveryId: string;
   eventId: string;
@@ -40,7 +40,7 @@ export interface ReadyRange {
   withPayloads: boolean;
 }
 
-export interface Ready extends Due {
+export interface ReadyDelivery extends QueuedDelivery {
   /** The index of the range that it was read for. */
   range: number;
   /** An earlier delivery with the same ordering key is unfinished. */
@@ -70,7 +70,7 @@ export const READ_READY = {
 };
 
 /** Reads the first rows of each range, leaving out those with a `seq` in `held`. It locks and writes nothing. */
-export function readReady(session: Session, wanted: ReadyRange[], held: number[]): Promise<Ready[]> {
+export function readReady(session: Session, wanted: ReadyRange[], held: number[]): Promise<ReadyDelivery[]> {
   return session.query(READ_READY, [...ranges.values(wanted.map((range, i) => ({ ...range, range: i }))), held]);
 }
 

@@ -85,7 +85,9 @@ export const RESCHEDULE = {
     where d.delivery_id = any(${retried.array('deliveryId')}) and d.delivery_id = r.delivery_id and d.seq = r.seq`,
 };
 
-/** Logs the attempts, and moves their deliveries on. Like every writer, it takes the queue's rows before the history's. */
+/**
+ * Logs the attempts, and moves their deliveries on. Like every writer, it takes the queue's rows before the history's.
+ */
 export async function recordAttempts(session: Session, rows: AttemptRow[]): Promise<void> {
   const done = rows.filter((row) => row.retryAt === null);
   const again = rows.filter((row) => row.retryAt !== null);

@@ -1,7 +1,7 @@
 import type { Session } from '../../db/database.ts';
 import { Rowset } from '../../db/rowset.ts';
 import type { Webhook } from '../../entities/webhook.ts';
-import { withBatchMates } from './batches.ts';
+import { lockWithBatchMembers } from './batches.ts';
 import { bringForward } from './schedule.ts';
 
 type Queue = Pick<Webhook, 'id' | 'tenantId' | 'ordered'>;
@@ -27,7 +27,7 @@ export async function lockQueue(session: Session, webhookId: string): Promise<vo
  * whose request is still in flight.
  */
 export async function makeReady(session: Session, deliveryIds: string[], now: Date): Promise<void> {
-  const ids = await withBatchMates(session, deliveryIds);
+  const ids = await lockWithBatchMembers(session, deliveryIds);
   await session.query('update due set at = null where delivery_id = any($1) and isfinite(at)', [ids]);
   await bringForward(session, ids, now);
 }

@@ -23,7 +23,7 @@ const RENEW_WORKER = {
       (select is_paused from setting where id) as "isPaused"`,
 };
 
-interface Beat {
+interface Renewal {
   /** The workers that share the lanes. */
   members: string[];
   isPaused: boolean;
@@ -33,9 +33,9 @@ interface Beat {
  * Extends the lease and, with `mayReap`, frees the lanes of workers whose lease has run out.
  * Null if this worker was itself taken for dead.
  */
-export async function renewWorker(connection: Connection, id: string, mayReap: boolean): Promise<Beat | null> {
-  const [beat] = await connection.query<Beat>(RENEW_WORKER, [id, mayReap]);
-  return beat ?? null;
+export async function renewWorker(connection: Connection, id: string, mayReap: boolean): Promise<Renewal | null> {
+  const [renewal] = await connection.query<Renewal>(RENEW_WORKER, [id, mayReap]);
+  return renewal ?? null;
 }
 
 export async function markLeaving(connection: Connection, id: string): Promise<void> {

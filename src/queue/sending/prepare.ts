@@ -1,32 +1,29 @@
-import type { Outcome } from '../../base/outcome.ts';
-import { maskEchoes, secretsInHeaders } from '../../transport/echo.ts';
+import type { Destination, PreparedMessage } from '../../destinations/index.ts';
+import { secretsInHeaders } from '../../transport/echo.ts';
 import { MASK } from '../../transport/index.ts';
 import { headersOf, type Identity } from '../message.ts';
 import type { Target } from '../target.ts';
 import type { SenderDeps } from './deps.ts';
 
-export interface Request {
+interface UnsignedMessage extends Omit<PreparedMessage, 'headers' | 'signerSecrets'> {
   identity: Identity;
-  body: Buffer;
-  timeoutMs: number;
-  responseBodyChars: number;
 }
 
-export interface Exchange {
-  outcome: Outcome;
+interface PreparedRequest {
+  destination: Destination;
+  message: PreparedMessage;
   /** The headers that `headersOf` cannot give again, by lower-case name and with credentials masked. */
   loggedHeaders: Record<string, string>;
 }
 
-/** Signs and sends one request. Rejects only for a fault of our own. */
-export async function exchange(
-  { targets, transport, clock }: Pick<SenderDeps, 'targets' | 'transport' | 'clock'>,
+/** Signs a message for its target. Throws for a service fault, such as a signer that fails. */
+export function prepareRequest(
+  { targets, clock }: Pick<SenderDeps, 'targets' | 'clock'>,
   target: Target,
-  request: Request,
-): Promise<Exchange> {
-  const { identity, body, timeoutMs, responseBodyChars } = request;
+  { identity, body, orderingKey, timeoutMs, responseBodyChars }: UnsignedMessage,
+): PreparedRequest {
   const nowMs = clock.now();
-  const { endpoint, sign, safeToLog } = targets.accessTo(target, nowMs);
+  const { destination, sign, safeToLog } = targets.open(target, nowMs);
   const timestamp = Math.floor(nowMs / 1000);
   const { id, attemptId, deliveryId, eventType } = identity;
   const signed = sign({ id, attemptId, deliveryId, eventType, timestamp, body });
@@ -43,9 +40,9 @@ export async function exchange(
     loggedHeaders[key] = isSafe ? value : MASK;
     if (!isSafe) (signerSecrets ??= []).push(...secretsInHeaders({ [name]: value }));
   }
-  const outcome = await transport.send({ endpoint, headers, body, timeoutMs, responseBodyChars });
   return {
-    outcome: maskEchoes(outcome, endpoint, signerSecrets),
-    loggedHeaders: Object.assign(loggedHeaders, endpoint.maskedHeaders),
+    destination,
+    message: { headers, signerSecrets, body, orderingKey, timeoutMs, responseBodyChars },
+    loggedHeaders: Object.assign(loggedHeaders, destination.maskedHeaders),
   };
 }

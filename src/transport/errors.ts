@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import { codeOf, messageOf } from '../base/errors.ts';
-import type { AttemptError } from '../base/outcome.ts';
+import type { AttemptError, Outcome } from '../base/outcome.ts';
 import type { ServiceFault } from '../base/service-faults.ts';
 
-/** A request failed through our own fault, so it must not spend an attempt or count against the webhook. */
-export class LocalFault extends Error {
+/** A request failed through a fault of this service, so it must not spend an attempt or count against the webhook. */
+export class ServiceFaultError extends Error {
   constructor(
     readonly kind: ServiceFault,
     message: string,
@@ -16,16 +16,20 @@ export class LocalFault extends Error {
 }
 
 /** A request got no response. Tenants read the message, so it never holds an address that a name resolved to. */
-export class ReceiverFault extends Error {
+export class ReceiverError extends Error {
   constructor(
     readonly errorCode: AttemptError,
     message: string,
   ) {
     super(message);
   }
+
+  toOutcome(latencyMs: number): Outcome {
+    return { status: 0, headers: {}, body: null, errorCode: this.errorCode, error: this.message, latencyMs };
+  }
 }
 
-export type SendError = LocalFault | ReceiverFault;
+export type SendError = ServiceFaultError | ReceiverError;
 
 const LOCAL_CODES = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM', 'EADDRINUSE', 'UND_ERR_INVALID_ARG']);
 const CLOSED_CODES = new Set(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']);
@@ -57,18 +61,18 @@ function isLocal(error: unknown): boolean {
   return LOCAL_CODES.has(codeOf(error));
 }
 
-/** Decides whose fault an error is. `explain` words it when it is the receiver's. */
-function blame(error: unknown, explain: (code: string) => [AttemptError, string]): SendError {
-  if (error instanceof LocalFault || error instanceof ReceiverFault) return error;
+/** Tells a fault of this service from a failure of the receiver, whose code and message `explain` gives. */
+function classify(error: unknown, explain: (code: string) => [AttemptError, string]): SendError {
+  if (error instanceof ServiceFaultError || error instanceof ReceiverError) return error;
   if (isLocal(error)) {
     const kind = codeOf(error) === 'UND_ERR_INVALID_ARG' ? 'INTERNAL' : 'RESOURCES';
-    return new LocalFault(kind, `Could not send: ${messageOf(error)}`, { cause: error });
+    return new ServiceFaultError(kind, `Could not send: ${messageOf(error)}`, { cause: error });
   }
-  return new ReceiverFault(...explain(codeOf(error)));
+  return new ReceiverError(...explain(codeOf(error)));
 }
 
-export function dnsFault(error: unknown, host: string): SendError {
-  return blame(error, (code) => [
+export function dnsError(error: unknown, host: string): SendError {
+  return classify(error, (code) => [
     'DNS',
     code === 'ENOTFOUND' || code === 'ENODATA'
       ? `${host} has no address; check the URL's spelling and the DNS records`
@@ -76,31 +80,34 @@ export function dnsFault(error: unknown, host: string): SendError {
   ]);
 }
 
-export function tlsFault(error: unknown): SendError {
-  return blame(error, (code) => [
+export function tlsError(error: unknown): SendError {
+  return classify(error, (code) => [
     'TLS',
     `${TLS_ADVICE[code] ?? 'The TLS handshake failed; the receiver needs TLS 1.2 or newer and a valid certificate'} (${code})`,
   ]);
 }
 
-/** Whether the server has asked for a client certificate. Only that request gives a client signature algorithms to share. */
+/**
+ * Whether the server has asked for a client certificate. Only that request gives a client signature algorithms to
+ * share.
+ */
 export function wantsCertificate(socket: Socket): boolean {
   // Null, despite its type, once the socket is closed.
   return socket instanceof TLSSocket && Boolean((socket.getSharedSigalgs() as string[] | null)?.length);
 }
 
 /** For a server that asked for a client certificate. Some refuse with a TLS alert, and others only hang up. */
-export function certificateFault(error: unknown): SendError | null {
+export function certificateError(error: unknown): SendError | null {
   if (!isClosed(error) && !/^ERR_SSL_.*ALERT/.test(codeOf(error))) return null;
-  return new ReceiverFault(
+  return new ReceiverError(
     'TLS',
     'The receiver asked for a client certificate (mutual TLS), got none, and closed the connection; ' +
       `let this URL accept requests without one, and verify their signature instead (${codeOf(error)})`,
   );
 }
 
-export function faultOf(error: unknown): SendError {
-  return blame(error, (code) => {
+export function sendErrorOf(error: unknown): SendError {
+  return classify(error, (code) => {
     if (code === 'UND_ERR_HEADERS_OVERFLOW')
       return ['PROTOCOL', 'The response headers are too large; send fewer or shorter ones'];
     const { name, message } = error as Error;

@@ -1,0 +1,2 @@
+export type { Destination, PreparedMessage } from './destination.ts';
+export { Destinations } from './destinations.ts';
