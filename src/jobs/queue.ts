@@ -1,4 +1,4 @@
-import { haltStranded, releaseScheduled, type QueueDeps } from '../queue/index.ts';
+import { haltUndeliverable, releaseScheduled, type QueueDeps } from '../queue/index.ts';
 import type { Job } from './job.ts';
 
 /** Starts every scheduled attempt, by handing it to whichever process sends to its webhook. It never waits for HTTP. */
@@ -8,5 +8,5 @@ export function releaseAttempts(deps: QueueDeps): Job {
 
 /** Ends the deliveries that deleted and disabled webhooks will not send. */
 export function haltDeliveries(deps: QueueDeps): Job {
-  return { name: 'halt-deliveries', everyMs: 1000, runOnce: () => haltStranded(deps, 2000) };
+  return { name: 'halt-deliveries', everyMs: 1000, runOnce: () => haltUndeliverable(deps, 2000) };
 }

@@ -52,7 +52,7 @@ export async function haltSome(
 }
 
 /** Halts, for about `budgetMs`, the deliveries that disabled and deleted webhooks will not send. Returns how many. */
-export async function haltStranded(
+export async function haltUndeliverable(
   deps: Pick<QueueDeps, 'hot' | 'clock' | 'policies'>,
   budgetMs: number,
 ): Promise<number> {

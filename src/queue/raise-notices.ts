@@ -36,7 +36,7 @@ export async function alertOperator(
 }
 
 /** Tells the operator of policy modules that threw or answered nonsense, each at most once an hour. */
-export async function reportFaults(
+export async function reportModuleFaults(
   deps: Pick<QueueDeps, 'ids' | 'clock' | 'log'>,
   session: Session,
   faults: ModuleFault[],

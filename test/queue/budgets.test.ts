@@ -13,7 +13,7 @@ test('lanes that never send hold a bounded number of bytes, and leave another te
   const fill = (tenantId) => {
     const buffer = new LaneBuffer(budget, tenantId);
     buffer.restart(0, 100);
-    while (buffer.isHungry) {
+    while (buffer.needsRows) {
       const [read] = buffer.startReads([], 100);
       const payload = read.withPayloads ? '…' : null;
       buffer.finishRead(

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { haltStranded } from '../../src/queue/halting.ts';
+import { haltUndeliverable } from '../../src/queue/halting.ts';
 import { eventually } from '../support/until.ts';
 import { isFinished, Model, MOST_ATTEMPTS, policyOf } from './model.ts';
 import { range, settled, useStillService } from './support.ts';
@@ -65,7 +65,7 @@ test('deliveries follow the model through any sequence of actions and answers', 
       model.send();
       expect([name, await perform(hook, name, real[index]?.id)]).toEqual([name, verdict]);
       await eventually(async () => {
-        if (model.state === 'disabled') await haltStranded(service.deps, 1000);
+        if (model.state === 'disabled') await haltUndeliverable(service.deps, 1000);
         real = await settled(service, hook, FIELDS);
         expect(real.map((one) => [one.status, one.cycle, one.attemptCount, logOf(one.attempts)])).toEqual(
           model.deliveries.map((one) => [one.status, one.cycle, one.attemptCount, one.log]),

@@ -7,7 +7,7 @@ import { Retention } from '../../src/features/retention/retention.ts';
 import { updateStats } from '../../src/features/stats/upkeep.ts';
 import { deleteTenant } from '../../src/features/tenants/sql/erasure.ts';
 import { dispatchNotices, sendMail } from '../../src/jobs/notices.ts';
-import { haltStranded } from '../../src/queue/halting.ts';
+import { haltUndeliverable } from '../../src/queue/halting.ts';
 import { Sender } from '../../src/queue/sending/sender.ts';
 import { deferEvents } from '../../src/queue/sql/deferred.ts';
 import { startMailServer } from '../features/notices/support.ts';
@@ -143,7 +143,7 @@ async function queue(service: TestService, scene: Scene) {
   const deleted = await scene.hook('deleted', 200);
   await deleted.publish(1);
   await api.mutate('deleteWebhook', { id: deleted.id });
-  await haltStranded(deps, 10_000);
+  await haltUndeliverable(deps, 10_000);
 
   for (const id of ['erasing', 'erased']) {
     await saveTenant(api, id);

@@ -1,6 +1,6 @@
 import { distinct } from '../../base/collections.ts';
 import type { Delivery } from '../../entities/delivery.ts';
-import { findFaults, findParked, loadTargets } from '../../queue/index.ts';
+import { findServiceFaults, findParked, loadTargets } from '../../queue/index.ts';
 import { findSetAside } from '../recovery/index.ts';
 import type { DeliveryDeps } from './deps.ts';
 
@@ -14,7 +14,7 @@ export async function waitingFor(deps: DeliveryDeps, deliveries: readonly Delive
   const webhookIds = distinct(unfinished.map(({ webhookId }) => webhookId));
   const [targets, faults, parked, setAside] = await Promise.all([
     loadTargets(deps.db, webhookIds),
-    findFaults(deps.db, webhookIds),
+    findServiceFaults(deps.db, webhookIds),
     findParked(deps.hot, ids),
     findSetAside(deps.hot, ids),
   ]);

@@ -2,7 +2,7 @@ import { byId } from '../../base/collections.ts';
 import { isOperational } from '../../base/event-types.ts';
 import type { Session } from '../../db/database.ts';
 import { announceOverdue, noticeDueMs, type ModuleFault } from '../../policies/index.ts';
-import { raiseNotices, reportFaults, saveHealth } from '../../queue/index.ts';
+import { raiseNotices, reportModuleFaults, saveHealth } from '../../queue/index.ts';
 import type { NoticeDeps } from './deps.ts';
 import { lockFailing, readFailing, readLastRequests, type FailingWebhook } from './sql/incidents.ts';
 
@@ -42,7 +42,7 @@ export async function raiseOverdueNotices(deps: NoticeDeps): Promise<number> {
     const faults: ModuleFault[] = [];
     const ids = overdueOf(deps, page, faults).map(({ webhookId }) => webhookId);
     if (ids.length > 0) total += await deps.hot.transaction((session) => announce(deps, session, ids));
-    await reportFaults(deps, deps.hot, faults);
+    await reportModuleFaults(deps, deps.hot, faults);
     afterId = page[WEBHOOKS_AT_ONCE - 1]?.webhookId;
   }
   return total;

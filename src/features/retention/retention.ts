@@ -1,5 +1,5 @@
 import { idBoundary } from '../../base/ids.ts';
-import { reportFaults } from '../../queue/index.ts';
+import { reportModuleFaults } from '../../queue/index.ts';
 import type { PolicySnapshot } from '../policy-store/index.ts';
 import type { RetentionDeps } from './deps.ts';
 import { LOG_STEPS } from './log.ts';
@@ -83,7 +83,7 @@ export class Retention {
       await lockRetention(session);
       const pass = new RetentionPass(session, await this.deps.policies.hold(session, 'shared'), nowMs);
       const hadWork = await step(pass);
-      await reportFaults(this.deps, session, pass.faults);
+      await reportModuleFaults(this.deps, session, pass.faults);
       return { hadWork, deleted: pass.deleted };
     });
   }

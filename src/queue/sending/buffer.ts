@@ -59,7 +59,7 @@ export class LaneBuffer {
     return this.cursors.some((cursor) => cursor.hasMore || cursor.after === Infinity);
   }
 
-  get isHungry(): boolean {
+  get needsRows(): boolean {
     return this.rows.length + this.parking < this.allowedSize && this.cursors.some((cursor) => cursor.hasMore);
   }
 

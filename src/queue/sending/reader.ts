@@ -27,7 +27,7 @@ export class Reader {
   ) {}
 
   offer(lane: Lane): void {
-    if (!lane.buffer.isHungry) return;
+    if (!lane.buffer.needsRows) return;
     this.lowLanes.add(lane);
     this.task.schedule();
   }
@@ -47,7 +47,7 @@ export class Reader {
         break;
       }
       const lane = this.lowLanes.shift()!;
-      for (const read of lane.buffer.isHungry ? lane.buffer.startReads(leftOut, share) : []) {
+      for (const read of lane.buffer.needsRows ? lane.buffer.startReads(leftOut, share) : []) {
         reads.push({ ...read, lane, webhookId: lane.id });
         size += read.size;
       }

@@ -1,6 +1,6 @@
 import { byId, distinct } from '../../base/collections.ts';
 import type { Session } from '../../db/database.ts';
-import { raiseNotices, reportFaults } from '../raise-notices.ts';
+import { raiseNotices, reportModuleFaults } from '../raise-notices.ts';
 import {
   disableByPolicy,
   endLockTimeout,
@@ -88,7 +88,7 @@ export async function record(
   await markBacklog(session, writes.recovered);
   await noteFinalFailures(session, writes.finalFailures);
   await raiseNotices(deps, session, writes.notices);
-  await reportFaults(deps, session, writes.faults);
+  await reportModuleFaults(deps, session, writes.faults);
   const saved = await saveHealth(session, [...writes.changed]);
   await endLockTimeout(session);
   return { webhooks: [...webhooks, ...saved], busy };

@@ -80,7 +80,10 @@ export async function saveFaults(session: Session, rows: LaneFault[]): Promise<v
 }
 
 /** The faults of ours that keep any of these webhooks from being sent to, by webhook. */
-export async function findFaults(session: Session, webhookIds: readonly string[]): Promise<Map<string, ServiceFault>> {
+export async function findServiceFaults(
+  session: Session,
+  webhookIds: readonly string[],
+): Promise<Map<string, ServiceFault>> {
   const rows = await session.query<{ id: string; fault: ServiceFault }>(
     'select webhook_id as id, fault from lane where webhook_id = any($1) and fault is not null',
     [webhookIds],

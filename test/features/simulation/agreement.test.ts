@@ -5,7 +5,7 @@ import { raiseOverdueNotices } from '../../../src/features/notices/overdue.ts';
 import * as noticeJobs from '../../../src/jobs/notices.ts';
 import { simulateScript } from '../../../src/policies/index.ts';
 import { answerAt } from '../../../src/policies/simulation/script.ts';
-import { haltStranded } from '../../../src/queue/halting.ts';
+import { haltUndeliverable } from '../../../src/queue/halting.ts';
 import { eventually } from '../../support/until.ts';
 
 // The test runs this job itself, after the attempts of each tick, with which it would otherwise race.
@@ -136,7 +136,7 @@ test('simulation and real delivery agree on every attempt, reason, notice, disab
         const hasHalts = timeline.some((entry) => entry.kind === 'HALTED' && entry.elapsedMs === elapsedMs);
         async function agree(entries) {
           await eventually(async () => {
-            if (hasHalts) await haltStranded(deps, 1000);
+            if (hasHalts) await haltUndeliverable(deps, 1000);
             expect([scenario, await happened(run, startMs)]).toEqual([scenario, predicted(entries, elapsedMs)]);
           }, 10_000);
         }
