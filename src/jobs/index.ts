@@ -17,6 +17,7 @@ export { startScheduler } from './scheduler.ts';
 
 export type JobDeps = QueueDeps & NoticeDeps & OutboxDeps & RecoveryDeps & RetentionDeps & TenantDeps;
 
+/** Every recurring job. Each is defined in the file of this folder that is named after its feature. */
 const JOBS: ((deps: JobDeps, settings: JobSettings) => Job)[] = [
   releaseAttempts,
   haltDeliveries,

@@ -12,3 +12,6 @@ export interface JobSettings {
   mailFrom?: string;
   publicUrl?: string;
 }
+
+/** How long a job goes on starting new work in one run. It is well below the lifetime of the job's lock. */
+export const RUN_BUDGET_MS = 2000;

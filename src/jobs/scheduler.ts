@@ -58,13 +58,13 @@ async function schedule(store: Store, jobs: Job[], log: Logger): Promise<Schedul
   const overdue = new AbortController();
   for (const job of jobs) define(agenda, job, overdue.signal, log.child({ job: job.name }));
 
-  const mend = (): Promise<void> => mendJobs(agenda, store, locks, jobs);
+  const repair = (): Promise<void> => repairJobs(agenda, store, locks, jobs);
   await store.prepare();
-  await mend();
+  await repair();
   await agenda.start();
   let mending: Promise<unknown> | undefined;
   const watchdog = setInterval(() => {
-    mending ??= mend()
+    mending ??= repair()
       .catch(report)
       .finally(() => (mending = undefined));
   }, WATCH_EVERY_MS);
@@ -95,7 +95,7 @@ function define(agenda: Agenda, job: Job, signal: AbortSignal, log: Logger): voi
 }
 
 /** Makes the jobs that are missing, as after a wipe, and remakes those that a clock's jump has left in the future. */
-async function mendJobs(agenda: Agenda, store: Store, locks: Locks, jobs: Job[]): Promise<void> {
+async function repairJobs(agenda: Agenda, store: Store, locks: Locks, jobs: Job[]): Promise<void> {
   await locks.syncClock();
   const { jobs: stored } = await agenda.queryJobs().catch(async () => {
     await store.prepare();

@@ -4,6 +4,7 @@ import { maskUrlsInJson } from '../../base/url-secrets.ts';
 import type { TimeRange } from '../../db/conditions.ts';
 import type { Session } from '../../db/database.ts';
 import { AuditEntry } from '../../entities/audit-entry.ts';
+import { lockTenantIfExists } from './sql/tenants.ts';
 
 export interface AuditFilter extends TimeRange {
   tenantId?: string | null;
@@ -24,9 +25,7 @@ export async function audit(
 ): Promise<void> {
   const { id: subjectId = null, tenantId = null } = subject;
   // A test request can outlast the erasure of its tenant, and must not bring a trace of it back.
-  const isErased =
-    tenantId !== null &&
-    (await session.query('select from tenant where id = $1 for key share', [tenantId])).length === 0;
+  const isErased = tenantId !== null && !(await lockTenantIfExists(session, tenantId));
   await session.orm.insert(AuditEntry, {
     id: deps.ids.next('aud'),
     keyId: caller.id,

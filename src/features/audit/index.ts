@@ -1,1 +1,2 @@
+/** The audit log: who changed what through the API. */
 export { audit, listAuditLog } from './audit.ts';

@@ -33,10 +33,10 @@ const HAS_STATUS: Record<DeliveryStatus, string> = {
 };
 
 /**
- * Deliveries in the order of another table's index. `offset 0` keeps Postgres from walking the whole history instead,
+ * Deliveries in the order of another table's index. `offset 0` keeps Postgres from scanning the whole history instead,
  * and the columns taken from `lead` let conditions on them reach that index.
  */
-function ledBy(table: string, condition: string): string {
+function viaIndexOf(table: string, condition: string): string {
   return `
     select lead.delivery_id as id, lead.webhook_id, d.tenant_id, d.event_id, d.event_type, d.cycle, d.attempt_count,
       d.response_status, d.next_attempt_at, d.delivered_at, d.failed_at
@@ -74,13 +74,13 @@ function sourcesFor(where: Conditions, filter: DeliveryFilter, { caller }: Reque
       tenantId ? `lead.webhook_id in (select id from webhook where tenant_id = ${where.parameter(tenantId)})` : 'true';
     return statuses.map((status) =>
       isUnfinished(status)
-        ? ledBy('due', `lead.attempt_count ${status === 'PENDING' ? '=' : '>'} 0 and ${ofTenant()}`)
+        ? viaIndexOf('due', `lead.attempt_count ${status === 'PENDING' ? '=' : '>'} 0 and ${ofTenant()}`)
         : `select * from delivery where ${HAS_STATUS.FAILED}`,
     );
   }
   if (responseStatus == null || responseStatus === 200) return undefined;
   const isLast = 'lead.cycle = d.cycle and lead.number = d.attempt_count and not lead.is_halt';
-  return [ledBy('attempt', `lead.response_status = ${where.parameter(responseStatus)} and ${isLast}`)];
+  return [viaIndexOf('attempt', `lead.response_status = ${where.parameter(responseStatus)} and ${isLast}`)];
 }
 
 const listing: Listing<Delivery, DeliveryFilter> = {

@@ -1,14 +1,14 @@
 import type { ApiDeps, Broadcast, RequestContext } from '../../api/index.ts';
 import type { Database } from '../../db/database.ts';
-import type { Listener } from '../../db/listener.ts';
 import type { PolicyCache } from '../policy-store/index.ts';
-import type { Announced, DeliveryChange } from './sql/changes.ts';
+import type { ChangedDelivery, DeliveryChange } from './sql/changes.ts';
 
 export interface DeliveryDeps extends ApiDeps {
+  /** The pool whose planner may only use indexes, for statements that run often. */
   hot: Database;
-  listener: Listener;
   policies: PolicyCache;
-  deliveryChanges: Broadcast<DeliveryChange, Announced>;
+  /** Tells subscribers of changed deliveries. */
+  deliveryChanges: Broadcast<DeliveryChange, ChangedDelivery>;
 }
 
 export type DeliveryContext = RequestContext<DeliveryDeps>;

@@ -1,3 +1,4 @@
+/** The log of deliveries and attempts, the actions on them (retry, replay, cancel), and why one has not arrived. */
 export { attemptNow, cancelDelivery, replay, retry, retryFailed } from './actions.ts';
 export { attemptsOfDelivery, lastAttemptOf, listAttempts, sentBody, sentHeaders } from './attempts.ts';
 export { deliveriesOfEvent, deliveriesOfWebhook, findDelivery, listDeliveries, whyWaiting } from './deliveries.ts';

@@ -5,6 +5,7 @@ import { readPayloadsWithin } from '../../db/payloads.ts';
 import type { Attempt } from '../../entities/attempt.ts';
 import { Delivery } from '../../entities/delivery.ts';
 import { bodyOf, headersOf, identityOf } from '../../queue/index.ts';
+import { readBatchEventIds } from './sql/batches.ts';
 
 async function deliveriesOf({ db }: ApiDeps, attempts: readonly Attempt[]): Promise<Map<string, Delivery>> {
   return byId(await db.orm.findBy(Delivery, { id: Any(distinct(attempts.map(({ deliveryId }) => deliveryId))) }));
@@ -36,9 +37,9 @@ export async function requestBodiesOf(
 ): Promise<(string | null)[]> {
   const deliveries = await deliveriesOf(deps, attempts);
   const batches = byId(
-    await deps.db.query<{ id: string; eventIds: string[] }>(
-      'select id, event_ids as "eventIds" from batch where id = any($1)',
-      [attempts.map(({ batchId }) => batchId)],
+    await readBatchEventIds(
+      deps.db,
+      attempts.map(({ batchId }) => batchId),
     ),
   );
   const eventIds = attempts.map(({ batchId, deliveryId }) =>

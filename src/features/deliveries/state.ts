@@ -19,7 +19,8 @@ import {
 import { enableWebhook } from '../webhooks/index.ts';
 import type { DeliveryDeps } from './deps.ts';
 
-// Those that take a session need a transaction: a refusal undoes the enabling too.
+// The functions here that take a session must run in a transaction: they enable the webhook first, and a refusal has to
+// undo that.
 
 const RETRIES_AT_ONCE = 2000;
 
@@ -53,7 +54,7 @@ export async function retryDelivery(
 }
 
 /** Leaves out the deliveries that failed because the filter could not decide, unless today's filter accepts them. */
-async function withoutUnaccepted({ db }: ApiDeps, { webhook }: Target, deliveryIds: string[]): Promise<string[]> {
+async function withoutFilteredOut({ db }: ApiDeps, { webhook }: Target, deliveryIds: string[]): Promise<string[]> {
   if (webhook.filter === null) return deliveryIds;
   const undecided = await findUndecided(db, deliveryIds);
   const eventIds = undecided.map(({ eventId }) => eventId);
@@ -78,7 +79,7 @@ export async function restartFailed(deps: DeliveryDeps, target: Target, failedSi
     const ids = await findFailed(deps.db, webhook.id, { since, until, afterId, limit: RETRIES_AT_ONCE });
     if (ids.length === 0) break;
     if (afterId === '') await markBacklog(deps.db, [webhook.id]);
-    const wanted = await withoutUnaccepted(deps, target, ids);
+    const wanted = await withoutFilteredOut(deps, target, ids);
     retried += await deps.db.transaction(async (session) => {
       await lockQueue(session, webhook.id);
       return startCycles(session, webhook, wanted, since, 'backlog');

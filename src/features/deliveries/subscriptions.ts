@@ -4,12 +4,12 @@ import type { Database } from '../../db/database.ts';
 import { Delivery } from '../../entities/delivery.ts';
 import { checkStatusCode, type DeliveryFilter } from './deliveries.ts';
 import type { DeliveryContext } from './deps.ts';
-import { parseDeliveryChanges, readFixedParts, type Announced, type DeliveryChange } from './sql/changes.ts';
+import { parseDeliveryChanges, readFixedParts, type ChangedDelivery, type DeliveryChange } from './sql/changes.ts';
 
 export function broadcastDeliveryChanges(
   deps: BroadcastDeps & { hot: Database },
-): Broadcast<DeliveryChange, Announced> {
-  const broadcast = new Broadcast<DeliveryChange, Announced>(deps, {
+): Broadcast<DeliveryChange, ChangedDelivery> {
+  const broadcast = new Broadcast<DeliveryChange, ChangedDelivery>(deps, {
     topicOf: (change) => change.webhookId,
     async load(changes) {
       const ids = changes.map(({ id }) => id);
@@ -28,11 +28,11 @@ export function watchDeliveries(
   filter: DeliveryFilter,
 ): AsyncIterableIterator<Delivery> {
   const matches = matcherOf(filter);
-  const select = (deliveries: Announced[]): Announced[] => deliveries.filter(matches);
+  const select = (deliveries: ChangedDelivery[]): ChangedDelivery[] => deliveries.filter(matches);
   return deps.deliveryChanges.subscribe({ caller, quota, topic: filter.webhookId?.trim(), select });
 }
 
-function matcherOf({ status, since, until, ...filter }: DeliveryFilter): (delivery: Announced) => boolean {
+function matcherOf({ status, since, until, ...filter }: DeliveryFilter): (delivery: ChangedDelivery) => boolean {
   const exact = Object.entries({
     tenantId: filter.tenantId?.trim(),
     eventId: filter.eventId?.trim(),
@@ -41,7 +41,7 @@ function matcherOf({ status, since, until, ...filter }: DeliveryFilter): (delive
     responseStatus: checkStatusCode(filter.responseStatus),
   }).filter(([, value]) => value != null);
   return (delivery) =>
-    exact.every(([name, value]) => delivery[name as keyof Announced] === value) &&
+    exact.every(([name, value]) => delivery[name as keyof ChangedDelivery] === value) &&
     (!status?.length || status.includes(delivery.status)) &&
     (!since || delivery.createdAt >= since) &&
     (!until || delivery.createdAt < until);

@@ -6,7 +6,7 @@ import type { DeliveryDeps } from './deps.ts';
 
 export type WaitingFor = 'BACKOFF' | 'ENABLE' | 'CAPACITY' | 'EARLIER_EVENT' | 'SERVICE_FAULT';
 
-/** Why each delivery is not being sent, or null if it is finished. One that is due is in flight or waits for its turn. */
+/** Why each delivery is not being sent, or null if it is finished. One that is due is in flight or waits for capacity. */
 export async function waitingFor(deps: DeliveryDeps, deliveries: readonly Delivery[]): Promise<(WaitingFor | null)[]> {
   const unfinished = deliveries.filter(({ finishedAt }) => !finishedAt);
   if (unfinished.length === 0) return deliveries.map(() => null);
@@ -24,9 +24,9 @@ export async function waitingFor(deps: DeliveryDeps, deliveries: readonly Delive
   return deliveries.map(({ id, webhookId, finishedAt, nextAttemptAt }) => {
     if (finishedAt) return null;
     if (disabled.has(webhookId)) return 'ENABLE';
-    const turn = faults.has(webhookId) ? 'SERVICE_FAULT' : 'CAPACITY';
-    if (setAside.has(id)) return turn;
+    const whenDue = faults.has(webhookId) ? 'SERVICE_FAULT' : 'CAPACITY';
+    if (setAside.has(id)) return whenDue;
     if (parked.has(id)) return 'EARLIER_EVENT';
-    return nextAttemptAt && nextAttemptAt.getTime() > deps.clock.now() ? 'BACKOFF' : turn;
+    return nextAttemptAt && nextAttemptAt.getTime() > deps.clock.now() ? 'BACKOFF' : whenDue;
   });
 }

@@ -58,12 +58,12 @@ async function whyNeverQueued({ db }: ApiDeps, webhook: Webhook, event: Event): 
     return inferred('NOT_SUBSCRIBED', `Today the webhook is not subscribed to ${event.type}.`);
   }
   if (webhook.filter) {
-    const verdict = (await judgeEvents(webhook, await readEventsUpTo(db, [event.id], 1))).get(event.id);
-    if (verdict?.error) {
-      const message = `Today the webhook's filter cannot decide on the event: ${sentence(verdict.error)} Mend it and use recover.`;
+    const result = (await judgeEvents(webhook, await readEventsUpTo(db, [event.id], 1))).get(event.id);
+    if (result?.error) {
+      const message = `Today the webhook's filter cannot decide on the event: ${sentence(result.error)} Mend it and use recover.`;
       return inferred('NOT_QUEUED', message);
     }
-    if (!verdict?.matches) return inferred('FILTERED_OUT', "Today the webhook's filter does not accept the event.");
+    if (!result?.matches) return inferred('FILTERED_OUT', "Today the webhook's filter does not accept the event.");
   }
   if (webhook.disabledAt && webhook.disabledAt <= event.createdAt) {
     const message = 'The webhook was disabled when the event was published, so it was skipped. Use recover to send it.';

@@ -5,6 +5,7 @@ import { EventType } from '../../entities/event-type.ts';
 import { checkOwnType, checkPayload } from '../../queue/index.ts';
 import { audit } from '../audit/index.ts';
 import type { EventTypeContext } from './deps.ts';
+import { lockEventTypes } from './sql/lock.ts';
 
 const MAX_DESCRIPTION_CHARS = 10_000;
 const MAX_TYPES = 5000;
@@ -48,7 +49,7 @@ export async function saveEventType(context: EventTypeContext, input: EventTypeI
   const name = checkOwnType('name', input.name);
   const saved = await db.transaction(async (session) => {
     // Otherwise one caller's example and another's schema could both pass, each against the old value of the other.
-    await session.query('lock event_type in exclusive mode');
+    await lockEventTypes(session);
     const current = await session.orm.findOneBy(EventType, { name });
     if (!current && (await session.orm.count(EventType)) >= MAX_TYPES) {
       throw new Refusal('LIMIT_EXCEEDED', `The catalogue may have ${MAX_TYPES} event types. Delete one first.`);

@@ -2,6 +2,7 @@ import type { ApiDeps, RequestContext } from '../../api/index.ts';
 import type { Intake } from '../../queue/index.ts';
 
 export interface EventDeps extends ApiDeps {
+  /** Gathers concurrent publishes into shared commits. */
   intake: Intake;
 }
 

@@ -17,6 +17,7 @@ import { Event } from '../../entities/event.ts';
 import type { EventInput, Published } from '../../queue/index.ts';
 import { findAliases } from '../outbox/index.ts';
 import type { EventContext } from './deps.ts';
+import { readEventsWithoutPayload } from './sql/events.ts';
 
 const EVENTS_AT_ONCE = 500;
 
@@ -67,28 +68,26 @@ export async function* eventsOldestFirst(context: RequestContext, filter: EventF
     const where = new Conditions().given('id > ?', afterId).given('id <= ?', newest.id);
     keepVisible(where, context.caller);
     listing.narrow(where, filter, context);
-    const rows = await context.deps.db.query<Event>(
-      `select id, tenant_id as "tenantId", type, idempotency_key as "idempotencyKey", ordering_key as "orderingKey"
-       from event where ${where.sql} order by id limit ${EVENTS_AT_ONCE}`,
-      where.values,
-    );
-    yield rows.map((row) => Object.assign(new Event(), row));
+    const rows = await readEventsWithoutPayload(context.deps.db, where, 'id', EVENTS_AT_ONCE);
+    yield rows;
     afterId = (rows.at(-1) ?? newest).id;
   }
 }
 
 export const payloadOf = payloadIn('event');
 
-function settle({ caller }: RequestContext, input: NewEvent, field?: string): EventInput {
+function toEventInput({ caller }: RequestContext, input: NewEvent, field?: string): EventInput {
   const { type, payload, idempotencyKey = null, orderingKey = null } = input;
   return { type, payload, idempotencyKey, orderingKey, tenantId: tenantFor(caller, input.tenantId, field) };
 }
 
 export async function publish(context: EventContext, input: NewEvent): Promise<Published> {
-  return (await context.deps.intake.publish([settle(context, input)]))[0]!;
+  return (await context.deps.intake.publish([toEventInput(context, input)]))[0]!;
 }
 
 export async function publishBatch(context: EventContext, inputs: NewEvent[]): Promise<Published[]> {
   if (inputs.length === 0) return [];
-  return context.deps.intake.publish(inputs.map((input, index) => settle(context, input, `inputs[${index}].tenantId`)));
+  return context.deps.intake.publish(
+    inputs.map((input, index) => toEventInput(context, input, `inputs[${index}].tenantId`)),
+  );
 }

@@ -7,7 +7,7 @@ import { readPayloads } from '../../queue/index.ts';
 import { listAttempts, listDeliveries } from '../deliveries/index.ts';
 import { eventsOldestFirst } from '../events/index.ts';
 import { attemptRecord, deliveryRecord, eventRecord } from './records.ts';
-import { measure, readAttemptsOf, readCarriers } from './sql/export.ts';
+import { measureBytes, readAttemptsOf, readDeliveryEvents } from './sql/export.ts';
 
 const PAGES_AT_ONCE = 5;
 const BYTES_AT_ONCE = 2 * 1024 * 1024;
@@ -24,7 +24,7 @@ async function checkKey({ deps, caller }: RequestContext): Promise<void> {
   if (refusal) throw refusal;
 }
 
-/** The very rows of the GraphQL list, a few pages at a time. */
+/** The same rows as the GraphQL list gives, a few pages at a time. */
 async function* rowsOf<Row>(context: RequestContext, list: List<Row>, filter: object): AsyncGenerator<Row[]> {
   let pageInfo: Page<Row>['pageInfo'] = { hasNextPage: true, endCursor: null };
   while (pageInfo.hasNextPage) {
@@ -55,7 +55,7 @@ const events: Export = async function* (context, filter) {
   const { db } = context.deps;
   for await (const rows of eventsOldestFirst(context, filter)) {
     await checkKey(context);
-    for (const portion of portionsOf(rows, await measure(db, idsOf(rows)))) {
+    for (const portion of portionsOf(rows, await measureBytes(db, idsOf(rows)))) {
       const stored = byId(await readPayloads(db, idsOf(portion)));
       yield portion
         .filter(({ id }) => stored.has(id))
@@ -68,7 +68,7 @@ const deliveries: Export = async function* (context, filter) {
   const { db } = context.deps;
   const eventIdsOf = (rows: { eventId: string }[]): string[] => rows.map(({ eventId }) => eventId);
   for await (const rows of rowsOf(context, listDeliveries, filter)) {
-    for (const portion of portionsOf(rows, await measure(db, eventIdsOf(rows), idsOf(rows)))) {
+    for (const portion of portionsOf(rows, await measureBytes(db, eventIdsOf(rows), idsOf(rows)))) {
       const [stored, attempts] = await Promise.all([
         readPayloads(db, distinct(eventIdsOf(portion))).then(byId),
         readAttemptsOf(db, idsOf(portion))
@@ -90,10 +90,12 @@ const deliveries: Export = async function* (context, filter) {
 
 const attempts: Export = async function* (context, filter) {
   for await (const rows of rowsOf(context, listAttempts, filter)) {
-    const carriers = byId(await readCarriers(context.deps.db, distinct(rows.map(({ deliveryId }) => deliveryId))));
+    const deliveryEvents = byId(
+      await readDeliveryEvents(context.deps.db, distinct(rows.map(({ deliveryId }) => deliveryId))),
+    );
     yield rows
-      .filter(({ deliveryId }) => carriers.has(deliveryId))
-      .map((attempt) => attemptRecord(attempt, carriers.get(attempt.deliveryId)!));
+      .filter(({ deliveryId }) => deliveryEvents.has(deliveryId))
+      .map((attempt) => attemptRecord(attempt, deliveryEvents.get(attempt.deliveryId)!));
   }
 };
 

@@ -1,1 +1,2 @@
+/** Streams the logs of events, deliveries and attempts as records. */
 export { EXPORTS } from './export.ts';

@@ -3,7 +3,7 @@ import type { AttemptFields } from '../../entities/attempt.ts';
 import type { Delivery } from '../../entities/delivery.ts';
 import type { Event } from '../../entities/event.ts';
 import { headersOf, identityOf } from '../../queue/index.ts';
-import type { Carrier } from './sql/export.ts';
+import type { DeliveryEvent } from './sql/export.ts';
 
 /* The rows of an export. Fields have their GraphQL names, and a payload is a string, as it is there. */
 
@@ -12,7 +12,7 @@ export function eventRecord(event: Event, payload: string): object {
   return { id, tenantId, type, idempotencyKey, orderingKey, createdAt, payload };
 }
 
-export function attemptRecord(attempt: AttemptFields, { eventId, eventType }: Carrier): object {
+export function attemptRecord(attempt: AttemptFields, { eventId, eventType }: DeliveryEvent): object {
   const { deliveryId, batchId, cycle, number, isHalt, policyName, policyVersion, rule, retryAt, reason } = attempt;
   const derived = isHalt ? {} : headersOf(identityOf({ deliveryId, eventId, eventType, batchId, cycle }, number));
   return {

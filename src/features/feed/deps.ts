@@ -4,7 +4,9 @@ import type { Vault } from '../../secrets/vault.ts';
 import type { Horizon } from './horizon.ts';
 
 export interface FeedDeps extends ApiDeps {
+  /** Encrypts the cursors. */
   vault: Vault;
+  /** Finds the position up to which no event can still appear. */
   feedHorizon: DataLoader<true, Horizon>;
 }
 

@@ -3,10 +3,11 @@ import { badInput, Refusal } from '../../base/errors.ts';
 import { checkEventType } from '../../base/event-types.ts';
 import { MAX_PAGE_SIZE, type Page } from '../../base/pages.ts';
 import { Conditions } from '../../db/conditions.ts';
-import { Event } from '../../entities/event.ts';
+import type { Event } from '../../entities/event.ts';
+import { readEventsWithoutPayload } from '../events/index.ts';
 import type { FeedContext, FeedDeps } from './deps.ts';
 import type { Horizon } from './horizon.ts';
-import { positionSeen, type FeedPlace } from './sql/epochs.ts';
+import { positionSeen, type FeedPosition } from './sql/epochs.ts';
 
 const CURSOR = 'event feed';
 
@@ -18,11 +19,11 @@ export interface FeedFilter {
 
 // A cursor is sealed, since a position would tell one tenant how much all the others publish.
 
-function cursorAt({ vault }: FeedDeps, { epoch, position }: FeedPlace): string {
+function cursorAt({ vault }: FeedDeps, { epoch, position }: FeedPosition): string {
   return vault.seal([epoch, position], CURSOR).toString('base64url');
 }
 
-function placeOf({ vault }: FeedDeps, cursor: string): FeedPlace {
+function parseCursor({ vault }: FeedDeps, cursor: string): FeedPosition {
   try {
     // The cursors of 0.1.0 hold only a position.
     const content = vault.open<[string | null, number] | number>(Buffer.from(cursor, 'base64url'), CURSOR);
@@ -34,7 +35,7 @@ function placeOf({ vault }: FeedDeps, cursor: string): FeedPlace {
   }
 }
 
-async function resumeFrom({ db }: ApiDeps, place: FeedPlace, horizon: Horizon): Promise<number> {
+async function resumeFrom({ db }: ApiDeps, place: FeedPosition, horizon: Horizon): Promise<number> {
   const position = place.epoch === horizon.epoch ? place.position : await positionSeen(db, place);
   if (position !== null) return position;
   throw new Refusal(
@@ -50,7 +51,7 @@ export async function eventFeed(
 ): Promise<Page<Event>> {
   const { deps } = context;
   if (first < 1 || first > MAX_PAGE_SIZE) throw badInput('first', `is ${first}. Ask for 1 to ${MAX_PAGE_SIZE}.`);
-  const place = after ? placeOf(deps, after) : null;
+  const place = after ? parseCursor(deps, after) : null;
   const where = new Conditions()
     .idIs('tenant_id', filter?.tenantId)
     .given('type = ?', filter?.type && checkEventType('filter.type', filter.type))
@@ -60,18 +61,13 @@ export async function eventFeed(
   const horizon = await deps.feedHorizon.load(true);
   const from = place ? await resumeFrom(deps, place, horizon) : 0;
   where.given('position > ?', from).given('position <= ?', horizon.position);
-  const rows = await deps.db.query<{ position: number }>(
-    `select position, id, tenant_id as "tenantId", type, idempotency_key as "idempotencyKey",
-       ordering_key as "orderingKey"
-     from event where ${where.sql} order by position limit ${first + 1}`,
-    where.values,
-  );
+  const rows = await readEventsWithoutPayload(deps.db, where, 'position', first + 1);
   const isFull = rows.length > first;
-  // Moving on to the horizon spares the next call the events that the filter has left out.
+  // Moving the cursor to the horizon saves the next request from reading the events that the filter has left out.
   const position = isFull ? rows[first - 1]!.position : Math.max(from, horizon.position);
   const endCursor = cursorAt(deps, { epoch: horizon.epoch, position });
   return {
-    nodes: rows.slice(0, first).map((row) => Object.assign(new Event(), row)),
+    nodes: rows.slice(0, first),
     pageInfo: { hasNextPage: isFull || horizon.isBehind, endCursor },
   };
 }

@@ -2,7 +2,7 @@ import { refusalOfKey, type RequestContext } from '../../api/index.ts';
 import { Refusal } from '../../base/errors.ts';
 import type { KeyDeps } from './deps.ts';
 
-/** Starts a call for the holder of an `Authorization` value, or refuses it. Counts towards the key's request rate. */
+/** Makes the request context for an `Authorization` value, or refuses it. Counts towards the key's request rate. */
 export async function authenticate<Deps extends KeyDeps>(
   deps: Deps,
   authorization: unknown,
@@ -17,7 +17,7 @@ export async function authenticate<Deps extends KeyDeps>(
   if (!caller) throw new Refusal('UNAUTHENTICATED', 'This key is not known. Check that all of it was copied.');
   const refusal = refusalOfKey(deps.clock, caller);
   if (refusal) throw refusal;
-  // Links draw on their maker's rate in their tenant, or a key could raise its own by making them.
+  // A portal link shares the rate of the key that made it. Otherwise a key could raise its rate by making links.
   if (caller.tenantId !== null && !deps.keyRate.allows(`${caller.makerId ?? caller.id} ${caller.tenantId}`)) {
     const most = deps.limits.tenantKeyRequestsPerSecond;
     throw new Refusal('LIMIT_EXCEEDED', `This key may make ${most} requests a second. Slow down, or use publishBatch.`);

@@ -5,10 +5,13 @@ import type { Listener } from '../../db/listener.ts';
 import type { KeyCache } from './cache.ts';
 
 export interface KeyDeps extends ApiDeps {
+  /** Says whether the database can be reached. */
   listener: Listener;
   log: Logger;
+  /** Each caller's share of the database connections and other resources. */
   quotas: Quotas;
   keyCache: KeyCache;
+  /** Limits the requests of keys that are confined to a tenant. */
   keyRate: RateLimit;
 }
 

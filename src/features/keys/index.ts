@@ -1,3 +1,4 @@
+/** API keys: issuing, revoking and authenticating them. */
 export { authenticate } from './authentication.ts';
 export { KeyCache } from './cache.ts';
 export type { KeyDeps } from './deps.ts';

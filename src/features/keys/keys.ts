@@ -10,6 +10,7 @@ import { audit } from '../audit/index.ts';
 import { lockTenant } from '../tenants/index.ts';
 import { hashOf } from './cache.ts';
 import type { KeyContext, KeyDeps } from './deps.ts';
+import { lockAdminKey } from './sql/lock.ts';
 
 const MAX_NAME_CHARS = 255;
 /** Marks the key that comes from the settings. */
@@ -43,7 +44,7 @@ function checkNewKey({ clock }: ApiDeps, input: NewKey): Required<NewKey> {
   return { name, scopes: [...new Set(scopes)], tenantId, expiresAt };
 }
 
-/** Checks and stores a key. Whether the caller may have it is for the caller of this function to settle. */
+/** Checks and stores a key. It does not check permissions. */
 export async function issueKey(
   deps: ApiDeps,
   session: Session,
@@ -88,10 +89,10 @@ export function listApiKeys(context: RequestContext, page: PageRequest): Promise
   return list(context, { entity: ApiKey, narrow: (where) => void where.always('maker_id is null') }, page);
 }
 
-/** Processes that start together take turns. */
+/** Runs `work` in one process at a time, since several may start together. */
 function withKeysLocked<Result>({ db }: ApiDeps, work: (session: Session) => Promise<Result>): Promise<Result> {
   return db.transaction(async (session) => {
-    await session.query(`select pg_advisory_xact_lock(hashtext('hookwright.admin_key'))`);
+    await lockAdminKey(session);
     return work(session);
   });
 }

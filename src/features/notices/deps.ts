@@ -5,9 +5,11 @@ import type { Publisher } from '../../queue/index.ts';
 import type { PolicyCache } from '../policy-store/index.ts';
 
 export interface NoticeDeps extends ApiDeps {
+  /** The pool whose planner may only use indexes, for statements that run often. */
   hot: Database;
   log: Logger;
   policies: PolicyCache;
+  /** Stores events in the caller's transaction. */
   publisher: Publisher;
 }
 

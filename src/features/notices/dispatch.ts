@@ -4,12 +4,12 @@ import { OPERATOR_TENANT } from '../../entities/tenant.ts';
 import { raiseNotices, type NewEvent } from '../../queue/index.ts';
 import { takeNewRefusals } from '../outbox/index.ts';
 import type { NoticeDeps } from './deps.ts';
-import { queueMails } from './mailing.ts';
+import { queueMails } from './notice-to-email.ts';
 import {
-  audienceOf,
   DELIVERY_FAILED,
   eventOfRefusal,
   eventsOfReports,
+  loadSubscribers,
   OUTBOX_REFUSED,
   reportOfFailure,
   reportOfNotice,
@@ -26,10 +26,11 @@ import {
 } from './sql/notices.ts';
 
 const ROWS_AT_ONCE = 1000;
-/** A round in which some tenant filled its share takes more than this, however many tenants there are. */
+/** Each tenant gets only a share of a round. A round with fewer rows than this filled no share, so nothing is left. */
 const BUSY_ROUND_ROWS = 50;
 
-// Each step makes what follows from some rows in the transaction that takes them, so exactly once. It returns how many.
+// Each step below takes some waiting rows and stores their notices, emails or events in the same transaction, so each
+// row is handled exactly once. It returns how many rows it took.
 
 async function summariseHalts(deps: ApiDeps, session: Session): Promise<number> {
   const tallies = await takeHaltTallies(session, deps.clock.now(), ROWS_AT_ONCE);
@@ -51,7 +52,7 @@ async function announceNotices(deps: NoticeDeps, session: Session, hasMail: bool
   const notices = await readNotices(session, ids);
   const reports = notices.flatMap((notice) => reportOfNotice(notice) ?? []);
   const types = reports.map(({ type }) => type);
-  await publish(deps, session, eventsOfReports(reports, await audienceOf(session, reports, types)));
+  await publish(deps, session, eventsOfReports(reports, await loadSubscribers(session, reports, types)));
   if (hasMail) await queueMails(deps, session, notices);
   else await markNotMailed(session, notices, 'NO_MAIL_SERVER');
   await markDispatched(session, ids);
@@ -61,10 +62,10 @@ async function announceNotices(deps: NoticeDeps, session: Session, hasMail: bool
 async function announceFailures(deps: NoticeDeps, session: Session): Promise<number> {
   const failures = await lockFinalFailures(session, ROWS_AT_ONCE);
   if (failures.length === 0) return 0;
-  const audience = await audienceOf(session, failures, [DELIVERY_FAILED]);
-  const wanted = failures.filter(({ tenantId }) => audience(tenantId, DELIVERY_FAILED).length > 0);
+  const subscribers = await loadSubscribers(session, failures, [DELIVERY_FAILED]);
+  const wanted = failures.filter(({ tenantId }) => subscribers(tenantId, DELIVERY_FAILED).length > 0);
   const attempts = wanted.length > 0 ? await readLastAttempts(session, wanted) : [];
-  await publish(deps, session, eventsOfReports(attempts.map(reportOfFailure), audience));
+  await publish(deps, session, eventsOfReports(attempts.map(reportOfFailure), subscribers));
   await deleteFinalFailures(session, failures);
   return failures.length;
 }
@@ -72,12 +73,13 @@ async function announceFailures(deps: NoticeDeps, session: Session): Promise<num
 async function announceRefusals(deps: NoticeDeps, session: Session): Promise<number> {
   const refusals = await takeNewRefusals(session, ROWS_AT_ONCE);
   if (refusals.length === 0) return 0;
-  const audience = await audienceOf(session, [], [OUTBOX_REFUSED]);
-  if (audience(OPERATOR_TENANT, OUTBOX_REFUSED).length > 0) await publish(deps, session, refusals.map(eventOfRefusal));
+  const subscribers = await loadSubscribers(session, [], [OUTBOX_REFUSED]);
+  if (subscribers(OPERATOR_TENANT, OUTBOX_REFUSED).length > 0)
+    await publish(deps, session, refusals.map(eventOfRefusal));
   return refusals.length;
 }
 
-/** KeyedMutex halts, notices, final failures and refused rows into emails and operational events, for about `budgetMs`. */
+/** Turns halts, notices, final failures and refused rows into emails and operational events, for about `budgetMs`. */
 export async function dispatchWaiting(deps: NoticeDeps, hasMail: boolean, budgetMs: number): Promise<number> {
   const endsAt = performance.now() + budgetMs;
   let total = 0;

@@ -63,31 +63,31 @@ export function reportOfFailure(attempt: LastAttempt): Report {
 }
 
 /** Gives the tenants that subscribe to a type of event about a tenant: itself, the operator's, both or neither. */
-type Audience = (tenantId: string, type: string) => string[];
+type Subscribers = (tenantId: string, type: string) => string[];
 
-export async function audienceOf(
+export async function loadSubscribers(
   session: Session,
   subjects: { tenantId: string }[],
   types: string[],
-): Promise<Audience> {
+): Promise<Subscribers> {
   const tenantIds = distinct([OPERATOR_TENANT, ...subjects.map(({ tenantId }) => tenantId)]);
   const rows = await findSubscriptions(session, tenantIds, distinct(types));
   const subscribed = new Set(rows.map(({ tenantId, type }) => `${type} ${tenantId}`));
   return (tenantId, type) => distinct([tenantId, OPERATOR_TENANT]).filter((id) => subscribed.has(`${type} ${id}`));
 }
 
-function eventsOf({ type, tenantId, webhookId, sourceId, data }: Report, audience: Audience): NewEvent[] {
-  return audience(tenantId, type).map((hearerId) => ({
-    tenantId: hearerId,
+function eventsOf({ type, tenantId, webhookId, sourceId, data }: Report, subscribers: Subscribers): NewEvent[] {
+  return subscribers(tenantId, type).map((subscriberId) => ({
+    tenantId: subscriberId,
     type,
     payload: JSON.stringify({ tenant_id: tenantId, webhook_id: webhookId, ...data }),
-    idempotencyKey: hearerId === tenantId ? null : keyOfOperatorCopy(webhookId, sourceId),
+    idempotencyKey: subscriberId === tenantId ? null : keyOfOperatorCopy(webhookId, sourceId),
     orderingKey: webhookId,
   }));
 }
 
-export function eventsOfReports(reports: Report[], audience: Audience): NewEvent[] {
-  return reports.flatMap((report) => eventsOf(report, audience));
+export function eventsOfReports(reports: Report[], subscribers: Subscribers): NewEvent[] {
+  return reports.flatMap((report) => eventsOf(report, subscribers));
 }
 
 /** For the operator alone, like the list of refused rows. It leaves out the reason, which may quote the payload. */

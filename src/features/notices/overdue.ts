@@ -34,7 +34,7 @@ async function announce(deps: NoticeDeps, session: Session, ids: string[]): Prom
   return announced.length;
 }
 
-/** Raises the "failing" notices whose time has come with no attempt to bring them. Returns how many. */
+/** Raises the "failing" notices that fall due by time alone, between two attempts. Returns how many. */
 export async function raiseOverdueNotices(deps: NoticeDeps): Promise<number> {
   let total = 0;
   for (let afterId: string | undefined = ''; afterId !== undefined;) {

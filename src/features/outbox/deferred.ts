@@ -1,4 +1,5 @@
 import { Refusal } from '../../base/errors.ts';
+import { roundRobin } from '../../base/round-robin.ts';
 import { inSlices } from '../../base/time-slices.ts';
 import {
   deleteDeferred,
@@ -14,7 +15,7 @@ import { checkRow, storeRows, type CheckedRows } from './import-rows.ts';
 /** How long one tenant's events are checked and routed before they are stored and the next tenant's come. */
 const PORTION_MS = 200;
 
-/** The slow part, which holds no connection and no lock. */
+/** Checks and routes a tenant's next deferred events. That can be slow, so it holds no connection and no lock. */
 async function prepareSome(deps: OutboxDeps, tenantId: string): Promise<CheckedRows> {
   const rows = await readDeferred(deps.hot, tenantId);
   const endsAt = performance.now() + PORTION_MS;
@@ -49,13 +50,10 @@ async function publishSome(deps: OutboxDeps, tenantId: string): Promise<number |
 export async function publishDeferredEvents(deps: OutboxDeps, budgetMs: number): Promise<number> {
   const endsAt = performance.now() + budgetMs;
   let total = 0;
-  // Every tenant gets one portion in each run, however long those before it took.
-  const tenantIds = new Set(await listDeferring(deps.hot));
-  for (const tenantId of tenantIds) {
-    tenantIds.delete(tenantId);
+  await roundRobin(await listDeferring(deps.hot), endsAt, async (tenantId) => {
     const count = await publishSome(deps, tenantId);
-    if (count !== null && performance.now() < endsAt) tenantIds.add(tenantId);
     total += count ?? 0;
-  }
+    return count !== null;
+  });
   return total;
 }

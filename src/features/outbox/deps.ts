@@ -5,9 +5,11 @@ import type { SchemaCache } from '../../filters/index.ts';
 import type { Publisher } from '../../queue/index.ts';
 
 export interface OutboxDeps extends ApiDeps {
+  /** The pool whose planner may only use indexes, for statements that run often. */
   hot: Database;
   log: Logger;
   schemas: SchemaCache;
+  /** Stores events in the caller's transaction. */
   publisher: Publisher;
 }
 

@@ -12,8 +12,8 @@ import {
   type EventRow,
 } from '../../queue/index.ts';
 import type { OutboxDeps } from './deps.ts';
-import { findKept, insertAliases, type Alias } from './sql/imports.ts';
-import { keepRefused, type RefusedRow } from './sql/refused.ts';
+import { findAlreadyStored, insertAliases, type Alias } from './sql/imports.ts';
+import { keepRefused, lockRefusalNotice, type RefusedRow } from './sql/refused.ts';
 
 const NOTICE_EVERY_MS = 3_600_000;
 /** How long the rows of all tenants wait for the schemas of one. */
@@ -31,7 +31,10 @@ export function* checkRow(deps: OutboxDeps, row: EventRow): Work<Publication | R
   }
 }
 
-/** Publishes the rows, or keeps them as refused. Returns those that it has dealt with, as `Publisher.store` may not all. */
+/**
+ * Publishes the rows, or keeps them as refused. Returns those that it has dealt with: `Publisher.store` leaves out the
+ * ones that would delay other tenants.
+ */
 export async function storeRows(deps: OutboxDeps, session: Session, checked: CheckedRows): Promise<Set<EventRow>> {
   const publications = [...checked.values()].filter((one) => one instanceof Publication);
   const results = await deps.publisher.store(session, publications);
@@ -56,7 +59,7 @@ export async function storeRows(deps: OutboxDeps, session: Session, checked: Che
  * tenant whose schemas, filters or fan-out would hold up the others are deferred, for a job to publish.
  */
 export async function importRows(deps: OutboxDeps, session: Session, rows: EventRow[]): Promise<void> {
-  const kept = await findKept(session, rows);
+  const kept = await findAlreadyStored(session, rows);
   const fresh = rows.filter(({ id }) => !kept.has(id));
   const deferring = await findDeferring(session, distinct(fresh.map(({ tenantId }) => tenantId)));
 
@@ -82,7 +85,7 @@ export async function importRows(deps: OutboxDeps, session: Session, rows: Event
 /** A bad schema may refuse thousands of rows a second, so the operator hears of it once an hour. */
 async function refuse(deps: ApiDeps, session: Session, rows: RefusedRow[]): Promise<void> {
   await keepRefused(session, rows, new Date(deps.clock.now()));
-  await session.query(`select pg_advisory_xact_lock(hashtext('hookwright.refused'))`);
+  await lockRefusalNotice(session);
   const subject = 'The outbox row';
   // The reason may quote the tenant's data, and a notice of the operator's would outlast its erasure.
   const message =

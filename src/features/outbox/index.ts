@@ -1,3 +1,4 @@
+/** Relays the events that applications write to an outbox table, and keeps the rows that it must refuse. */
 export { publishDeferredEvents } from './deferred.ts';
 export type { OutboxDeps } from './deps.ts';
 export {

@@ -43,7 +43,7 @@ export function listRefusedEvents(
 
 export const refusedPayloadOf = payloadIn('refused_event');
 
-/** Takes one event off the list, and returns it as it was. */
+/** Requeues or discards one refused event, and returns it as it was. */
 export async function settleRefusedEvent(context: RequestContext, action: Action, id: string): Promise<RefusedEvent> {
   const event = found(await findRefusedEvent(context, id), 'refused event');
   event.payload = await refusedPayloadOf(context, event);
@@ -54,7 +54,7 @@ export async function settleRefusedEvent(context: RequestContext, action: Action
   });
 }
 
-/** Takes all that match off the list, and counts them. */
+/** Requeues or discards all refused events that match, and counts them. */
 export function settleRefusedEvents(
   context: RequestContext,
   action: Action,

@@ -4,20 +4,23 @@ import { isUniqueViolation } from '../../db/errors.ts';
 import { OUTBOX_VERSION } from '../../db/migrations/outbox-schema.ts';
 import type { OutboxDeps } from './deps.ts';
 import type { Source } from './sources.ts';
-import { hasRows, mendCursor, outboxVersion, setPayloadLimit } from './sql/rows.ts';
+import { hasRows, outboxVersion, repairCursor, setPayloadLimit } from './sql/rows.ts';
 
 /** Polled, because a NOTIFY in the application's transactions would make them commit one at a time. */
 const POLL_EVERY_MS = 125;
 const MAX_RETRY_MS = 5000;
 const INSPECT_EVERY_MS = 30_000;
 
-/** KeyedMutex the rows of one outbox into events: without a pause while there are any, and whatever the others do. */
+/**
+ * Turns the rows of one outbox into events, without a pause while there are any. Each outbox has its own relay, so one
+ * that fails delays no other.
+ */
 export class Relay {
   private readonly stopping = new AbortController();
   private readonly running: Promise<void>;
   private inspectAtMs = 0;
   /** Why relaying last failed, until it works again. Each cause is logged once. */
-  private fault: string | null = null;
+  private lastFailure: string | null = null;
 
   constructor(
     private readonly deps: OutboxDeps,
@@ -40,10 +43,10 @@ export class Relay {
       try {
         waitMs = (await this.round()) ? 0 : POLL_EVERY_MS;
         failures = 0;
-        if (this.fault) this.deps.log.info({ outbox: this.source.name }, 'The outbox is being relayed again');
-        this.fault = null;
+        if (this.lastFailure) this.deps.log.info({ outbox: this.source.name }, 'The outbox is being relayed again');
+        this.lastFailure = null;
       } catch (error) {
-        // Losing a race for an idempotency key is no fault: the next round finds the winner.
+        // Losing a race for an idempotency key is not worth logging: the next round finds the winner.
         if (failures > 0 || !isUniqueViolation(error)) this.report(error);
         waitMs = Math.min(POLL_EVERY_MS * 2 ** failures++, MAX_RETRY_MS);
       }
@@ -52,7 +55,7 @@ export class Relay {
   }
 
   private async round(): Promise<boolean> {
-    if (this.fault || this.deps.clock.now() >= this.inspectAtMs) await this.inspect();
+    if (this.lastFailure || this.deps.clock.now() >= this.inspectAtMs) await this.inspect();
     return (await hasRows(this.source.outbox)) && this.source.relay();
   }
 
@@ -62,15 +65,15 @@ export class Relay {
     if (version > OUTBOX_VERSION) throw new Error('A newer Hookwright has installed this outbox. Run that version.');
     if (version < OUTBOX_VERSION) throw new Error('It is missing or out of date. Run "hookwright outbox install".');
     await setPayloadLimit(outbox, this.deps.limits.payloadBytes);
-    await mendCursor(outbox);
+    await repairCursor(outbox);
     this.inspectAtMs = this.deps.clock.now() + INSPECT_EVERY_MS;
   }
 
   private report(error: unknown): void {
     const cause = messageOf(error);
-    if (cause !== this.fault) {
+    if (cause !== this.lastFailure) {
       this.deps.log.warn({ outbox: this.source.name, cause }, 'The outbox cannot be relayed; its rows wait');
     }
-    this.fault = cause;
+    this.lastFailure = cause;
   }
 }

@@ -21,16 +21,19 @@ export function ownSource(deps: OutboxDeps): Source {
     outbox: deps.hot,
     relay: () =>
       deps.hot.transaction(async (session) => {
-        const reading = await readRows(session);
-        if (!reading?.rows.length) return false;
-        await importRows(deps, session, reading.rows);
-        await removeRows(session, reading);
+        const read = await readRows(session);
+        if (!read?.rows.length) return false;
+        await importRows(deps, session, read.rows);
+        await removeRows(session, read);
         return true;
       }),
   };
 }
 
-/** The events are committed first, with a receipt. If the rows then stay in the outbox, the receipt marks them. */
+/**
+ * An outbox in another database, where no one transaction covers both sides. The events are committed first, with a
+ * receipt that lists their ids. If deleting the rows then fails, the receipt keeps them from being imported twice.
+ */
 export function remoteSource(deps: OutboxDeps, url: string): Source {
   const remote = new RemoteDatabase(url);
   return {
@@ -39,16 +42,16 @@ export function remoteSource(deps: OutboxDeps, url: string): Source {
     async relay() {
       const receiptId = deps.ids.next('bat');
       const hadRows = await remote.transaction(async (outbox) => {
-        const reading = await readRows(outbox);
-        if (!reading?.rows.length) return false;
+        const read = await readRows(outbox);
+        if (!read?.rows.length) return false;
         await deps.hot.transaction(async (session) => {
-          const receipted = await findReceipted(session, reading.rows);
-          const fresh = reading.rows.filter(({ id }) => !receipted.has(id));
+          const receipted = await findReceipted(session, read.rows);
+          const fresh = read.rows.filter(({ id }) => !receipted.has(id));
           if (fresh.length === 0) return;
           await importRows(deps, session, fresh);
           await insertReceipt(session, receiptId, fresh);
         });
-        await removeRows(outbox, reading);
+        await removeRows(outbox, read);
         return true;
       });
       if (hadRows) await deleteReceipt(deps.hot, receiptId, deps.clock.now());

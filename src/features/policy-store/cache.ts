@@ -27,12 +27,12 @@ function versionsMade(
   before: PolicyCatalog,
   after: PolicyCatalog,
 ): NewVersion[] {
-  const heirs = after
+  const dependents = after
     .dependentsOf(saved.name)
     .map((name) => versionTextOf(after.get(name)!))
     .filter(({ name, definition }) => definition !== versionTextOf(before.get(name)!).definition)
     .map((text) => ({ ...saved, ...text, cause: `Inherited from "${saved.name}"` }));
-  return [{ ...saved, ...versionTextOf(after.get(saved.name)!) }, ...heirs];
+  return [{ ...saved, ...versionTextOf(after.get(saved.name)!) }, ...dependents];
 }
 
 /** The policies in force in this process, kept up to date with the database. */
@@ -42,7 +42,7 @@ export class PolicyCache {
   private reading?: Promise<void>;
   /** A failover can take the revision back, so revisions compare only within one connection to the database. */
   private connection = 0;
-  private editionConnection = 0;
+  private snapshotConnection = 0;
 
   constructor(
     private readonly db: Database,
@@ -77,7 +77,7 @@ export class PolicyCache {
   async refresh(): Promise<void> {
     const askedIn = this.connection;
     const { revision } = await readPolicySettings(this.db);
-    while (this.isInDoubt || (askedIn === this.connection && this.snapshot.revision < revision)) {
+    while (this.mayBeStale || (askedIn === this.connection && this.snapshot.revision < revision)) {
       const { connection } = this;
       await (this.reading ??= this.db
         .transaction((session) => this.hold(session, 'shared'))
@@ -89,7 +89,7 @@ export class PolicyCache {
   /** The newest policies, which nobody else can change until the transaction ends. */
   async hold(session: Session, mode: 'alone' | 'shared'): Promise<PolicySnapshot> {
     await lockPolicies(session, mode);
-    if ((await readPolicySettings(session)).revision === this.snapshot.revision && !this.isInDoubt)
+    if ((await readPolicySettings(session)).revision === this.snapshot.revision && !this.mayBeStale)
       return this.snapshot;
     return PolicySnapshot.read(
       session,
@@ -127,12 +127,13 @@ export class PolicyCache {
     await this.recordNewOwners().catch((err: unknown) => this.options.log.debug({ err }, 'Could not record lifetimes'));
   }
 
-  private get isInDoubt(): boolean {
-    return this.editionConnection !== this.connection;
+  /** The snapshot was read before the last reconnection, so its revision cannot be compared with the stored one. */
+  private get mayBeStale(): boolean {
+    return this.snapshotConnection !== this.connection;
   }
 
   private adopt(snapshot: PolicySnapshot, connection: number): void {
-    if (connection !== this.connection || (!this.isInDoubt && snapshot.revision <= this.snapshot.revision)) return;
-    [this.snapshot, this.editionConnection] = [snapshot, connection];
+    if (connection !== this.connection || (!this.mayBeStale && snapshot.revision <= this.snapshot.revision)) return;
+    [this.snapshot, this.snapshotConnection] = [snapshot, connection];
   }
 }

@@ -20,7 +20,7 @@ export interface Safeguards {
   confirmDeletion?: boolean | null;
 }
 
-export interface Assigning extends Pick<Safeguards, 'confirmDeletion'> {
+export interface AssignRequest extends Pick<Safeguards, 'confirmDeletion'> {
   /** Null takes the assignment off. */
   name?: string | null;
   tenantId?: string | null;
@@ -121,7 +121,7 @@ async function refuseInUse(session: Session, snapshot: PolicySnapshot, name: str
     ...snapshot.catalog
       .dependentsOf(name)
       .slice(0, 1)
-      .map((heir) => `is extended by "${heir}"`),
+      .map((dependent) => `is extended by "${dependent}"`),
   ];
   if (uses.length > 0) throw new Refusal('CONFLICT', `name: "${name}" ${uses.join(', and ')}. Change that first.`);
 }
@@ -144,16 +144,16 @@ export async function deletePolicy(context: PolicyContext, name: string): Promis
   return policy;
 }
 
-function checkName(context: PolicyContext, { name }: Assigning, { catalog }: PolicySnapshot): string | null {
+function checkName(context: PolicyContext, { name }: AssignRequest, { catalog }: PolicySnapshot): string | null {
   return name == null ? null : checkAssignable(context, 'name', name, catalog);
 }
 
-async function assignDefault(context: PolicyContext, assigning: Assigning): Promise<Policy> {
-  const { confirmDeletion } = assigning;
+async function assignDefault(context: PolicyContext, request: AssignRequest): Promise<Policy> {
+  const { confirmDeletion } = request;
   const snapshot = await context.deps.policies.change({
     now: new Date(context.deps.clock.now()),
     async write(session, before) {
-      const name = checkName(context, assigning, before);
+      const name = checkName(context, request, before);
       await session.orm.update(Setting, { id: true }, { defaultPolicy: name });
       await audit(context, session, 'assignPolicy', {}, { name, asDefault: true, confirmDeletion });
     },
@@ -162,12 +162,12 @@ async function assignDefault(context: PolicyContext, assigning: Assigning): Prom
   return snapshot.inForce(null, null);
 }
 
-function assignToTenant(context: PolicyContext, tenantId: string, assigning: Assigning): Promise<Policy> {
-  const { confirmDeletion } = assigning;
+function assignToTenant(context: PolicyContext, tenantId: string, request: AssignRequest): Promise<Policy> {
+  const { confirmDeletion } = request;
   return context.deps.db.transaction(async (session) => {
-    // Alone, so that no webhook comes to inherit from the tenant after its rows were counted.
+    // An exclusive lock, so that no webhook comes to inherit from the tenant after its rows were counted.
     const snapshot = await context.deps.policies.hold(session, 'alone');
-    const name = checkName(context, assigning, snapshot);
+    const name = checkName(context, request, snapshot);
     await lockTenant(session, tenantId);
     const moves = (await readAssignments(session, tenantId)).map((assignment) => ({
       ...assignment,
@@ -182,12 +182,12 @@ function assignToTenant(context: PolicyContext, tenantId: string, assigning: Ass
 }
 
 /** Returns the policy that is now in force there. */
-export function assignPolicy(context: PolicyContext, assigning: Assigning): Promise<Policy> {
-  const { tenantId, asDefault } = assigning;
+export function assignPolicy(context: PolicyContext, request: AssignRequest): Promise<Policy> {
+  const { tenantId, asDefault } = request;
   if ((tenantId != null) === Boolean(asDefault)) {
     throw badInput('tenantId', 'give either this or asDefault: true. For a webhook, use updateWebhook.');
   }
   return asDefault
-    ? assignDefault(context, assigning)
-    : assignToTenant(context, tenantFor(context.caller, tenantId), assigning);
+    ? assignDefault(context, request)
+    : assignToTenant(context, tenantFor(context.caller, tenantId), request);
 }

@@ -1,3 +1,4 @@
+/** Saved policies, their versions and assignments, and the cache of the policies in force. */
 export { PolicyCache, type PolicyOptions } from './cache.ts';
 export { assignPolicy, deletePolicy, rollbackPolicy, savePolicy } from './changes.ts';
 export { changeLifetimes, describeDeletion, findDeletion, lengthenLifetimes, moveRetention } from './deletion-guard.ts';

@@ -5,12 +5,12 @@ import type { PolicySnapshot } from './snapshot.ts';
 import { readAllOwners, saveLifetimes, type Lifetime, type OwnerPolicy } from './sql/lifetimes.ts';
 
 /*
- * The database records how long each webhook's and tenant's rows are kept, and retention deletes nothing sooner. The
- * record follows a policy that keeps longer by itself, and one that keeps less only through a confirmed call. So no
+ * The database records how long each webhook's and tenant's rows are kept, and retention deletes nothing sooner. A
+ * longer lifetime in a policy is recorded automatically, and a shorter one only once the operator confirms it. So no
  * change to a config file or to a module's code can delete early, in whichever process it runs.
  */
 
-const OWNERS_IN_A_TURN = 500;
+const OWNERS_BETWEEN_YIELDS = 500;
 
 type Owner = Pick<Lifetime, 'tenantId' | 'webhookId'>;
 
@@ -34,7 +34,7 @@ export async function findChanges<Some extends Owner>(
 ): Promise<LifetimeChange[]> {
   const changes: LifetimeChange[] = [];
   for (const [index, owner] of owners.entries()) {
-    if ((index + 1) % OWNERS_IN_A_TURN === 0) await setImmediate();
+    if ((index + 1) % OWNERS_BETWEEN_YIELDS === 0) await setImmediate();
     const { tenantId, webhookId } = owner;
     for (const status of webhookId === null ? [null] : (['DELIVERED', 'FAILED'] as const)) {
       const [fromMs, keepMs] = compare(owner, status);

@@ -14,7 +14,7 @@ import { unknown } from '../../policies/validation.ts';
 import { findTenant } from '../tenants/index.ts';
 import type { PolicyContext } from './deps.ts';
 
-/** Reads answer with what another process saved a moment ago, at the cost of one query for a whole call. */
+/** Refreshes the cache once for a whole API request, so that reads see what another process saved a moment ago. */
 const refreshed = batched(async ({ deps }: PolicyContext, asks: readonly true[]) => {
   await deps.policies.refresh();
   return asks.map(() => deps.policies.catalog);

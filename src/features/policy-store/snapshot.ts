@@ -77,7 +77,10 @@ export class PolicySnapshot {
     readonly catalog: PolicyCatalog,
     readonly defaultName: string,
     private readonly fallback: Policy,
-    /** Those that have left the config file or been deleted. The default in their place might delete sooner. */
+    /**
+     * Policies that were deleted or have left the config file. They stay in force where they are assigned, since the
+     * default might delete rows sooner.
+     */
     private readonly retired: ReadonlyMap<string, Policy> = new Map(),
   ) {}
 

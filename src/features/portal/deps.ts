@@ -3,6 +3,7 @@ import type { RateLimit } from '../../base/rate-limit.ts';
 
 export interface PortalDeps extends ApiDeps {
   publicUrl?: string;
+  /** Limits how many links a tenant's keys make. */
   linkRate: RateLimit;
 }
 

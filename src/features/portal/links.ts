@@ -1,4 +1,4 @@
-import { found, hasScope, refusalOfKey, tenantFor, type ApiDeps, type RequestContext } from '../../api/index.ts';
+import { found, hasScope, refusalOfKey, tenantFor, type RequestContext } from '../../api/index.ts';
 import type { Clock } from '../../base/clock.ts';
 import { formatDuration, parseDuration } from '../../base/duration.ts';
 import { badInput, Refusal } from '../../base/errors.ts';
@@ -9,6 +9,7 @@ import { audit } from '../audit/index.ts';
 import { issueKey, type NewKey } from '../keys/index.ts';
 import { findTenant } from '../tenants/index.ts';
 import type { PortalContext } from './deps.ts';
+import { deleteExpiredLinks } from './sql/links.ts';
 
 const DEFAULT_LIFE_MS = parseDuration('1h');
 const LEAST_LIFE_MS = parseDuration('1s');
@@ -67,15 +68,6 @@ async function lockMaker({ deps, caller }: RequestContext, { orm }: Session): Pr
   if (refusal) throw refusal;
 }
 
-/** Each new link removes several old ones, so they cannot pile up. */
-async function pruneLinks({ db, clock }: ApiDeps): Promise<void> {
-  await db.query(
-    `delete from api_key where id = any(array(
-      select id from api_key where maker_id is not null and expires_at < $1 limit $2 for update skip locked))`,
-    [new Date(clock.now() - KEPT_AFTER_EXPIRY_MS), PRUNED_PER_LINK],
-  );
-}
-
 export async function createPortalLink(context: PortalContext, request: PortalLinkRequest): Promise<PortalLink> {
   const { deps, caller } = context;
   const key = keyFor(context, request);
@@ -84,7 +76,8 @@ export async function createPortalLink(context: PortalContext, request: PortalLi
   if (caller.tenantId !== null && !deps.linkRate.allows(caller.tenantId)) {
     throw new Refusal('LIMIT_EXCEEDED', `A tenant's keys may make ${LINKS_PER_MINUTE} links a minute. Reuse a link.`);
   }
-  await pruneLinks(deps);
+  // Each new link removes several old ones, so they cannot pile up.
+  await deleteExpiredLinks(deps.db, new Date(deps.clock.now() - KEPT_AFTER_EXPIRY_MS), PRUNED_PER_LINK);
   return deps.db.transaction(async (session) => {
     await lockMaker(context, session);
     const { apiKey, token } = await issueKey(deps, session, key, caller.id);

@@ -5,7 +5,7 @@ import type { Recovery } from '../../entities/recovery.ts';
 import { Webhook } from '../../entities/webhook.ts';
 import { judgeFirst } from '../../filters/index.ts';
 import { asEventId, owedFrom } from './range.ts';
-import { readEventStatuses, type EventStatus } from './sql/missed.ts';
+import { readEventOutcomes, type EventOutcome } from './sql/missed.ts';
 
 const LEAST_EVENTS_READ = 500;
 const MOST_DELIVERIES_READ = 50_000;
@@ -15,15 +15,18 @@ const PORTION_MS = 100;
 /** What the webhook has missed among the next events of a recovery. */
 export interface Portion {
   /** Oldest first. */
-  missed: EventStatus[];
+  missed: EventOutcome[];
   /** Missed events that have no delivery and on which the filter cannot decide, with the reason. */
-  undecided: (EventStatus & { error: string })[];
+  undecided: (EventOutcome & { error: string })[];
   /** Every event up to this one has been looked at. */
   lastId: string;
 }
 
-/** One that has arrived since the recovery began still counts, so that the progress adds up to the total. */
-export function isMissed(recovery: Recovery, webhook: Webhook): (status: EventStatus) => boolean {
+/**
+ * Tells whether the webhook has missed an event. One that was delivered after the recovery began still counts as
+ * missed, so that the progress adds up to the total.
+ */
+export function isMissed(recovery: Recovery, webhook: Webhook): (outcome: EventOutcome) => boolean {
   const owedFromId = owedFrom(recovery, webhook);
   const beganId = asEventId(recovery);
   const beganAt = recovery.createdAt;
@@ -37,10 +40,10 @@ export function isMissed(recovery: Recovery, webhook: Webhook): (status: EventSt
 function* keepSubscribed({ subscribedEvents }: Webhook, portion: Portion): Work<Portion> {
   const endsAt = performance.now() + PORTION_MS;
   const isSubscribed = compilePatterns(subscribedEvents);
-  const missed: EventStatus[] = [];
-  for (const status of portion.missed) {
-    if (isSubscribed(status.type)) missed.push(status);
-    if (performance.now() > endsAt) return { ...portion, missed, lastId: status.id };
+  const missed: EventOutcome[] = [];
+  for (const outcome of portion.missed) {
+    if (isSubscribed(outcome.type)) missed.push(outcome);
+    if (performance.now() > endsAt) return { ...portion, missed, lastId: outcome.id };
     yield;
   }
   return { ...portion, missed };
@@ -51,9 +54,9 @@ async function keepAccepted(db: Session, webhook: Webhook, portion: Portion): Pr
   const { results, count } = await judgeFirst(db, webhook, ids, PORTION_MS);
   return {
     missed: portion.missed.filter(({ id }) => results.get(id)?.matches),
-    undecided: portion.missed.flatMap((status) => {
-      const error = results.get(status.id)?.error;
-      return error && !status.wasQueued ? { ...status, error } : [];
+    undecided: portion.missed.flatMap((outcome) => {
+      const error = results.get(outcome.id)?.error;
+      return error && !outcome.wasQueued ? { ...outcome, error } : [];
     }),
     lastId: count < ids.length ? ids[count - 1]! : portion.lastId,
   };
@@ -69,9 +72,9 @@ export async function findMissed(db: Session, recovery: Recovery, wanted: number
   // An event's deliveries to all the tenant's webhooks are read to find those to this one.
   const fanOut = await db.orm.countBy(Webhook, { tenantId });
   const size = Math.min(Math.max(wanted + 1, LEAST_EVENTS_READ), Math.ceil(MOST_DELIVERIES_READ / fanOut));
-  const statuses = await readEventStatuses(db, webhook, { afterId, endId }, size);
-  const missed = statuses.filter(isMissed(recovery, webhook));
-  const lastId = statuses.length < size ? endId : statuses.at(-1)!.id;
+  const outcomes = await readEventOutcomes(db, webhook, { afterId, endId }, size);
+  const missed = outcomes.filter(isMissed(recovery, webhook));
+  const lastId = outcomes.length < size ? endId : outcomes.at(-1)!.id;
   const portion = await inSlices(tenantId, keepSubscribed(webhook, { missed, undecided: [], lastId }));
   return webhook.filter && portion.missed.length > 0 ? keepAccepted(db, webhook, portion) : portion;
 }

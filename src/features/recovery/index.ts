@@ -1,3 +1,4 @@
+/** Recoveries: sending a webhook the events that it missed, at a chosen pace. */
 export type { RecoveryDeps } from './deps.ts';
 export type { Preview } from './preview.ts';
 export { asEventId } from './range.ts';

@@ -14,7 +14,10 @@ export interface Preview {
   isEstimate: boolean;
 }
 
-/** Postgres counts. Only this process can run a filter, so that is tried on a sample, which is often all there is. */
+/**
+ * Counts the events that a recovery would queue. Postgres cannot run a filter, so the count is scaled by the share of a
+ * sample that the filter accepts.
+ */
 export async function previewRecovery({ db }: ApiDeps, webhook: Webhook, range: Range): Promise<Preview> {
   const { count, sampleIds } = await countMissed(db, webhook, {
     afterId: startOf(range),

@@ -20,7 +20,7 @@ export function endOf({ until }: Range, latestMs = Infinity): string {
   return idBoundary('evt', Math.min(until?.getTime() ?? Infinity, latestMs + 1));
 }
 
-/** The webhook is owed an earlier event only if that was once queued for it. */
+/** The id from which every event counts for the webhook. An earlier event counts only if it was once queued for it. */
 export function owedFrom({ backfill }: Range, webhook: Webhook): string {
   return backfill ? '' : asEventId(webhook);
 }

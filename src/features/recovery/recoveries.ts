@@ -60,13 +60,13 @@ function checkInput({
 }
 
 /** A count can take a second, so a tenant's are made one at a time and cannot take every connection. */
-function count({ deps }: RecoveryContext, webhook: Webhook, range: Range): Promise<Preview> {
+function countOneAtATime({ deps }: RecoveryContext, webhook: Webhook, range: Range): Promise<Preview> {
   return deps.previewMutex.run(webhook.tenantId, () => previewRecovery(deps, webhook, range));
 }
 
 export async function recoveryPreview(context: RecoveryContext, input: RecoverInput): Promise<Preview> {
   const range = checkInput(input);
-  return count(context, refuseDeleted(found(await findWebhook(context, input.webhookId), 'webhook')), range);
+  return countOneAtATime(context, refuseDeleted(found(await findWebhook(context, input.webhookId), 'webhook')), range);
 }
 
 async function makeRoom({ orm }: Session, webhookId: string): Promise<void> {
@@ -83,7 +83,7 @@ export async function recover(context: RecoveryContext, input: RecoverInput): Pr
   const settings = checkInput(input);
   const seen = found(await findWebhook(context, input.webhookId), 'webhook');
   await checkEnabling(context, deps.db, seen);
-  const { total } = await count(context, seen, settings);
+  const { total } = await countOneAtATime(context, seen, settings);
 
   const recovery = await deps.db.transaction(async (session) => {
     const webhook = await lockWebhook(context, session, seen.id);

@@ -7,14 +7,12 @@ import { lockOrder } from '../../queue/index.ts';
 import type { RecoveryDeps } from './deps.ts';
 import { findMissed, type Portion } from './find-missed.ts';
 import { endOf } from './range.ts';
+import { findDueRecoveries } from './sql/due.ts';
 import { cancelled, ROWS_AT_ONCE, STAGES } from './stages.ts';
 
 const WAIT_FOR_PUBLISHERS_MS = 1000;
 
-const HAS_WORK = `recovery.stage is not null and (
-  recovery.nextAt <= :now or (select status from webhook where id = recovery.webhookId) in ('DISABLED', 'DELETED'))`;
-
-function obstacleTo({ status, stage, lifts }: Recovery, webhook: Webhook): string | null {
+function reasonToCancel({ status, stage, lifts }: Recovery, webhook: Webhook): string | null {
   if (status !== 'RUNNING') return null;
   if (webhook.deletedAt) return 'The webhook was deleted';
   if (!webhook.disabledAt || (stage === 'PREPARING' && webhook.disabledBy === lifts)) return null;
@@ -22,10 +20,11 @@ function obstacleTo({ status, stage, lifts }: Recovery, webhook: Webhook): strin
 }
 
 /**
- * A commit that began before the webhook was enabled may have skipped it, so the range ends after those. False while
- * one is still open. The range also takes in events from an outbox whose clock is ahead of ours.
+ * Decides where the recovery's range ends. A publish that began before the webhook was enabled may have skipped it, so
+ * this waits for those to commit, and returns false if one is still open. The range also takes in events from an outbox
+ * whose clock is ahead of ours.
  */
-async function fixEnd({ db, hot, clock }: RecoveryDeps, recovery: Recovery): Promise<boolean> {
+async function setEndId({ db, hot, clock }: RecoveryDeps, recovery: Recovery): Promise<boolean> {
   if (!(await outwaitEventWriters(db, WAIT_FOR_PUBLISHERS_MS))) return false;
   const lastId = await lastEventId(hot, recovery.tenantId);
   const endId = endOf(recovery, Math.max(clock.now(), lastId ? timeOfId(lastId).getTime() : 0));
@@ -45,7 +44,7 @@ async function portionOf({ hot }: RecoveryDeps, recovery: Recovery): Promise<Por
 /** Does one portion in a commit of its own, and brings `known` up to date. Returns whether more can be done at once. */
 async function advance(deps: RecoveryDeps, known: Recovery): Promise<boolean> {
   const needsEnd = known.endId === null && (known.stage === 'SCANNING' || known.stage === 'QUEUEING');
-  if (needsEnd && !(await fixEnd(deps, known))) return false;
+  if (needsEnd && !(await setEndId(deps, known))) return false;
   const portion = await portionOf(deps, known);
   const { recovery, hasMore } = await deps.hot.transaction(async (session) => {
     const lock = { mode: 'for_no_key_update' } as const;
@@ -57,8 +56,8 @@ async function advance(deps: RecoveryDeps, known: Recovery): Promise<boolean> {
     if (hasMoved) return { recovery, hasMore: true };
     await lockOrder(session, [webhook.id]);
 
-    const obstacle = obstacleTo(recovery, webhook);
-    if (obstacle) Object.assign(recovery, cancelled(deps, obstacle));
+    const cancelReason = reasonToCancel(recovery, webhook);
+    if (cancelReason) Object.assign(recovery, cancelled(deps, cancelReason));
     const hasMore = await STAGES[recovery.stage](deps, session, recovery, webhook, portion);
     await session.orm.update(Recovery, recovery.id, recovery);
     return { recovery, hasMore };
@@ -72,23 +71,22 @@ export async function prepareRecovery(deps: RecoveryDeps, recovery: Recovery): P
   while (recovery.stage === 'PREPARING') await advance(deps, recovery);
 }
 
-/** Moves the recoveries on in turns, for about `budgetMs`. Returns how many events they queued. */
+/**
+ * Advances the recoveries in rotation, a portion at a time, for about `budgetMs`. Returns how many events they queued.
+ * Unlike `roundRobin`, it stops as soon as the time is up: the next run starts with the most overdue.
+ */
 export async function advanceRecoveries(deps: RecoveryDeps, budgetMs: number): Promise<number> {
   const endsAt = performance.now() + budgetMs;
-  const due = await deps.db.orm
-    .createQueryBuilder(Recovery, 'recovery')
-    .where(HAS_WORK, { now: new Date(deps.clock.now()) })
-    .orderBy('recovery.nextAt')
-    .getMany();
+  const due = await findDueRecoveries(deps.db, new Date(deps.clock.now()));
 
   let queued = 0;
-  const roundRobin = new Set(due);
-  for (const recovery of roundRobin) {
+  const pending = new Set(due);
+  for (const recovery of pending) {
     if (performance.now() > endsAt) break;
-    roundRobin.delete(recovery);
+    pending.delete(recovery);
     const before = recovery.queued;
     try {
-      if (await advance(deps, recovery)) roundRobin.add(recovery);
+      if (await advance(deps, recovery)) pending.add(recovery);
     } catch (error) {
       deps.log.warn({ err: error, recoveryId: recovery.id }, 'A recovery could not go on; it will be tried again');
     }

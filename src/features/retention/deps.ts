@@ -4,6 +4,7 @@ import type { Database } from '../../db/database.ts';
 import type { PolicyCache } from '../policy-store/index.ts';
 
 export interface RetentionDeps extends ApiDeps {
+  /** The pool whose planner may only use indexes, for statements that run often. */
   hot: Database;
   log: Logger;
   policies: PolicyCache;

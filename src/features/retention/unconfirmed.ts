@@ -15,7 +15,7 @@ import { DAY_MS } from './sweep.ts';
 export function adoptRetention(deps: RetentionDeps): Promise<void> {
   return deps.db.transaction(async (session) => {
     await lockRetention(session);
-    // Alone, so that no webhook is given another policy between this reading and the writing.
+    // An exclusive lock, so that no webhook is given another policy between this reading and the writing.
     const changes = await findUnrecordedChanges(session, await deps.policies.hold(session, 'alone'), 'all');
     const deletion = await findDeletion(session, changes);
     if (!deletion) return changeLifetimes(session, changes, true);

@@ -3,6 +3,7 @@ import type { PolicyCache } from '../policy-store/index.ts';
 
 export interface SimulationDeps extends ApiDeps {
   policies: PolicyCache;
+  /** How many replays this process is running, to cap them. */
   runningReplays: { count: number };
 }
 

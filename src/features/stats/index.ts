@@ -1,3 +1,4 @@
+/** Counts and latencies of attempts over time. */
 export { readActivity, readBacklog } from './sql/service.ts';
 export { headsOfQueues } from './sql/stats.ts';
 export { earliestDue, oldestDueAt, readStats, type Stats } from './stats.ts';

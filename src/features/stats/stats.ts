@@ -5,7 +5,14 @@ import type { TimeRange } from '../../db/conditions.ts';
 import type { Session } from '../../db/database.ts';
 import { OPERATOR_TENANT } from '../../entities/tenant.ts';
 import { findWebhook } from '../webhooks/index.ts';
-import { headsOfQueues, LATENCY_BOUNDS_MS, readCounts, type Counts, type StatsScope } from './sql/stats.ts';
+import {
+  headsOfQueues,
+  LATENCY_BOUNDS_MS,
+  readCounts,
+  useOneSnapshot,
+  type Counts,
+  type StatsScope,
+} from './sql/stats.ts';
 import { BY_MINUTE_FOR_MS, KEPT_MS } from './upkeep.ts';
 
 const MINUTE_MS = 60_000;
@@ -26,7 +33,7 @@ export interface Figures {
 export interface Stats extends Figures {
   stepSeconds: number;
   series: (Figures & { at: Date })[];
-  /** Null when the caller may not see it, which looks like one that has no attempts. */
+  /** Null when the caller may not see the tenant or webhook. Its figures are then those of one with no attempts. */
   scope: StatsScope | null;
 }
 
@@ -67,7 +74,7 @@ async function readWithHidden<Row>(
   if (!scope) return [[], []];
   if (scope.tenantId || scope.webhookId || hasScope(caller, 'ADMIN')) return [await read(deps.db, scope), []];
   return deps.db.transaction(async (session) => {
-    await session.query('set transaction isolation level repeatable read');
+    await useOneSnapshot(session);
     return [await read(session, scope), await read(session, { tenantId: OPERATOR_TENANT })];
   });
 }

@@ -2,6 +2,7 @@ import type { TenantDeps } from './deps.ts';
 import {
   DELETE_WEBHOOKS,
   deleteTenant,
+  eraseRows,
   ERASING_STEPS,
   findErasable,
   findErased,
@@ -14,11 +15,11 @@ import {
 const ROWS_AT_ONCE = 2000;
 const TENANTS_AT_ONCE = 100;
 
-/** Runs one step once. Returns how many rows it removed. */
+/** Runs one of `ERASING_STEPS` in a transaction of its own. Returns how many rows it removed. */
 function runStep({ hot }: TenantDeps, tenantId: string, step: string): Promise<number> {
   return hot.transaction(async (session) => {
     if (!(await lockErasing(session, tenantId, 'key share'))) return 0;
-    return (await session.query(step, [tenantId, ROWS_AT_ONCE])).length;
+    return eraseRows(session, step, tenantId, ROWS_AT_ONCE);
   });
 }
 
@@ -28,8 +29,8 @@ function finish({ hot }: TenantDeps, tenantId: string): Promise<number> {
     await lockWebhooksOf(session, tenantId);
     if (!(await lockErasing(session, tenantId, 'update'))) return 0;
     for (const step of [...ERASING_STEPS, DELETE_WEBHOOKS]) {
-      const { length } = await session.query(step, [tenantId, ROWS_AT_ONCE]);
-      if (length >= ROWS_AT_ONCE) return length;
+      const count = await eraseRows(session, step, tenantId, ROWS_AT_ONCE);
+      if (count >= ROWS_AT_ONCE) return count;
     }
     await deleteTenant(session, tenantId);
     return 1;

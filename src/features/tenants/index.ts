@@ -1,3 +1,4 @@
+/** Tenants: their settings, and erasing one with all its data. */
 export { eraseTenant, saveTenant } from './changes.ts';
 export type { TenantDeps } from './deps.ts';
 export { eraseMarked } from './erasure.ts';

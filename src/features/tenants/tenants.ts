@@ -12,6 +12,7 @@ import { Refusal } from '../../base/errors.ts';
 import type { Page } from '../../base/pages.ts';
 import type { Session } from '../../db/database.ts';
 import { Tenant } from '../../entities/tenant.ts';
+import { insertTenantIfNew } from './sql/tenants.ts';
 
 export interface TenantFilter {
   search?: string | null;
@@ -39,7 +40,7 @@ export function listTenants(context: RequestContext, request: ListRequest<Tenant
 
 /** Makes the tenant on first use, and locks it until the transaction ends. Refuses one that is being erased. */
 export async function lockTenant(session: Session, id: string): Promise<Tenant> {
-  await session.query('insert into tenant (id) values ($1) on conflict do nothing', [id]);
+  await insertTenantIfNew(session, id);
   const tenant = await session.orm.findOne(Tenant, { where: { id }, lock: { mode: 'for_no_key_update' } });
   // Its erasure ended between the two statements.
   if (!tenant) return lockTenant(session, id);

@@ -1,10 +1,10 @@
+export { checkEnabling, deleteWebhook, disable, enable } from './actions.ts';
 export type { WebhookDeps } from './deps.ts';
 export { maskedHeaders, publicKey } from './secrets.ts';
 export { newTestRate, sendTest, type TestOutcome } from './send-test.ts';
-export { enableWebhook } from './transitions.ts';
-export { checkEnabling, deleteWebhook, disable, enable } from './actions.ts';
 export { serviceFaultOf, serviceFaultsOf } from './service-faults.ts';
 export { broadcastWebhookChanges, watchWebhooks } from './subscriptions.ts';
+export { enableWebhook } from './transitions.ts';
 export {
   changeWebhook,
   createWebhook,

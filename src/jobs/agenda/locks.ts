@@ -55,7 +55,7 @@ export class Locks {
   }
 
   private async claim(name: string): Promise<JobParameters | undefined> {
-    if (this.isClosed || this.busy.has(name) || !this.takeTurnToPoll(name)) return undefined;
+    if (this.isClosed || this.busy.has(name) || !this.shouldPoll(name)) return undefined;
     this.busy.add(name);
     // A job that falls due just after this tick would otherwise wait for the whole of the next.
     const dueBy = this.storeTime(this.tickMs / 2);
@@ -68,7 +68,7 @@ export class Locks {
   }
 
   /** Agenda asks for every job at every tick, which a job that recurs rarely does not need. */
-  private takeTurnToPoll(name: string): boolean {
+  private shouldPoll(name: string): boolean {
     const gapMs = Math.min(this.everyMs(name) / 10, MAX_POLL_GAP_MS);
     if (performance.now() - (this.polledMs.get(name) ?? -Infinity) < gapMs) return false;
     this.polledMs.set(name, performance.now());

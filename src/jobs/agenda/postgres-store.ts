@@ -27,7 +27,7 @@ export function openPostgresStore(url: string): Store {
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits this, whatever its types say
     onConnect: (client) => client.query(`${SESSION_SETTINGS} set synchronous_commit = off`),
   });
-  // The pool replaces a broken connection. Unheard, the error would end the process.
+  // The pool replaces a broken connection. Without a listener, the error would end the process.
   pool.on('error', () => {});
   return {
     repository: new PostgresJobRepository({ pool, tableName: TABLE, ensureSchema: false }),

@@ -40,9 +40,12 @@ export interface FixedParts extends Pick<Delivery, 'id' | 'tenantId' | 'eventId'
   idempotencyKey: string | null;
 }
 
-/** What a change leaves out. The rest of a row may have moved on, and the change holds the state that it announced. */
+/**
+ * Reads the columns that never change, which a notification leaves out. The others come from the notification, since
+ * the row may already hold a later state.
+ */
 export function readFixedParts(session: Session, deliveryIds: string[]): Promise<FixedParts[]> {
   return session.query(READ_FIXED_PARTS, [deliveryIds]);
 }
 
-export type Announced = Delivery & FixedParts;
+export type ChangedDelivery = Delivery & FixedParts;

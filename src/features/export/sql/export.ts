@@ -2,7 +2,7 @@ import type { Session } from '../../../db/database.ts';
 import type { AttemptFields } from '../../../entities/attempt.ts';
 import type { Delivery } from '../../../entities/delivery.ts';
 
-export type Carrier = Pick<Delivery, 'id' | 'eventId' | 'eventType'>;
+export type DeliveryEvent = Pick<Delivery, 'id' | 'eventId' | 'eventType'>;
 
 export function readAttemptsOf(session: Session, deliveryIds: string[]): Promise<AttemptFields[]> {
   return session.query(
@@ -17,14 +17,18 @@ export function readAttemptsOf(session: Session, deliveryIds: string[]): Promise
   );
 }
 
-export function readCarriers(session: Session, deliveryIds: string[]): Promise<Carrier[]> {
+export function readDeliveryEvents(session: Session, deliveryIds: string[]): Promise<DeliveryEvent[]> {
   return session.query('select id, event_id as "eventId", event_type as "eventType" from delivery where id = any($1)', [
     deliveryIds,
   ]);
 }
 
 /** About how many bytes each pair's payload and attempts have. No long value is unpacked to measure it. */
-export async function measure(session: Session, eventIds: string[], deliveryIds: string[] = []): Promise<number[]> {
+export async function measureBytes(
+  session: Session,
+  eventIds: string[],
+  deliveryIds: string[] = [],
+): Promise<number[]> {
   const [row] = await session.query<{ sizes: number[] }>(
     `select array(
        select (coalesce((select octet_length(payload) from event where id = item.event_id), 0) + (

@@ -11,8 +11,9 @@ export function mailboxOf(address: string): string {
 }
 
 /**
- * The daily caps. A tenant may mail a recipient only while it has sent them fewer than they have left. So the
- * recipient's cap holds across tenants, and yet no tenant can take more than half of what the others have not used.
+ * The daily caps on email. A tenant may mail a recipient only while it has sent them fewer mails than remain of the
+ * recipient's cap. So that cap holds across tenants, and no tenant can take more than half of what the others have
+ * left.
  */
 export class Allowance {
   private readonly byMailbox = new Map<string, number>();

@@ -2,7 +2,7 @@ import escapeHtml from 'escape-html';
 import { timeOfId } from '../../../base/ids.ts';
 import type { Notice, NoticeKind } from '../../../entities/notice.ts';
 
-export interface Facts extends Pick<Notice, 'id' | 'kind' | 'message' | 'tenantId' | 'webhookId'> {
+export interface EmailFacts extends Pick<Notice, 'id' | 'kind' | 'message' | 'tenantId' | 'webhookId'> {
   url: string | null;
   description: string | null;
   tenantName: string | null;
@@ -32,7 +32,7 @@ function withOriginsOnly(text: string): string {
   return text.replace(/(?<=[a-z]):\/\/(?:[^\s/?#]*@)?([^\s/?#]*)\S*?(?=[.,;:!?)\]"'>]{0,4}(?:\s|$))/gi, '://$1');
 }
 
-export function writeEmail(facts: Facts, publicUrl?: string): { subject: string; text: string; html: string } {
+export function writeEmail(facts: EmailFacts, publicUrl?: string): { subject: string; text: string; html: string } {
   const url = facts.url === null ? null : new URL(facts.url);
   const subject = url ? `${SUBJECTS[facts.kind]}: ${url.host}` : SUBJECTS[facts.kind];
   const message = oneLine(withOriginsOnly(facts.message));

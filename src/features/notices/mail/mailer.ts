@@ -3,7 +3,7 @@ import { createTransport } from 'nodemailer';
 import { messageOf } from '../../../base/errors.ts';
 import type { Mail } from '../../../entities/notice.ts';
 import { connectionTo } from './connection.ts';
-import { writeEmail, type Facts } from './email.ts';
+import { writeEmail, type EmailFacts } from './email.ts';
 import { isRefusedForGood } from './refusal.ts';
 
 /** For the whole exchange. nodemailer's own timeouts start again with every byte. */
@@ -19,7 +19,7 @@ export interface MailSettings {
 
 export interface Mailer {
   /** Never rejects. A mail that is worth trying again is still WAITING, as is one that `signal` cuts short. */
-  send(address: string, facts: Facts, signal?: AbortSignal): Promise<Pick<Mail, 'status' | 'error'>>;
+  send(address: string, facts: EmailFacts, signal?: AbortSignal): Promise<Pick<Mail, 'status' | 'error'>>;
 }
 
 function explain(error: unknown): string {

@@ -55,8 +55,8 @@ export async function insertMails(session: Session, mails: Queued[], now: Date):
 const DUE = `status = 'WAITING' and next_attempt_at <= $1 and (claimed_until > now()) is not true`;
 
 /**
- * Takes mails that are due, so that no other process sends them for `forMs` of real time. Tenants take turns, and the
- * one with the fewest goes first.
+ * Takes mails that are due, so that no other process sends them for `forMs` of real time. It takes one of each tenant
+ * in rotation, starting with the tenant that has the fewest.
  */
 export function claimMails(session: Session, now: Date, limit: number, forMs: number): Promise<Mail[]> {
   return session.query(
@@ -74,7 +74,7 @@ export function claimMails(session: Session, now: Date, limit: number, forMs: nu
 }
 
 /** Records how a try went, and gives up the claim. */
-export async function settleMail(session: Session, mail: Mail): Promise<void> {
+export async function recordMailResult(session: Session, mail: Mail): Promise<void> {
   await session.query(
     `update mail set status = $3, error = $4, next_attempt_at = $5, finished_at = $6, claimed_until = null
      where notice_id = $1 and address = $2`,

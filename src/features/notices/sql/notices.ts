@@ -31,7 +31,7 @@ export function readNotices(session: Session, ids: string[]): Promise<AddressedN
   );
 }
 
-/** The ids of each tenant's oldest that wait, and that no other process has locked. */
+/** Locks each tenant's oldest undispatched notices, skipping those that another process has. Returns their ids. */
 export async function lockWaitingNotices(session: Session, limit: number): Promise<string[]> {
   const sql = lockFairShare({
     table: 'notice',
@@ -114,9 +114,9 @@ export interface HaltTally {
   isQuiet: boolean;
 }
 
-/** A tally is over when it has not grown for this long, or for the longer time if the webhook has more waiting. */
-const STILL_FOR = '5 seconds';
-const STILL_WITH_QUEUE_FOR = '1 minute';
+/** A webhook's count of halts is reported once it has not grown for this long, or for longer if deliveries wait. */
+const IDLE_FOR = '5 seconds';
+const IDLE_WITH_QUEUE_FOR = '1 minute';
 /** Halts that never stop, as of each new event to a disabled webhook, are summed up this often. */
 const SUMMARY_EVERY_MS = 3_600_000;
 
@@ -129,7 +129,7 @@ export function takeHaltTallies(session: Session, nowMs: number, limit: number):
          select webhook_id from halt_tally h
          where (select true from notice where webhook_id = h.webhook_id and id > $3 and kind = 'HALTED' limit 1) is null
            and (first_at <= $2 or last_at <= $1::timestamptz - coalesce(
-             (select interval '${STILL_WITH_QUEUE_FOR}' from due where webhook_id = h.webhook_id limit 1), '${STILL_FOR}'))
+             (select interval '${IDLE_WITH_QUEUE_FOR}' from due where webhook_id = h.webhook_id limit 1), '${IDLE_FOR}'))
          limit $4 for update skip locked))
        returning *
      )

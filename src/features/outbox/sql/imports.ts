@@ -2,9 +2,10 @@ import { idBoundary } from '../../../base/ids.ts';
 import type { Session } from '../../../db/database.ts';
 import { Rowset } from '../../../db/rowset.ts';
 
-/** A receipt outlives its purpose only if a process died at the wrong moment. */
+/** A receipt is deleted as soon as its rows have left the outbox. One that a crash left behind is kept this long. */
 const KEEP_RECEIPT_MS = 90 * 86_400_000;
 
+/** The id that the outbox gave to a duplicate, and the earlier event with the same idempotency key. */
 export interface Alias {
   id: string;
   eventId: string;
@@ -21,7 +22,7 @@ const FIND_KEPT = {
 };
 
 /** The ids among these rows that the service holds already. A restored backup of an outbox brings such rows back. */
-export async function findKept(session: Session, rows: { id: string }[]): Promise<Set<string>> {
+export async function findAlreadyStored(session: Session, rows: { id: string }[]): Promise<Set<string>> {
   return new Set((await session.query<{ id: string }>(FIND_KEPT, ids.values(rows))).map(({ id }) => id));
 }
 

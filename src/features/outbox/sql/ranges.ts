@@ -15,7 +15,7 @@ export interface Range {
 
 export const EVERYTHING: Range[] = [{ low: 0, high: Number.MAX_SAFE_INTEGER }];
 
-export interface Taking {
+export interface RowsTaken {
   /** Ascending, and not empty: every row that was visible in the ranges, up to the last of these. */
   seqs: number[];
   /** Every transaction with a lower id had ended before the rows were read. */
@@ -24,7 +24,7 @@ export interface Taking {
   xid: number;
 }
 
-export function rangesAfter(ranges: Range[], { seqs, oldestXid, xid }: Taking): Range[] {
+export function rangesAfter(ranges: Range[], { seqs, oldestXid, xid }: RowsTaken): Range[] {
   const left: Range[] = [];
   let next = 0;
   for (const range of ranges) {

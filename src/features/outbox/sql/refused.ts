@@ -64,3 +64,8 @@ export function requeueRefused(session: Session, where: Where): Promise<number> 
 export function discardRefused(session: Session, where: Where): Promise<number> {
   return count(session, `taken as (delete from refused_event where ${where.sql} returning 1)`, where);
 }
+
+/** Keeps two processes from both raising the hourly notice of refused rows. Held until the transaction ends. */
+export async function lockRefusalNotice(session: Session): Promise<void> {
+  await session.query(`select pg_advisory_xact_lock(hashtext('hookwright.refused'))`);
+}

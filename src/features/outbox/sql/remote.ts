@@ -17,7 +17,7 @@ function queriesOf(client: pg.Pool | pg.PoolClient): Queries {
   return { query: async (sql, values) => (await client.query(sql as string, values)).rows };
 }
 
-/** An application's own database. It connects when it is first used, and again after a fault. */
+/** An application's own database. It connects when it is first used, and again after an error. */
 export class RemoteDatabase implements Queries {
   /** Safe to show: it has no password. */
   readonly name: string;

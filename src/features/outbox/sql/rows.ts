@@ -10,7 +10,7 @@ export interface OutboxRow extends EventRow {
   seq: number;
 }
 
-export interface Reading {
+export interface RowsRead {
   /** In the order in which they were written. */
   rows: OutboxRow[];
   ranges: Range[];
@@ -32,12 +32,12 @@ export async function hasRows(outbox: Queries): Promise<boolean> {
 }
 
 /** Reads the oldest rows in a transaction, which then has the outbox to itself. Null if another one has. */
-export async function readRows(outbox: Queries): Promise<Reading | null> {
+export async function readRows(outbox: Queries): Promise<RowsRead | null> {
   const [lock] = await outbox.query<{ isMine: boolean }>(
     `select pg_try_advisory_xact_lock(hashtext('hookwright.outbox')) as "isMine"`,
   );
   if (!lock!.isMine) return null;
-  const [cursor] = await outbox.query<Omit<Reading, 'rows'>>(
+  const [cursor] = await outbox.query<Omit<RowsRead, 'rows'>>(
     `select ${RANGES} as ranges, pg_snapshot_xmin(pg_current_snapshot())::text::bigint as "oldestXid"`,
   );
   const rows = await outbox.query<OutboxRow>(
@@ -56,8 +56,8 @@ export async function readRows(outbox: Queries): Promise<Reading | null> {
   return { ...cursor!, rows };
 }
 
-/** Deletes the rows of the reading, and moves the cursor past them. */
-export async function removeRows(outbox: Queries, { rows, ranges, oldestXid }: Reading): Promise<void> {
+/** Deletes the rows that were read, and moves the cursor past them. */
+export async function removeRows(outbox: Queries, { rows, ranges, oldestXid }: RowsRead): Promise<void> {
   const seqs = rows.map(({ seq }) => seq);
   const [own] = await outbox.query<{ xid: number }>(
     `with removed as (delete from hookwright.outbox where seq = any($1))
@@ -71,7 +71,7 @@ export async function removeRows(outbox: Queries, { rows, ranges, oldestXid }: R
 }
 
 /** Starts the cursor over if it has lost sight of the oldest row, as when a copied database restarts its sequence. */
-export async function mendCursor(outbox: Queries): Promise<void> {
+export async function repairCursor(outbox: Queries): Promise<void> {
   await outbox.query(`
     delete from hookwright.outbox_cursor where exists (
       select from (select seq from hookwright.outbox order by seq limit 1) oldest

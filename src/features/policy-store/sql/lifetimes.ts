@@ -51,7 +51,7 @@ export async function saveLifetimes(
   }
 }
 
-/** Each takes a WHERE clause. */
+/** Selects webhooks or tenants with their policies and recorded lifetimes. A WHERE clause may be appended. */
 export const OWNERS = {
   webhook: `
     select s.id, s.id as "webhookId", policy_name as "webhookPolicy", deleted_at as "deletedAt", tenant_id as "tenantId",

@@ -13,7 +13,7 @@ export interface EventRange {
 }
 
 /** What has become of one event, over all its deliveries to one webhook. */
-export interface EventStatus {
+export interface EventOutcome {
   id: string;
   type: string;
   orderingKey: string | null;
@@ -24,7 +24,7 @@ export interface EventStatus {
   wasQueued: boolean;
 }
 
-const selectStatuses = (events: string): string => `
+const selectOutcomes = (events: string): string => `
   select e.id, e.type, e.ordering_key as "orderingKey", d."waitingId", d."failedId",
     case when r.was_delivered then 'epoch' else d.delivered_at end as "deliveredAt",
     d.count > 0 or r.was_delivered is not null as "wasQueued"
@@ -40,18 +40,18 @@ const selectStatuses = (events: string): string => `
   order by e.id`;
 
 /** The first events of the webhook's tenant in the range, whatever their type. */
-export function readEventStatuses(
+export function readEventOutcomes(
   session: Session,
   webhook: Webhook,
   range: EventRange,
   limit: number,
-): Promise<EventStatus[]> {
-  const sql = selectStatuses('tenant_id = $2 and id > $3 and id < $4 order by id limit $5');
+): Promise<EventOutcome[]> {
+  const sql = selectOutcomes('tenant_id = $2 and id > $3 and id < $4 order by id limit $5');
   return session.query(sql, [webhook.id, webhook.tenantId, range.afterId, range.endId, limit]);
 }
 
-export function readEventStatusesById(session: Session, webhook: Webhook, eventIds: string[]): Promise<EventStatus[]> {
-  return session.query(selectStatuses('id = any($2)'), [webhook.id, eventIds]);
+export function readEventOutcomesById(session: Session, webhook: Webhook, eventIds: string[]): Promise<EventOutcome[]> {
+  return session.query(selectOutcomes('id = any($2)'), [webhook.id, eventIds]);
 }
 
 /** Null if there is no such record, and otherwise whether the delivery that retention removed had arrived. */

@@ -17,7 +17,10 @@ export function nextWaiting(
   );
 }
 
-/** The parked members of a batch are left alone: their first member stands for them. */
+/**
+ * Takes the deliveries out of the queue until `returnSetAside`. Of a batch, only the first member is changed, since the
+ * others already wait for it.
+ */
 export async function setAside(session: Session, deliveryIds: string[]): Promise<void> {
   await session.query(
     `update due set at = ${SET_ASIDE}
@@ -35,7 +38,10 @@ export async function putInEventOrder(session: Session, deliveryIds: string[]): 
   );
 }
 
-/** Gives up to `limit` rows of events before `beforeId` their own time again, oldest first. Returns how many. */
+/**
+ * Returns up to `limit` set-aside deliveries of events before `beforeId` to the queue, oldest first, each at the time
+ * of its next attempt. Returns how many.
+ */
 export async function returnSetAside(
   session: Session,
   webhookId: string,

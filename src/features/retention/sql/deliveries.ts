@@ -58,18 +58,19 @@ export async function deleteEmptyBatches(session: Session, afterId: string, limi
   return row!.lastId;
 }
 
-const spared = new Rowset<{ id: string; nextAt: number }>({ id: 'text', nextAt: 'timestamptz' });
+const rechecks = new Rowset<{ id: string; nextAt: number }>({ id: 'text', nextAt: 'timestamptz' });
 
-export async function spareDeliveries(session: Session, rows: { id: string; nextAt: number }[]): Promise<void> {
+/** Notes when to look again at deliveries that the sweep has moved past but could not delete yet. */
+export async function scheduleRechecks(session: Session, rows: { id: string; nextAt: number }[]): Promise<void> {
   if (rows.length === 0) return;
   await session.query(
-    `insert into spared_delivery select * from ${spared.as('s')} on conflict (id) do update set next_at = excluded.next_at`,
-    spared.values(rows),
+    `insert into spared_delivery select * from ${rechecks.as('s')} on conflict (id) do update set next_at = excluded.next_at`,
+    rechecks.values(rows),
   );
 }
 
-/** Takes those that are due off the list. `count` includes any that have been deleted meanwhile. */
-export async function takeSpared(
+/** Takes the due rechecks off the list. `count` includes those whose delivery has been deleted meanwhile. */
+export async function takeDueRechecks(
   session: Session,
   now: Date,
   limit: number,
@@ -88,8 +89,8 @@ export async function takeSpared(
 
 const removed = new Rowset<SweptDelivery>({ eventId: 'text', ownerId: 'text', isDelivered: 'boolean' });
 
-/** Leaves a trace of deleted deliveries, for those of their events that are still there. */
-export async function noteRemoved(session: Session, rows: SweptDelivery[]): Promise<void> {
+/** Records how deleted deliveries ended, while their events remain, so that a recovery knows what has arrived. */
+export async function recordRemoved(session: Session, rows: SweptDelivery[]): Promise<void> {
   if (rows.length === 0) return;
   await session.query(
     `insert into removed_delivery (event_id, webhook_id, was_delivered)

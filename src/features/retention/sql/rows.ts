@@ -5,7 +5,7 @@ const DELETE_EVENTS = `
   returning id`;
 
 /** Deletes what is kept beside the events. Gives a row if one of them has a delivery after all. */
-const CLEAR_UP = `
+const DELETE_DEPENDENTS = `
   with traces as (delete from removed_delivery where event_id = any($1)),
     aliases as (delete from event_alias where event_id = any($1))
   select event_id from delivery where event_id = any($1) order by event_id limit 1`;
@@ -21,7 +21,7 @@ export async function deleteEvents(session: Session, ids: string[]): Promise<Set
   await session.query('savepoint events');
   for (;;) {
     const deletedIds = (await session.query<{ id: string }>(DELETE_EVENTS, [ids])).map(({ id }) => id);
-    const added = await session.query(CLEAR_UP, [deletedIds]);
+    const added = await session.query(DELETE_DEPENDENTS, [deletedIds]);
     if (added.length === 0) return new Set(deletedIds);
     await session.query('rollback to events');
   }

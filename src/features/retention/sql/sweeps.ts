@@ -7,6 +7,7 @@ import { OWNERS, type OwnerPolicy } from '../../policy-store/index.ts';
 /** A webhook has deliveries, and a tenant has events. */
 export type Owner = 'webhook' | 'tenant';
 
+/** How far retention has got through one owner's rows: a row of `webhook_sweep` or `tenant_sweep`. */
 export interface Sweep {
   id: string;
   afterId: string;
@@ -14,7 +15,7 @@ export interface Sweep {
 }
 
 /** The rows of one owner between two ids. */
-export interface Span {
+export interface IdRange {
   id: string;
   afterId: string;
   beforeId: string;
@@ -27,7 +28,10 @@ export interface SweptRow {
 
 const TABLES = { webhook: 'delivery', tenant: 'event' };
 
-/** Two batches at once could each leave an event to the other. */
+/**
+ * Lets one retention transaction run at a time. Two could each delete one of an event's last deliveries, see the
+ * other's still there, and both keep the event.
+ */
 export async function lockRetention(session: Session): Promise<void> {
   await session.query(`select pg_advisory_xact_lock(hashtext('hookwright.retention'))`);
 }
@@ -41,13 +45,14 @@ export async function isAnythingDue(session: Session, now: Date): Promise<boolea
   return row!.isDue === true;
 }
 
+/** Makes every sweep due now. */
 export async function wakeSweeps(session: Session): Promise<void> {
   for (const owner of Object.keys(TABLES)) {
     await session.query(`update ${owner}_sweep set next_at = default where next_at > 'epoch'`);
   }
 }
 
-/** Locks them, so that a change of policy that comes meanwhile wakes them afterwards. */
+/** The sweeps that are due. They are locked, so that a concurrent change of policy makes them due again afterwards. */
 export function takeSweeps(session: Session, owner: Owner, now: Date, limit: number): Promise<Sweep[]> {
   return session.query(
     `select id, after_id as "afterId", keeps from ${owner}_sweep where next_at <= $1
@@ -79,34 +84,34 @@ export function readOwners(session: Session, owner: Owner, ids: string[]): Promi
   return session.query(`${OWNERS[owner]} where s.id = any($1)`, [ids]);
 }
 
-const spans = new Rowset<Span>({ id: 'text', afterId: 'text', beforeId: 'text' });
+const ranges = new Rowset<IdRange>({ id: 'text', afterId: 'text', beforeId: 'text' });
 
-/** With `= s.id`, the planner could walk the primary key instead, through the rows of every other owner. */
+/** With `= s.id`, the planner could scan the primary key instead, through the rows of every other owner. */
 function rowsOf(owner: Owner, range: string): string {
   return `from ${TABLES[owner]} where ${owner}_id = any(array[s.id]) and ${range} order by ${owner}_id, id`;
 }
 
-/** The first `limit` rows of the spans, taken one span after another. `columns` are read beside the ids. */
-export function readSpans<Row extends SweptRow>(
+/** The first `limit` rows of the ranges, taken one range after another. `columns` are read beside the ids. */
+export function readRanges<Row extends SweptRow>(
   session: Session,
   owner: Owner,
-  { wanted, columns, limit }: { wanted: Span[]; columns: string[]; limit: number },
+  { wanted, columns, limit }: { wanted: IdRange[]; columns: string[]; limit: number },
 ): Promise<Row[]> {
   return session.query(
     `select r.*, s.id as "ownerId"
-     from unnest($1::text[], $2::text[], $3::text[]) with ordinality as s(${spans.names}, place), lateral (
+     from unnest($1::text[], $2::text[], $3::text[]) with ordinality as s(${ranges.names}, place), lateral (
        select ${['id', ...columns].join()} ${rowsOf(owner, 'id > s.after_id and id < s.before_id')} limit $4
      ) r
      order by s.place limit $4`,
-    [...spans.values(wanted), limit],
+    [...ranges.values(wanted), limit],
   );
 }
 
-/** By owner, the id of the first row beyond its span. */
-export async function findNext(session: Session, owner: Owner, passed: Span[]): Promise<Map<string, string>> {
+/** By owner, the id of the first row beyond its range. */
+export async function findNext(session: Session, owner: Owner, finished: IdRange[]): Promise<Map<string, string>> {
   const rows = await session.query<SweptRow>(
-    `select r.id, s.id as "ownerId" from ${spans.as('s')}, lateral (select id ${rowsOf(owner, 'id >= s.before_id')} limit 1) r`,
-    spans.values(passed),
+    `select r.id, s.id as "ownerId" from ${ranges.as('s')}, lateral (select id ${rowsOf(owner, 'id >= s.before_id')} limit 1) r`,
+    ranges.values(finished),
   );
   return new Map(rows.map(({ id, ownerId }) => [ownerId, id]));
 }

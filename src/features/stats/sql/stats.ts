@@ -102,3 +102,8 @@ export function headsOfQueues(
     id ? [id] : [],
   );
 }
+
+/** Makes all reads of the transaction see the same moment, so that one count can be subtracted from another. */
+export async function useOneSnapshot(session: Session): Promise<void> {
+  await session.query('set transaction isolation level repeatable read');
+}

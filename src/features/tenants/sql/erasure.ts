@@ -73,6 +73,11 @@ export const ERASING_STEPS = [
 
 export const DELETE_WEBHOOKS = deleteSome('webhook', OF_TENANT);
 
+/** Runs one of the statements above. Returns how many rows it removed. */
+export async function eraseRows(session: Session, step: string, tenantId: string, limit: number): Promise<number> {
+  return (await session.query(step, [tenantId, limit])).length;
+}
+
 /** Comes before a lock on the tenant, and goes by id, as with every other writer. */
 export async function lockWebhooksOf(session: Session, tenantId: string): Promise<void> {
   await session.query(`select count(*) from (${WEBHOOKS} order by id for no key update) locked`, [tenantId]);

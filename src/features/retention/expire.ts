@@ -1,18 +1,18 @@
 import { distinct } from '../../base/collections.ts';
 import { timeOfId } from '../../base/ids.ts';
 import type { OwnerPolicy } from '../policy-store/index.ts';
-import { ROWS_AT_ONCE, type RetentionPass } from './pass.ts';
 import {
   deleteDeliveries,
   DELIVERY_COLUMNS,
-  noteRemoved,
-  spareDeliveries,
-  takeSpared,
+  recordRemoved,
+  scheduleRechecks,
+  takeDueRechecks,
   type SweptDelivery,
 } from './sql/deliveries.ts';
 import { deleteEvents, removeWebhooks } from './sql/rows.ts';
 import { readOwners } from './sql/sweeps.ts';
 import { sweep } from './sweep.ts';
+import { ROWS_AT_ONCE, type RetentionTransaction } from './transaction.ts';
 
 /** From the end of a request until its result is logged, which is at most a lease. */
 const RECORDING_MS = 10_000;
@@ -26,33 +26,40 @@ interface Lifetimes {
   requestMs: number;
 }
 
-function lifetimesOf(pass: RetentionPass, webhook: OwnerPolicy): Lifetimes {
-  const [deliveredMs, failedMs] = [pass.keepMs(webhook, 'DELIVERED'), pass.keepMs(webhook, 'FAILED')];
-  const { baseRule, overrides } = pass.policyOf(webhook);
+function lifetimesOf(transaction: RetentionTransaction, webhook: OwnerPolicy): Lifetimes {
+  const [deliveredMs, failedMs] = [transaction.keepMs(webhook, 'DELIVERED'), transaction.keepMs(webhook, 'FAILED')];
+  const { baseRule, overrides } = transaction.policyOf(webhook);
   const requestMs = Math.max(baseRule.timeoutMs, ...overrides.map(({ rule }) => rule.timeoutMs)) + RECORDING_MS;
   const shorterMs = Math.min(deliveredMs, failedMs);
-  return { deliveredMs, failedMs, shorterMs, eventMs: pass.keepMs(webhook, null), requestMs };
+  return { deliveredMs, failedMs, shorterMs, eventMs: transaction.keepMs(webhook, null), requestMs };
 }
 
 function expiryMs({ finishedMs, isDelivered }: SweptDelivery, { deliveredMs, failedMs }: Lifetimes): number {
   return (finishedMs ?? Infinity) + (isDelivered ? deliveredMs : failedMs);
 }
 
-/** One that is unfinished or may be retried could end at any moment. The older it is, the less often it is looked at. */
-function lookAgainMs(delivery: SweptDelivery, lifetimes: Lifetimes, nowMs: number): number {
+/**
+ * When to look again at a delivery that cannot be deleted yet. One that is unfinished or may be retried could finish at
+ * any moment, so it is polled, less often as it gets older.
+ */
+function recheckAtMs(delivery: SweptDelivery, lifetimes: Lifetimes, nowMs: number): number {
   const expiresMs = expiryMs(delivery, lifetimes);
   const backoffMs = Math.min((nowMs - timeOfId(delivery.id).getTime()) / 4, MAX_BACKOFF_MS);
-  const unsettledMs = nowMs + Math.max(lifetimes.shorterMs, backoffMs);
-  if (expiresMs <= nowMs) return unsettledMs;
-  return delivery.isDelivered ? expiresMs : Math.min(expiresMs, unsettledMs);
+  const soonestMs = nowMs + Math.max(lifetimes.shorterMs, backoffMs);
+  if (expiresMs <= nowMs) return soonestMs;
+  return delivery.isDelivered ? expiresMs : Math.min(expiresMs, soonestMs);
 }
 
 /** Deletes those that have expired, with the events that were kept only for them, and notes when to look at the rest. */
-async function expire(pass: RetentionPass, deliveries: SweptDelivery[], webhooks: OwnerPolicy[]): Promise<void> {
-  const { session, nowMs } = pass;
-  const lifetimes = new Map(webhooks.map((webhook) => [webhook.id, lifetimesOf(pass, webhook)]));
+async function expire(
+  transaction: RetentionTransaction,
+  deliveries: SweptDelivery[],
+  webhooks: OwnerPolicy[],
+): Promise<void> {
+  const { session, nowMs } = transaction;
+  const lifetimes = new Map(webhooks.map((webhook) => [webhook.id, lifetimesOf(transaction, webhook)]));
   const of = ({ ownerId }: SweptDelivery): Lifetimes => lifetimes.get(ownerId)!;
-  // The others belong to a tenant that is being erased.
+  // A delivery whose webhook is gone belongs to a tenant that is being erased, and is left to the erasure.
   const owned = deliveries.filter(({ ownerId }) => lifetimes.has(ownerId));
 
   const expired = owned
@@ -66,23 +73,23 @@ async function expire(pass: RetentionPass, deliveries: SweptDelivery[], webhooks
   const deleted = owned.filter(({ id }) => deletedIds.has(id));
   const withOldEvent = deleted.filter((one) => timeOfId(one.eventId).getTime() + of(one).eventMs <= nowMs);
   const eventIds = await deleteEvents(session, distinct(withOldEvent.map(({ eventId }) => eventId)));
-  await noteRemoved(
+  await recordRemoved(
     session,
     deleted.filter(({ eventId }) => !eventIds.has(eventId)),
   );
 
-  const spared = owned
+  const kept = owned
     .filter(({ id }) => !deletedIds.has(id))
-    .map((delivery) => ({ id: delivery.id, nextAt: lookAgainMs(delivery, of(delivery), nowMs) }));
-  await spareDeliveries(
+    .map((delivery) => ({ id: delivery.id, nextAt: recheckAtMs(delivery, of(delivery), nowMs) }));
+  await scheduleRechecks(
     session,
-    spared.filter(({ nextAt }) => nextAt < Infinity),
+    kept.filter(({ nextAt }) => nextAt < Infinity),
   );
 
   const longDeleted = webhooks.filter(
     ({ id, deletedAt }) => deletedAt && deletedAt.getTime() + lifetimes.get(id)!.shorterMs <= nowMs,
   );
-  pass.deleted +=
+  transaction.deleted +=
     deletedIds.size +
     eventIds.size +
     (await removeWebhooks(
@@ -91,41 +98,41 @@ async function expire(pass: RetentionPass, deliveries: SweptDelivery[], webhooks
     ));
 }
 
-function sweepDeliveries(pass: RetentionPass): Promise<boolean> {
-  return sweep(pass, {
+function sweepDeliveries(transaction: RetentionTransaction): Promise<boolean> {
+  return sweep(transaction, {
     owner: 'webhook',
     prefix: 'dlv',
     columns: DELIVERY_COLUMNS,
     lifetimeOf(webhook) {
-      const { shorterMs, deliveredMs, failedMs } = lifetimesOf(pass, webhook);
+      const { shorterMs, deliveredMs, failedMs } = lifetimesOf(transaction, webhook);
       return { keepMs: shorterMs, keeps: `${deliveredMs} ${failedMs}` };
     },
-    handle: (deliveries: SweptDelivery[], webhooks) => expire(pass, deliveries, webhooks),
+    handle: (deliveries: SweptDelivery[], webhooks) => expire(transaction, deliveries, webhooks),
   });
 }
 
-async function revisitSpared(pass: RetentionPass): Promise<boolean> {
-  const { count, deliveries } = await takeSpared(pass.session, new Date(pass.nowMs), ROWS_AT_ONCE);
+async function recheckDeliveries(transaction: RetentionTransaction): Promise<boolean> {
+  const { count, deliveries } = await takeDueRechecks(transaction.session, new Date(transaction.nowMs), ROWS_AT_ONCE);
   if (count === 0) return false;
-  const webhooks = await readOwners(pass.session, 'webhook', distinct(deliveries.map(({ ownerId }) => ownerId)));
-  await expire(pass, deliveries, webhooks);
+  const webhooks = await readOwners(transaction.session, 'webhook', distinct(deliveries.map(({ ownerId }) => ownerId)));
+  await expire(transaction, deliveries, webhooks);
   return true;
 }
 
 /** An event that still has a delivery is passed over, and goes with its last one. */
-function sweepEvents(pass: RetentionPass): Promise<boolean> {
-  return sweep(pass, {
+function sweepEvents(transaction: RetentionTransaction): Promise<boolean> {
+  return sweep(transaction, {
     owner: 'tenant',
     prefix: 'evt',
     columns: [],
     lifetimeOf(tenant) {
-      const keepMs = pass.keepMs(tenant, null);
+      const keepMs = transaction.keepMs(tenant, null);
       return { keepMs, keeps: String(keepMs) };
     },
     async handle(events) {
-      pass.deleted += (
+      transaction.deleted += (
         await deleteEvents(
-          pass.session,
+          transaction.session,
           events.map(({ id }) => id),
         )
       ).size;
@@ -133,5 +140,5 @@ function sweepEvents(pass: RetentionPass): Promise<boolean> {
   });
 }
 
-/** Each does one batch of work, and says whether there was any. */
-export const LOG_STEPS = [sweepDeliveries, revisitSpared, sweepEvents];
+/** Each does one transaction of work, and says whether there was any. */
+export const EXPIRY_STEPS = [sweepDeliveries, recheckDeliveries, sweepEvents];

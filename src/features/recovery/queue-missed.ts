@@ -6,22 +6,27 @@ import type { Webhook } from '../../entities/webhook.ts';
 import { addDeliveries, failUnsent, filterFailure, makeReady, startCycles } from '../../queue/index.ts';
 import type { RecoveryDeps } from './deps.ts';
 import { isMissed, type Portion } from './find-missed.ts';
-import { readEventStatusesById, type EventStatus } from './sql/missed.ts';
+import { readEventOutcomesById, type EventOutcome } from './sql/missed.ts';
 import { putInEventOrder } from './sql/set-aside.ts';
 
-/** What was read without the webhook's lock is read again under it, since a retry or another recovery may have come between. */
-async function readAgain(session: Session, webhook: Webhook, statuses: EventStatus[]): Promise<EventStatus[]> {
-  return statuses.length === 0
+/** The events were read before the webhook was locked. A retry or another recovery may have changed them since. */
+async function readAgain(session: Session, webhook: Webhook, outcomes: EventOutcome[]): Promise<EventOutcome[]> {
+  return outcomes.length === 0
     ? []
-    : readEventStatusesById(
+    : readEventOutcomesById(
         session,
         webhook,
-        statuses.map(({ id }) => id),
+        outcomes.map(({ id }) => id),
       );
 }
 
 /** False if a failed delivery was removed, or got through after all, since it was read. */
-async function queue(deps: ApiDeps, session: Session, webhook: Webhook, missed: EventStatus[]): Promise<boolean> {
+async function queueDeliveries(
+  deps: ApiDeps,
+  session: Session,
+  webhook: Webhook,
+  missed: EventOutcome[],
+): Promise<boolean> {
   const waiting: string[] = [];
   const failed: string[] = [];
   const added: { id: string; eventId: string }[] = [];
@@ -45,37 +50,37 @@ async function failUndecided(
   webhook: Webhook,
   undecided: Portion['undecided'],
 ): Promise<void> {
-  const statuses = (await readAgain(session, webhook, undecided)).filter(({ wasQueued }) => !wasQueued);
-  if (statuses.length === 0) return;
+  const outcomes = (await readAgain(session, webhook, undecided)).filter(({ wasQueued }) => !wasQueued);
+  if (outcomes.length === 0) return;
   const { id: webhookId, tenantId } = webhook;
   const policy = deps.policies.inForce(webhook, await session.orm.findOneBy(Tenant, { id: tenantId }));
   const errors = new Map(undecided.map(({ id, error }) => [id, error]));
-  const failures = statuses.map(({ id: eventId, type: eventType }) =>
+  const failures = outcomes.map(({ id: eventId, type: eventType }) =>
     filterFailure({ id: deps.ids.next('dlv'), tenantId, webhookId, eventId, eventType }, policy, errors.get(eventId)!),
   );
   await failUnsent(deps, session, failures);
 }
 
 /**
- * Moves the recovery on through the portion, and queues up to `allowed` of the events that were missed.
- * `isHeldUp` says that it stopped at one for which the allowance had no room.
+ * Queues up to `allowed` of the portion's missed events, and moves the recovery's cursor past them. `hasReachedLimit`
+ * says that the portion has more.
  */
-export async function walk(
+export async function queueMissed(
   deps: RecoveryDeps,
   session: Session,
   { recovery, webhook, portion }: { recovery: Recovery; webhook: Webhook; portion: Portion },
   allowed: number,
-): Promise<{ queued: number; isHeldUp: boolean }> {
+): Promise<{ queued: number; hasReachedLimit: boolean }> {
   const taken = portion.missed.slice(0, allowed);
-  const isHeldUp = portion.missed.length > allowed;
+  const hasReachedLimit = portion.missed.length > allowed;
   const missed = (await readAgain(session, webhook, taken)).filter(isMissed(recovery, webhook));
-  if (!(await queue(deps, session, webhook, missed))) return { queued: 0, isHeldUp: false };
-  recovery.afterId = isHeldUp ? (taken.at(-1)?.id ?? recovery.afterId) : portion.lastId;
+  if (!(await queueDeliveries(deps, session, webhook, missed))) return { queued: 0, hasReachedLimit: false };
+  recovery.afterId = hasReachedLimit ? (taken.at(-1)?.id ?? recovery.afterId) : portion.lastId;
   await failUndecided(
     deps,
     session,
     webhook,
     portion.undecided.filter(({ id }) => id <= recovery.afterId),
   );
-  return { queued: missed.length, isHeldUp };
+  return { queued: missed.length, hasReachedLimit };
 }

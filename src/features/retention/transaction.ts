@@ -6,7 +6,7 @@ import { recordedMs, type Assignment, type OwnerPolicy, type PolicySnapshot } fr
 export const ROWS_AT_ONCE = 2000;
 
 /** One transaction of retention, during which no policy changes. */
-export class RetentionPass {
+export class RetentionTransaction {
   readonly faults: ModuleFault[] = [];
   deleted = 0;
 
