@@ -9,6 +9,6 @@ export {
   type SlotFacts,
   type SlotModule,
 } from './policies/index.ts';
-export { defineSigner, type SignerModule } from './transport/index.ts';
+export { defineSigner, type SignerModule } from './transport/signing.ts';
 export type { Limits } from './base/limits.ts';
 export { defineConfig, type ConfigFile } from './config/define.ts';
