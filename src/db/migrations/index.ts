@@ -14,6 +14,15 @@ import { ownFaults } from './own-faults.ts';
 import { clockedNotices } from './clocked-notices.ts';
 import { keptRefusals } from './kept-refusals.ts';
 import { feedHistory } from './feed-history.ts';
+import { webhookIds } from './webhook-ids.ts';
+import { eventIds } from './event-ids.ts';
+import { bodies } from './bodies.ts';
+import { destinations } from './destinations.ts';
+import { polling } from './polling.ts';
+import { certificates } from './certificates.ts';
+import { restrictedTypes } from './restricted-types.ts';
+import { sessions } from './sessions.ts';
+import { traces } from './traces.ts';
 
 export const migrations = [
   accounts,
@@ -32,4 +41,13 @@ export const migrations = [
   clockedNotices,
   keptRefusals,
   feedHistory,
+  webhookIds,
+  eventIds,
+  bodies,
+  destinations,
+  polling,
+  certificates,
+  restrictedTypes,
+  sessions,
+  traces,
 ];

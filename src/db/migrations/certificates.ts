@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const certificates = migration('Certificates1798848000016', '');

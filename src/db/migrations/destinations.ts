@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const destinations = migration('Destinations1798848000014', '');

@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const sessions = migration('Sessions1798848000018', '');

@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const webhookIds = migration('WebhookIds1798848000011', '');
