@@ -5,6 +5,7 @@ import { backupCommand } from './backup.ts';
 import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor.ts';
 import { exportCommand } from './export.ts';
+import { importCommand } from './import.ts';
 import { initCommand } from './init.ts';
 import { keysCommand } from './keys.ts';
 import { listenCommand } from './listen.ts';
@@ -28,6 +29,7 @@ const GROUPS = {
     listenCommand,
     tailCommand,
     exportCommand,
+    importCommand,
     policyCommand,
     pauseCommand,
     resumeCommand,
