@@ -19,10 +19,16 @@ export interface Credentials {
 @Entity()
 export class Webhook extends Identified {
   @Column('text') tenantId!: string;
+  /** The caller's own id. Unique among the tenant's webhooks that are not deleted. */
+  @Column('text', { nullable: true }) uid!: string | null;
   /** With any password masked. */
   @Column('text') url!: string;
   @Column('text', { nullable: true }) description!: string | null;
+  /** JSON, as the caller wrote it. */
+  @Column('text', { nullable: true }) metadata!: string | null;
   @Column('text', { array: true }) subscribedEvents!: string[];
+  /** Empty: it gets events of any channel, and of none. */
+  @Column('text', { array: true }) channels!: string[];
   @Column('text', { nullable: true }) filter!: string | null;
   @Column('text', { nullable: true }) policyName!: string | null;
   @Column('text', { array: true }) notifyEmails!: string[];

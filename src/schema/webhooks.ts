@@ -3,6 +3,7 @@ import type { BodyFormat, DisabledBy, WebhookStatus } from '../entities/webhook.
 import { enumOf } from './enums.ts';
 import { HeaderInput } from './header.ts';
 import { connectionOf } from './paging.ts';
+import { JSONText } from './scalars.ts';
 
 const WebhookStatusEnum = enumOf<WebhookStatus>('WebhookStatus', 'Whether a webhook is being sent to.', {
   ACTIVE: 'Enabled, with no open incident.',
@@ -33,6 +34,9 @@ export const SchemeEnum = enumOf<Scheme>('SignatureScheme', 'How requests are si
 const ORDERED =
   'Of two events with one `orderingKey` (or both with none), one acknowledged before the other is published arrives first.';
 
+const UID = "Your own id for it, unique among its tenant's webhooks that are not deleted.";
+const CHANNELS = 'With any, it gets only events that share one. With none, it gets events whatever their channels.';
+
 @ObjectType('Webhook', { description: 'A URL that receives the events of one tenant.' })
 export class WebhookType {
   @Field(() => ID, { description: 'Starts with `whk_`.' })
@@ -43,6 +47,15 @@ export class WebhookType {
 
   @Field(() => String, { description: 'A note for people.', nullable: true })
   description?: string;
+
+  @Field(() => ID, { description: UID, nullable: true })
+  uid?: string;
+
+  @Field(() => JSONText, { description: 'Your own JSON, as you gave it. It is never sent.', nullable: true })
+  metadata?: string;
+
+  @Field(() => [String], { description: CHANNELS })
+  channels!: string[];
 
   @Field(() => [String], { description: 'Exact types, or patterns such as `invoice.*`.' })
   subscribedEvents!: string[];
@@ -111,6 +124,15 @@ export class WebhookWithSecret {
 
 @InputType()
 abstract class WebhookSettings {
+  @Field(() => ID, { description: UID, nullable: true })
+  uid?: string | null;
+
+  @Field(() => JSONText, { description: 'Your own JSON, up to 4,096 characters. It is never sent.', nullable: true })
+  metadata?: string | null;
+
+  @Field(() => [String], { description: CHANNELS, nullable: true })
+  channels?: string[] | null;
+
   @Field(() => [String], {
     description: 'Exact types or patterns such as `invoice.*`. Default: every type.',
     nullable: true,
@@ -176,6 +198,12 @@ export class CreateWebhookInput extends WebhookSettings {
 
   @Field(() => SchemeEnum, { description: 'The kind of secret to make. Default: HMAC.', nullable: true })
   signatureScheme?: Scheme | null;
+
+  @Field(() => Boolean, {
+    description: 'True makes it disabled. An upsert never disables or enables a webhook that exists.',
+    nullable: true,
+  })
+  disabled?: boolean | null;
 }
 
 @InputType({ description: 'Changes to a webhook. A field left out is kept, and null restores its default.' })
@@ -188,6 +216,9 @@ export class UpdateWebhookInput extends WebhookSettings {
 export class WebhookFilter {
   @Field(() => ID, { description: 'Only those of this tenant.', nullable: true })
   tenantId?: string | null;
+
+  @Field(() => ID, { description: 'Only those with this `uid`.', nullable: true })
+  uid?: string | null;
 
   @Field(() => [WebhookStatusEnum], {
     description: 'Only those with one of these. Default: all but DELETED.',

@@ -1,13 +1,15 @@
 import { checkEmails, hasScope, within } from '../../api/index.ts';
+import { checkChannels } from '../../base/channels.ts';
 import { badInput, Refusal } from '../../base/errors.ts';
 import { checkEventPattern } from '../../base/event-types.ts';
-import { checkText } from '../../base/text.ts';
+import { checkKey, checkText } from '../../base/text.ts';
 import type { BodyFormat, Webhook } from '../../entities/webhook.ts';
 import { checkFilter } from '../../filters/index.ts';
 import { checkAssignable, findPolicy } from '../policy-store/index.ts';
 import type { WebhookContext } from './deps.ts';
 
 const MAX_DESCRIPTION_CHARS = 2000;
+const MAX_METADATA_CHARS = 4096;
 const MAX_PATTERNS = 1000;
 const MAX_BATCH_SIZE = 100;
 const MIN_RATE = 0.001;
@@ -15,7 +17,10 @@ const MAX_RATE = 1_000_000;
 
 /** The settings that hold no secret. One left out is kept, and null restores its default. */
 export interface SettingsInput {
+  uid?: string | null;
+  metadata?: string | null;
   subscribedEvents?: string[] | null;
+  channels?: string[] | null;
   filter?: string | null;
   description?: string | null;
   policy?: string | null;
@@ -32,7 +37,10 @@ export interface SettingsInput {
 export function checkSettings(context: WebhookContext, input: SettingsInput, current?: Webhook): Partial<Webhook> {
   const { limits } = context.deps;
   const columns: Partial<Webhook> = {
+    uid: setting(input.uid, null, checkUid),
+    metadata: setting(input.metadata, null, checkMetadata),
     subscribedEvents: setting(input.subscribedEvents, ['*'], checkPatterns),
+    channels: setting(input.channels, [], (channels) => checkChannels('channels', channels)),
     filter: setting(input.filter, null, (text) => checkFilter('filter', text)),
     description: setting(input.description, null, (text) => checkText('description', text, MAX_DESCRIPTION_CHARS)),
     policyName: checkPolicy(context, input.policy, current?.policyName ?? null),
@@ -55,6 +63,20 @@ function setting<Given, Value>(
 ): Value | undefined {
   if (given === undefined) return undefined;
   return given === null ? byDefault : check(given);
+}
+
+export function checkUid(uid: string): string {
+  return checkKey('uid', uid.trim());
+}
+
+function checkMetadata(text: string): string {
+  checkText('metadata', text, MAX_METADATA_CHARS);
+  try {
+    JSON.parse(text);
+    return text;
+  } catch {
+    throw badInput('metadata', 'is not JSON. Give JSON text, such as {"plan":"pro"}.');
+  }
 }
 
 function checkPatterns(patterns: string[]): string[] {

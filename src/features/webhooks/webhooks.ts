@@ -28,6 +28,7 @@ import { checkAccess, type AccessInput } from './url-and-headers.ts';
 
 export interface WebhookFilter {
   tenantId?: string | null;
+  uid?: string | null;
   status?: WebhookStatus[] | null;
 }
 
@@ -41,8 +42,8 @@ type NewWebhook = Changes & SecretInput & { url: string; tenantId?: string | nul
 
 const listing: Listing<Webhook, WebhookFilter> = {
   entity: Webhook,
-  narrow(where, { tenantId, status }) {
-    where.idIs('tenant_id', tenantId);
+  narrow(where, { tenantId, uid, status }) {
+    where.idIs('tenant_id', tenantId).idIs('uid', uid);
     if (status?.length) where.given('status = any(?)', status);
     else where.always('deleted_at is null');
   },
