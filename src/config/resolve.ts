@@ -2,7 +2,6 @@ import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { SetupError } from '../base/errors.ts';
 import { isLoopback } from '../base/hosts.ts';
-import { DEFAULT_LIMITS } from '../base/limits.ts';
 import { LOOPBACK_NETWORKS } from '../transport/index.ts';
 import { configSchema, MAKE_A_KEY, VARIABLES, type Config } from './schema.ts';
 
@@ -54,9 +53,13 @@ export function unquote(value: string): string {
   return value.trim().replace(/^(["'])(.*)\1$/s, '$2');
 }
 
+function sectionOf(parent: z.ZodObject, name: PropertyKey): z.ZodObject {
+  return (parent.shape[name as string] as z.ZodPrefault<z.ZodObject>).unwrap();
+}
+
 function explain(issue: z.core.$ZodIssue, nameOf: NameOf): string[] {
   if (issue.code !== 'unrecognized_keys') return [`${nameOf(...issue.path)}: ${issue.message}.`];
-  const known = Object.keys(issue.path.length > 0 ? DEFAULT_LIMITS : configSchema.shape);
+  const known = Object.keys(issue.path.reduce<z.ZodObject>(sectionOf, configSchema).shape);
   return issue.keys.map(
     (key) => `${nameOf(...issue.path, key)}: is not a setting; the nearest is ${closest(key, known)}.`,
   );

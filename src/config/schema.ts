@@ -3,7 +3,8 @@ import { DEFAULT_LIMITS, type Limits } from '../base/limits.ts';
 import { decodeMasterKey, MASTER_KEY_BYTES } from '../base/master-key.ts';
 import { DEFAULT_POLICY, type PolicyDefinition, type PolicyModule } from '../policies/index.ts';
 import type { SignerModule } from '../transport/index.ts';
-import { flag, httpUrl, list, network, origin, postgresUrl, text, url, wholeNumber } from './values.ts';
+import { flag, httpUrl, list, network, oneOf, origin, postgresUrl, text, url, wholeNumber } from './values.ts';
+import { webhooks } from './webhooks.ts';
 
 const MIN_ADMIN_KEY_CHARS = 24;
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -55,15 +56,13 @@ export const configSchema = z.strictObject({
   publicUrl: httpUrl.transform((value) => value.replace(/\/+$/, '')).optional(),
   corsOrigins: list(origin).default([]),
   embedOrigins: list(origin).default([]),
-  logLevel: text
-    .toLowerCase()
-    .pipe(z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`))
-    .default('info'),
+  logLevel: text.toLowerCase().pipe(oneOf(LOG_LEVELS)).default('info'),
   paused: flag.default(false),
   modules: z.array(objectOf<PolicyModule>('must be made with defineModule')).default([]),
   signers: z.array(objectOf<SignerModule>('must be made with defineSigner')).default([]),
   policies: z.record(z.string(), objectOf<PolicyDefinition>('must be an object')).default({}),
   defaultPolicy: text.default(DEFAULT_POLICY),
+  webhooks: webhooks.prefault({}),
   limits: limits.prefault({}),
 });
 

@@ -14,6 +14,12 @@ export function wholeNumber(min: number, max: number): z.ZodType<number, number 
 
 export const flag = z.union([z.boolean(), z.string().trim().pipe(z.stringbool())], 'must be true or false');
 
+export function oneOf<const Values extends readonly string[]>(
+  values: Values,
+): z.ZodEnum<z.util.ToEnum<Values[number]>> {
+  return z.enum(values, `must be one of ${values.join(', ')}`);
+}
+
 /** An array, or text separated by commas or white space. */
 export function list(item: z.ZodType<string, string>): z.ZodType<string[], string[] | string> {
   // A comma inside a URL is not a separator, so URLs are only split where the next begins.

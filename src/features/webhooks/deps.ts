@@ -6,6 +6,7 @@ import type { Webhook } from '../../entities/webhook.ts';
 import type { Targets } from '../../queue/index.ts';
 import type { Vault } from '../../secrets/vault.ts';
 import type { PolicyCache } from '../policy-store/index.ts';
+import type { WebhookRules } from './rules.ts';
 
 export interface WebhookDeps extends ApiDeps {
   listener: Listener;
@@ -13,6 +14,7 @@ export interface WebhookDeps extends ApiDeps {
   log: Logger;
   policies: PolicyCache;
   targets: Targets;
+  webhookRules: WebhookRules;
   testRate: RateLimit;
   webhookChanges: Broadcast<string, Webhook>;
 }

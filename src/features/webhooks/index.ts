@@ -1,5 +1,6 @@
 export { checkEnabling, deleteWebhook, disable, enable } from './actions.ts';
 export type { WebhookDeps } from './deps.ts';
+export { checkWebhookRules, showWebhookRules, type ConfiguredRules, type ShownRules } from './rules.ts';
 export { maskedHeaders, publicKey } from './secrets.ts';
 export { newTestRate, sendTest, type TestOutcome } from './send-test.ts';
 export { serviceFaultOf, serviceFaultsOf } from './service-faults.ts';

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { checkEmails, hasScope, within } from '../../api/index.ts';
 import { checkChannels } from '../../base/channels.ts';
 import { badInput, Refusal } from '../../base/errors.ts';
@@ -6,7 +7,7 @@ import { checkKey, checkText } from '../../base/text.ts';
 import type { BodyFormat, Webhook } from '../../entities/webhook.ts';
 import { checkFilter } from '../../filters/index.ts';
 import { checkAssignable, findPolicy } from '../policy-store/index.ts';
-import type { WebhookContext } from './deps.ts';
+import type { WebhookContext, WebhookDeps } from './deps.ts';
 
 const MAX_DESCRIPTION_CHARS = 2000;
 const MAX_METADATA_CHARS = 4096;
@@ -33,36 +34,70 @@ export interface SettingsInput {
   signer?: string | null;
 }
 
-/** The columns that the input sets. Those left undefined keep their value, or get the table's default. */
-export function checkSettings(context: WebhookContext, input: SettingsInput, current?: Webhook): Partial<Webhook> {
-  const { limits } = context.deps;
-  const columns: Partial<Webhook> = {
-    uid: setting(input.uid, null, checkUid),
-    metadata: setting(input.metadata, null, checkMetadata),
-    subscribedEvents: setting(input.subscribedEvents, ['*'], checkPatterns),
-    channels: setting(input.channels, [], (channels) => checkChannels('channels', channels)),
-    filter: setting(input.filter, null, (text) => checkFilter('filter', text)),
-    description: setting(input.description, null, (text) => checkText('description', text, MAX_DESCRIPTION_CHARS)),
-    policyName: checkPolicy(context, input.policy, current?.policyName ?? null),
-    notifyEmails: setting(input.notifyEmails, [], (emails) => checkEmails('notifyEmails', emails)),
-    maxConcurrency: setting(input.maxConcurrency, null, within('maxConcurrency', 1, limits.tenantConcurrency)),
-    ratePerSecond: setting(input.ratePerSecond, null, within('ratePerSecond', MIN_RATE, MAX_RATE)),
-    ordered: setting(input.ordered, false, Boolean),
-    format: setting(input.format, 'ENVELOPE', (format) => format),
-    batchSize: setting(input.batchSize, MAX_BATCH_SIZE, within('batchSize', 1, MAX_BATCH_SIZE)),
-    signer: setting(input.signer, null, (name) => checkSigner(context, name.trim())),
-  };
-  return Object.fromEntries(Object.entries(columns).filter(([, value]) => value !== undefined));
+export type SettingsDeps = Pick<WebhookDeps, 'limits' | 'targets'>;
+
+/** The columns that have the name of their field, and that can be checked with no caller. */
+export type Settings = Pick<Webhook, Exclude<keyof SettingsInput, 'policy'>>;
+
+export const BUILT_IN_DEFAULTS: Settings = {
+  uid: null,
+  metadata: null,
+  subscribedEvents: ['*'],
+  channels: [],
+  filter: null,
+  description: null,
+  notifyEmails: [],
+  maxConcurrency: null,
+  ratePerSecond: null,
+  ordered: false,
+  format: 'ENVELOPE',
+  batchSize: MAX_BATCH_SIZE,
+  signer: null,
+};
+
+const CHECKS: {
+  [Field in keyof Settings]: (given: NonNullable<SettingsInput[Field]>, deps: SettingsDeps) => Settings[Field];
+} = {
+  uid: checkUid,
+  metadata: checkMetadata,
+  subscribedEvents: checkPatterns,
+  channels: (channels) => checkChannels('channels', channels),
+  filter: (text) => checkFilter('filter', text),
+  description: (text) => checkText('description', text, MAX_DESCRIPTION_CHARS),
+  notifyEmails: (emails) => checkEmails('notifyEmails', emails),
+  maxConcurrency: (count, { limits }) => within('maxConcurrency', 1, limits.tenantConcurrency)(count),
+  ratePerSecond: within('ratePerSecond', MIN_RATE, MAX_RATE),
+  ordered: Boolean,
+  format: (format) => format,
+  batchSize: within('batchSize', 1, MAX_BATCH_SIZE),
+  signer: (name, deps) => checkSigner(deps, name.trim()),
+};
+
+/** The settings in which the input differs from `current`. */
+export function checkValues(
+  deps: SettingsDeps,
+  input: SettingsInput,
+  current: Settings,
+  defaults = current,
+): Partial<Settings> {
+  const changes: Partial<Settings> = {};
+  function check<Field extends keyof Settings>(field: Field): void {
+    const given = input[field];
+    // A null that was read and saved back must not bring in a default that was configured after the webhook was made.
+    if (given === undefined || given === current[field]) return;
+    const value = given === null ? defaults[field] : CHECKS[field](given, deps);
+    if (!isDeepStrictEqual(value, current[field])) changes[field] = value;
+  }
+  for (const field of Object.keys(CHECKS)) check(field as keyof Settings);
+  return changes;
 }
 
-/** Undefined (keep the column) if the field was left out, its default if null was given, else the checked value. */
-function setting<Given, Value>(
-  given: Given | null | undefined,
-  byDefault: Value,
-  check: (given: Given) => Value,
-): Value | undefined {
-  if (given === undefined) return undefined;
-  return given === null ? byDefault : check(given);
+/** The columns that the input changes: from those of `current`, or for a new webhook from the defaults. */
+export function checkSettings(context: WebhookContext, input: SettingsInput, current?: Webhook): Partial<Webhook> {
+  const defaults = BUILT_IN_DEFAULTS;
+  const changes = checkValues(context.deps, input, current ?? defaults, defaults);
+  const policyName = checkPolicy(context, input.policy, current?.policyName ?? null);
+  return policyName === undefined ? changes : { ...changes, policyName };
 }
 
 export function checkUid(uid: string): string {
@@ -106,7 +141,9 @@ function checkPolicy(
   return name === null ? null : checkAssignable(context, 'policy', name);
 }
 
-function checkSigner({ deps }: WebhookContext, name: string): string {
+/** An empty name means none, which null cannot say where the default is a signer. */
+function checkSigner(deps: SettingsDeps, name: string): string | null {
+  if (name === '') return null;
   const names = deps.targets.signerNames;
   if (names.includes(name)) return name;
   const cure = names.length > 0 ? `Choose one of ${names.join(', ')}.` : 'Add it to signers in hookwright.config.ts.';

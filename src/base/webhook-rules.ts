@@ -1,0 +1,22 @@
+/** The fields of a webhook's input that the config file can keep for ADMIN. */
+export const LOCKABLE_FIELDS = [
+  'uid',
+  'metadata',
+  'description',
+  'subscribedEvents',
+  'channels',
+  'filter',
+  'policy',
+  'headers',
+  'notifyEmails',
+  'maxConcurrency',
+  'ratePerSecond',
+  'ordered',
+  'format',
+  'batchSize',
+  'signer',
+  'secret',
+  'signatureScheme',
+] as const;
+
+export type LockableField = (typeof LOCKABLE_FIELDS)[number];

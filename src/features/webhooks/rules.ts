@@ -1,0 +1,54 @@
+import { hasScope } from '../../api/index.ts';
+import { badInput, Refusal, SetupError } from '../../base/errors.ts';
+import type { LockableField } from '../../base/webhook-rules.ts';
+import type { SignatureScheme } from '../../transport/index.ts';
+import type { WebhookContext } from './deps.ts';
+import { BUILT_IN_DEFAULTS, checkValues, type Settings, type SettingsDeps, type SettingsInput } from './settings.ts';
+
+/** `webhooks` in the config file. */
+export interface ConfiguredRules {
+  defaults: SettingsInput & { signatureScheme?: SignatureScheme };
+  locked: LockableField[];
+  httpsOnly: boolean;
+}
+
+/** What the operator has laid down for all webhooks. */
+export interface WebhookRules extends Omit<ConfiguredRules, 'defaults'> {
+  defaults: Settings;
+  signatureScheme: SignatureScheme;
+}
+
+export interface ShownRules extends Omit<ConfiguredRules, 'defaults'> {
+  defaults: Settings & { signatureScheme: SignatureScheme };
+  signers: string[];
+}
+
+export function checkWebhookRules(deps: SettingsDeps, { defaults, ...rules }: ConfiguredRules): WebhookRules {
+  try {
+    return {
+      ...rules,
+      defaults: { ...BUILT_IN_DEFAULTS, ...checkValues(deps, defaults, BUILT_IN_DEFAULTS) },
+      signatureScheme: defaults.signatureScheme ?? 'HMAC',
+    };
+  } catch (error) {
+    throw error instanceof Refusal ? new SetupError(`webhooks.defaults.${error.message}`) : error;
+  }
+}
+
+export function showWebhookRules({ deps }: WebhookContext): ShownRules {
+  const { defaults, signatureScheme, ...rules } = deps.webhookRules;
+  return { ...rules, defaults: { ...defaults, signatureScheme }, signers: deps.targets.signerNames };
+}
+
+/** `fields` are those that would differ from what the webhook has, or for a new one from the defaults. */
+export function refuseLocked({ deps, caller }: WebhookContext, fields: string[]): void {
+  const field = deps.webhookRules.locked.find((locked) => fields.includes(locked));
+  if (!field || hasScope(caller, 'ADMIN')) return;
+  throw new Refusal('FORBIDDEN', `${field}: the operator has locked it, so setting it needs ADMIN. Leave it out.`);
+}
+
+export function refusePlainHttp({ deps }: WebhookContext, url: string): void {
+  if (deps.webhookRules.httpsOnly && url.startsWith('http:')) {
+    throw badInput('url', 'is plain http, which this service does not send to. Give an https URL.');
+  }
+}
