@@ -16,6 +16,7 @@ export {
 } from './permissions.ts';
 export { Answer } from './quotas/answer.ts';
 export type { Hold } from './quotas/byte-budget.ts';
+export { withConnectionLimit } from './quotas/database.ts';
 export { Quota, Quotas } from './quotas/quota.ts';
 export { Throttle } from './quotas/throttle.ts';
 export { Broadcast, type BroadcastDeps } from './subscriptions/broadcast.ts';

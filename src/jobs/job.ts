@@ -4,6 +4,8 @@ export interface Job {
   everyMs: number;
   /** Returns how much it did. `signal` says that the process is stopping, and has waited long enough. */
   runOnce(signal?: AbortSignal): Promise<number>;
+  /** Waits for whatever its runs have left under way. */
+  finish?(): Promise<void>;
 }
 
 /** The part of the configuration that jobs read. */

@@ -73,6 +73,7 @@ async function schedule(store: Store, jobs: Job[], log: Logger): Promise<Schedul
     clearInterval(watchdog);
     const grace = setTimeout(() => overdue.abort(), STOP_GRACE_MS);
     await Promise.all([mending, locks.close()]);
+    await Promise.all(jobs.map(async (job) => job.finish?.()));
     clearTimeout(grace);
     await sleep(tickMs / 2);
     await agenda.stop();

@@ -15,11 +15,20 @@ import { DEQUEUE, LOG_ATTEMPTS, RESCHEDULE } from '../../src/queue/sql/record-at
 import { RELEASE_DUE } from '../../src/queue/sql/schedule.ts';
 import { createDatabase } from '../support/database.ts';
 
+const ORDER_INDEXES = [
+  'batch_pkey',
+  'due_order',
+  'due_pkey',
+  'recovering_key_pkey',
+  'recovery_scanning',
+  'recovery_webhook_id_id_idx',
+];
+
 /** Each hot statement, with the only indexes through which it may reach a table. */
 const STATEMENTS = [
   [INSERT_EVENTS, ['tenant_pkey']],
   [FIND_ORIGINALS, ['delivery_event_id_idx', 'event_idempotency']],
-  [READ_READY, ['due_order', 'due_ready', 'event_pkey', 'recovering_key_pkey', 'recovery_scanning']],
+  [READ_READY, [...ORDER_INDEXES, 'due_ready', 'event_pkey'].sort()],
   [READ_PAYLOADS, ['event_pkey']],
   [READ_FIXED_PARTS, ['delivery_pkey', 'event_pkey']],
   [FORM_BATCH, ['due_pkey']],
@@ -30,7 +39,7 @@ const STATEMENTS = [
   [RESCHEDULE, ['due_pkey']],
   [LOG_ATTEMPTS, ['delivery_pkey']],
   [PARK, ['due_pkey']],
-  [READY_HEADS, ['due_order', 'due_pkey', 'recovering_key_pkey', 'recovery_scanning']],
+  [READY_HEADS, ORDER_INDEXES],
   [RELEASE_DUE, ['due_pkey', 'due_scheduled']],
   [ACQUIRE_LANES, ['lane_share_worker_id_idx', 'tenant_pkey', 'webhook_pkey']],
   [FIND_READY, ['due_ready']],

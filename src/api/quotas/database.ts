@@ -6,11 +6,13 @@ import type { Database } from '../../db/database.ts';
 const RUNS_STATEMENT = /^(find|exists|count|insert|update|upsert|delete)/;
 
 /**
- * The same pool, of which just under half is used at once for single statements, and as much for transactions. So one
- * connection is always left. They are counted apart because a transaction may wait for a single statement.
+ * The same pool, of which `most` connections are used at once for single statements, and as many for transactions. By
+ * default that is just under half, so one is always left. They are counted apart because a transaction may wait for a single statement.
  */
-export function withConnectionLimit(db: Database): Database {
-  const most = Math.max(1, Math.floor((db.source.options.poolSize! - 1) / 2));
+export function withConnectionLimit(
+  db: Database,
+  most = Math.max(1, Math.floor((db.source.options.poolSize! - 1) / 2)),
+): Database {
   const statements = new Semaphore(most);
   const transactions = new Semaphore(most);
   const limited: Pick<Database, 'orm' | 'query' | 'transaction'> = {

@@ -1,5 +1,5 @@
 import { Refusal } from '../../base/errors.ts';
-import { roundRobin } from '../../base/round-robin.ts';
+import type { TenantLoops } from '../../base/tenant-loops.ts';
 import { inSlices } from '../../base/time-slices.ts';
 import {
   deleteDeferred,
@@ -12,7 +12,7 @@ import {
 import type { OutboxDeps } from './deps.ts';
 import { checkRow, storeRows, type CheckedRows } from './import-rows.ts';
 
-/** How long one tenant's events are checked and routed before they are stored and the next tenant's come. */
+/** How long one tenant's events are checked and routed before they are stored. */
 const PORTION_MS = 200;
 
 /** Checks and routes a tenant's next deferred events. That can be slow, so it holds no connection and no lock. */
@@ -46,12 +46,14 @@ async function publishSome(deps: OutboxDeps, tenantId: string): Promise<number |
   });
 }
 
-/** Publishes deferred events, a portion of each tenant's in rotation, for about `budgetMs`. Returns how many. */
-export async function publishDeferredEvents(deps: OutboxDeps, budgetMs: number): Promise<number> {
-  const endsAt = performance.now() + budgetMs;
+/** Publishes deferred events, each tenant's in order, for about `budgetMs`. Returns how many. */
+export async function publishDeferredEvents(deps: OutboxDeps, budgetMs: number, loops: TenantLoops): Promise<number> {
   let total = 0;
-  await roundRobin(await listDeferring(deps.hot), endsAt, async (tenantId) => {
-    const count = await publishSome(deps, tenantId);
+  await loops.run(await listDeferring(deps.hot), budgetMs, async (tenantId) => {
+    const count = await publishSome(deps, tenantId).catch((err: unknown) => {
+      deps.log.warn({ err, tenantId }, 'Deferred events could not be published; they will be tried again');
+      return null;
+    });
     total += count ?? 0;
     return count !== null;
   });

@@ -1,5 +1,7 @@
 import { IsNull } from 'typeorm';
+import { groupBy } from '../../base/collections.ts';
 import { timeOfId } from '../../base/ids.ts';
+import { TenantLoops } from '../../base/tenant-loops.ts';
 import { lastEventId, outwaitEventWriters } from '../../db/event-horizon.ts';
 import { Recovery } from '../../entities/recovery.ts';
 import { Webhook } from '../../entities/webhook.ts';
@@ -71,26 +73,25 @@ export async function prepareRecovery(deps: RecoveryDeps, recovery: Recovery): P
   while (recovery.stage === 'PREPARING') await advance(deps, recovery);
 }
 
-/**
- * Advances the recoveries in rotation, a portion at a time, for about `budgetMs`. Returns how many events they queued.
- * Unlike `roundRobin`, it stops as soon as the time is up: the next run starts with the most overdue.
- */
-export async function advanceRecoveries(deps: RecoveryDeps, budgetMs: number): Promise<number> {
-  const endsAt = performance.now() + budgetMs;
-  const due = await findDueRecoveries(deps.db, new Date(deps.clock.now()));
-
+/** Advances the recoveries for about `budgetMs`, a tenant's in rotation. Returns how many events they queued. */
+export async function advanceRecoveries(
+  deps: RecoveryDeps,
+  budgetMs: number,
+  loops = new TenantLoops(),
+): Promise<number> {
+  const due = groupBy(await findDueRecoveries(deps.db, new Date(deps.clock.now())), ({ tenantId }) => tenantId);
   let queued = 0;
-  const pending = new Set(due);
-  for (const recovery of pending) {
-    if (performance.now() > endsAt) break;
-    pending.delete(recovery);
+  await loops.run(due.keys(), budgetMs, async (tenantId) => {
+    const pending = due.get(tenantId)!;
+    const recovery = pending.shift()!;
     const before = recovery.queued;
     try {
-      if (await advance(deps, recovery)) pending.add(recovery);
+      if (await advance(deps, recovery)) pending.push(recovery);
     } catch (error) {
       deps.log.warn({ err: error, recoveryId: recovery.id }, 'A recovery could not go on; it will be tried again');
     }
     queued += recovery.queued - before;
-  }
+    return pending.length > 0;
+  });
   return queued;
 }

@@ -10,7 +10,7 @@ import type { Portion } from './find-missed.ts';
 import { isAheadOfSending, paceAt } from './pace.ts';
 import { queueMissed } from './queue-missed.ts';
 import { endOf, EVERY_EVENT, startOf } from './range.ts';
-import { holdKeys, releaseKeys, releaseUnheldKeys } from './sql/recovering-keys.ts';
+import { holdKeys, releaseKeys, releaseUnheldKeys, unpark } from './sql/recovering-keys.ts';
 import { hasSetAside, nextWaiting, putInEventOrder, returnSetAside, setAside } from './sql/set-aside.ts';
 
 export const ROWS_AT_ONCE = 2000;
@@ -79,6 +79,25 @@ const scan: Stage = async (deps, session, recovery, webhook, { missed, lastId })
   return true;
 };
 
+/** Lets the events go on that waited for the recovery to come this far. */
+async function releasePassed(
+  session: Session,
+  recovery: Recovery,
+  webhook: Webhook,
+  { missed }: Portion,
+): Promise<void> {
+  // Whether a row must wait is decided by the cursor in the database, so that is saved first.
+  await session.orm.update(Recovery, recovery.id, { afterId: recovery.afterId });
+  await releaseKeys(session, recovery, { upToId: recovery.afterId, limit: null });
+  if (!webhook.ordered) return;
+  const passed = missed.filter(({ id }) => id <= recovery.afterId);
+  await unpark(
+    session,
+    webhook.id,
+    passed.map(({ orderingKey }) => ({ key: orderingKey ?? '' })),
+  );
+}
+
 const queue: Stage = async (deps, session, recovery, webhook, portion) => {
   const now = new Date(deps.clock.now());
   if (await isAheadOfSending(session, recovery, webhook)) {
@@ -95,7 +114,7 @@ const queue: Stage = async (deps, session, recovery, webhook, portion) => {
   const { queued, hasReachedLimit } = hasReadAll
     ? { queued: 0, hasReachedLimit: true }
     : await queueMissed(deps, session, { recovery, webhook, portion }, allowed - returned);
-  await releaseKeys(session, recovery, { upToId: recovery.afterId, limit: null });
+  await releasePassed(session, recovery, webhook, portion);
 
   recovery.nextAt = pace.nextAtAfter(returned + queued);
   recovery.queued += queued;

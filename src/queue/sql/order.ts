@@ -17,17 +17,24 @@ const LOCK_ORDER = {
   text: `select pg_advisory_xact_lock(hashtext('hookwright.order'), hashtext(id)) from unnest($1::text[]) as id`,
 };
 
-/** For a row `d` of `due` that has a key. Recovered rows have negative positions, and so never wait for a recovery. */
-const AWAITS_RECOVERY = `(d.position > 0 and coalesce(
-  (select true from recovering_key where webhook_id = d.webhook_id and key = d.key limit 1),
+/** Whether a recovery has yet to queue earlier events with the key of the row `d` of `due`, or to find out if there are any. */
+const AWAITS_RECOVERY = `coalesce(
+  (select true from recovering_key k where webhook_id = d.webhook_id and key = d.key
+     and (select after_id from recovery where webhook_id = k.webhook_id and id = k.recovery_id) < d.event_id limit 1),
   (select true from recovery where webhook_id = d.webhook_id and stage = 'SCANNING' limit 1),
-  false))`;
+  false)`;
+
+const HAS_EARLIER_EVENT = `(${AWAITS_RECOVERY} or d.position > (
+  select position from due where key = d.key and webhook_id = d.webhook_id order by position limit 1))`;
 
 /**
  * Whether the row `d` of `due`, which has a key, must wait for an earlier event: a queued one, or one to be recovered.
+ * A batch waits if any of its members must, which happens when a recovery queues an event that is older than they are.
  */
-export const IS_BEHIND = `(${AWAITS_RECOVERY} or d.position > (
-  select position from due where key = d.key and webhook_id = d.webhook_id order by position limit 1))`;
+export const IS_BEHIND = `case when d.batch_id is null then ${HAS_EARLIER_EVENT} else (
+  select true from (select unnest(delivery_ids) as id from batch where id = d.batch_id) member,
+    lateral (select * from due where delivery_id = member.id limit 1) d
+  where d.key is not null and ${HAS_EARLIER_EVENT} limit 1) is not null end`;
 
 export const PARK = {
   name: 'park',
@@ -38,17 +45,19 @@ export const READY_HEADS = {
   name: 'ready-heads',
   text: `
     update due d set at = null, seq = nextval('due_seq')
-    where at = 'infinity' and batch_id is null and delivery_id = any(array(
-      select (select delivery_id from due where key = k.key and webhook_id = k.webhook_id order by position limit 1)
+    where at = 'infinity' and delivery_id = any(array(
+      select (
+        select coalesce((select delivery_ids[1] from batch where id = batch_id), delivery_id)
+        from due where key = k.key and webhook_id = k.webhook_id order by position limit 1)
       from ${keys.as('k')}
-    )) and not ${AWAITS_RECOVERY}`,
+    )) and not ${IS_BEHIND}`,
 };
 
 export async function lockOrder(session: Session, webhookIds: string[]): Promise<void> {
   await session.query(LOCK_ORDER, [distinct(webhookIds).sort()]);
 }
 
-/** Parks the rows that are behind an earlier one, then makes sure that the first row of each key is not parked. */
+/** Parks the rows that are behind an earlier one, then makes sure that the first row of each key, or its batch, is not parked. */
 export async function settleOrder(
   session: Session,
   touched: OrderingKey[],

@@ -35,7 +35,7 @@ export async function bringForward(session: Session, deliveryIds: string[], now:
 export async function findParked(session: Session, deliveryIds: string[]): Promise<Set<string>> {
   const rows = await session.query<{ id: string }>(
     `select delivery_id as id from due d
-     where delivery_id = any($1) and key is not null and batch_id is null and ${IS_BEHIND}`,
+     where delivery_id = any($1) and key is not null and ${IS_BEHIND}`,
     [deliveryIds],
   );
   return new Set(rows.map(({ id }) => id));

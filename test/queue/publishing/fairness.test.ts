@@ -94,3 +94,22 @@ test("a recovery does not hold its webhook's lock while it waits for the filter"
   await drained(service, hook.id);
   expect(eventIdsAt(hook).sort()).toEqual(missed);
 });
+
+test("a slow tenant's recovery and deferred rows do not hold up another's", async () => {
+  const [slow, quiet] = [await service.hook(200, { policy: 'mixed' }), await service.hook(200, { policy: 'mixed' })];
+  for (const { id, tenantId } of [slow, quiet]) {
+    await disable(service, id);
+    await service.api.publish(tenantId);
+  }
+  const [releaseSlow, releaseQuiet] = [occupy(slow.tenantId), occupy(quiet.tenantId)];
+  for (const { id, tenantId } of [slow, quiet]) {
+    await recover(service.api, id);
+    await writeOutbox(tenantId, 1);
+  }
+  await until(async () => (await service.deps.db.query('select from deferred_event')).length === 2);
+  await releaseQuiet();
+  await quiet.received(2);
+  expect(slow.requests).toEqual([]);
+  await releaseSlow();
+  await slow.received(2);
+});

@@ -32,7 +32,7 @@ export async function holdKeys(
   );
 }
 
-async function unpark(session: Session, webhookId: string, rows: { key: string }[]): Promise<void> {
+export async function unpark(session: Session, webhookId: string, rows: { key: string }[]): Promise<void> {
   await settleOrder(
     session,
     rows.map(({ key }) => ({ webhookId, key })),
@@ -57,6 +57,6 @@ export async function releaseKeys(
 
 /** While a recovery is scanning, every key waits. Afterwards this lets those go on that have missed nothing. */
 export async function releaseUnheldKeys(session: Session, webhookId: string): Promise<void> {
-  const sql = `select distinct key from due where webhook_id = $1 and (at = 'infinity' and position > 0 and key is not null) is true`;
+  const sql = `select distinct key from due where webhook_id = $1 and (at = 'infinity' and key is not null) is true`;
   await unpark(session, webhookId, await session.query(sql, [webhookId]));
 }
