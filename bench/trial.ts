@@ -90,9 +90,15 @@ export class Trial {
   }
 
   /** Adds a webhook for each entry of `tenants`. */
-  addWebhooks(sender: Sender, tenants: string[], behaviour: Behaviour, policy?: string): Promise<void> {
+  addWebhooks(
+    sender: Sender,
+    tenants: string[],
+    behaviour: Behaviour,
+    policy?: string,
+    signer?: string,
+  ): Promise<void> {
     return inParallel(tenants.length, SETUP_CALLERS, (index) =>
-      sender.addWebhook({ tenantId: tenants[index]!, policy, ...this.receiver.newEndpoint(behaviour) }),
+      sender.addWebhook({ tenantId: tenants[index]!, policy, signer, ...this.receiver.newEndpoint(behaviour) }),
     );
   }
 

@@ -9,6 +9,7 @@ export {
   type SlotFacts,
   type SlotModule,
 } from './policies/index.ts';
+export { defineHmacSigner, type HmacScheme } from './signers/hmac.ts';
 export { defineSigner, type SignerModule } from './transport/signing.ts';
 export type { Limits } from './base/limits.ts';
 export { defineConfig, type ConfigFile } from './config/define.ts';

@@ -23,6 +23,7 @@ interface Drain {
   webhooksPerTenant?: number;
   behaviour?: Behaviour;
   payloads?: string[];
+  signer?: string;
 }
 
 /** Publishes a backlog to a paused sender, and times its way out. */
@@ -31,7 +32,7 @@ export async function drain(trial: Trial, shape: Drain): Promise<Figures> {
   const events = trial.scaled(shape.events);
   const deliveries = events * webhooksPerTenant;
   const sender = await trial.startSender();
-  await trial.addWebhooks(sender, times(webhooksPerTenant, () => tenants).flat(), behaviour);
+  await trial.addWebhooks(sender, times(webhooksPerTenant, () => tenants).flat(), behaviour, undefined, shape.signer);
   const bytesBefore = await trial.database.number(STORED_BYTES);
   const publishSeconds = await new Traffic(tenants, payloads).buildBacklog(sender, events);
   const flow = await timeFlow(trial, sender, { deliveries });
@@ -103,6 +104,14 @@ export const drains: Scenario[] = [
   ),
   corner('single', 'One webhook alone', (trial) => drain(trial, { events: BACKLOG, tenants: tenantsOf(1) })),
   { ...corner('https', 'HTTPS', (trial) => drain(trial, { events: BACKLOG })), isHttps: true },
+  {
+    name: 'signed',
+    title: 'With a built-in signer',
+    senders: ALONE,
+    // Of the built-in signers, this one does the most: a second HMAC and four headers.
+    run: (trial) => drain(trial, { events: BACKLOG, signer: 'shopify' }),
+    targets: [shareOfDrain('With a built-in signer, a second', 0.9)],
+  },
   withPayloads('github', "GitHub's payloads", 30_000, githubPayloads),
   withPayloads('large', '256 KB payloads', 2000, () => invoices(256 * 1024)),
 ];

@@ -11,8 +11,9 @@ export interface NewWebhook {
   tenantId: string;
   url: string;
   secret: string;
-  /** Only Hookwright has policies. */
+  /** Only Hookwright has policies and signers. */
   policy?: string;
+  signer?: string;
 }
 
 export interface NewEvent {

@@ -5,11 +5,13 @@ import type { Destination, Destinations } from '../destinations/index.ts';
 import { Tenant } from '../entities/tenant.ts';
 import { Webhook, type Credentials } from '../entities/webhook.ts';
 import type { Vault } from '../secrets/index.ts';
-import { AddressRules, createSigning, ServiceFaultError, type SignerModule, type Signing } from '../transport/index.ts';
+import { BUILT_IN_SIGNERS } from '../signers/index.ts';
+import { AddressRules, createSigning, ServiceFaultError, type Signing } from '../transport/index.ts';
+import type { Signer } from '../transport/signing.ts';
 
 export interface TargetOptions {
   allowNetworks: string[];
-  signers: SignerModule[];
+  signers: Signer[];
 }
 
 /** A webhook with its tenant: all that decides how it is sent to. */
@@ -40,6 +42,8 @@ export async function loadTargets({ orm }: Session, webhookIds: string[]): Promi
 export class Targets {
   private readonly cache = new WeakMap<Target, OpenedTarget>();
   private readonly commonRules: AddressRules;
+  /** The config file's come first, so that one named like a built-in signer replaces it. */
+  private readonly signers: Signer[];
 
   constructor(
     private readonly vault: Vault,
@@ -47,10 +51,11 @@ export class Targets {
     private readonly options: TargetOptions,
   ) {
     this.commonRules = new AddressRules(options.allowNetworks);
+    this.signers = [...options.signers, ...BUILT_IN_SIGNERS];
   }
 
   get signerNames(): string[] {
-    return this.options.signers.map(({ name }) => name);
+    return distinct(this.signers.map(({ name }) => name));
   }
 
   rulesFor(tenant: Pick<Tenant, 'allowNetworks'> | null): AddressRules {
@@ -73,7 +78,7 @@ export class Targets {
   }
 
   private decrypt({ webhook, tenant }: Target, nowMs: number): OpenedTarget {
-    const signer = this.options.signers.find(({ name }) => name === webhook.signer);
+    const signer = this.signers.find(({ name }) => name === webhook.signer);
     if (webhook.signer && !signer)
       throw new ServiceFaultError('SIGNER', `The signer "${webhook.signer}" is not in the config file`);
     const credentials = this.credentialsOf(webhook);

@@ -6,8 +6,8 @@ export type SignatureScheme = 'HMAC' | 'ED25519';
 const PREFIXES = { HMAC: 'whsec_', ED25519: 'whsk_' };
 const KEY_BYTES = 32;
 /** Wider than the 24 to 64 of Standard Webhooks, so that secrets brought from another system fit. */
-const MIN_HMAC_BYTES = 16;
-const MAX_HMAC_BYTES = 256;
+const MIN_HMAC_BYTES = 8;
+const MAX_HMAC_BYTES = 1024;
 /** What precedes the seed in the PKCS #8 form of an Ed25519 key (RFC 8410). */
 const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 
@@ -19,12 +19,29 @@ export function isEd25519(secret: string): boolean {
   return secret.startsWith(PREFIXES.ED25519);
 }
 
-export function bytesOf(secret: string): Buffer {
-  return Buffer.from(secret.slice(secret.indexOf('_') + 1), 'base64');
+/** Null unless the text is base64, padded or not. Node's own decoder would skip what it cannot read. */
+function decode(text: string): Buffer | null {
+  const digits = /^([A-Za-z\d+/]+)={0,2}$/.exec(text)?.[1];
+  return digits && digits.length % 4 !== 1 ? Buffer.from(digits, 'base64') : null;
+}
+
+function withoutPrefix(secret: string): string {
+  return secret.startsWith(PREFIXES.HMAC) ? secret.slice(PREFIXES.HMAC.length) : secret;
+}
+
+/** The bytes of a secret of the form `whsec_BASE64`, or null for any other. */
+export function wrappedKeyOf(secret: string): Buffer | null {
+  return secret.startsWith(PREFIXES.HMAC) ? decode(withoutPrefix(secret)) : null;
+}
+
+/** The key of `webhook-signature`: what the standard's libraries decode from the secret, or its text if they cannot. */
+export function standardKeyOf(secret: string): Buffer {
+  return decode(withoutPrefix(secret)) ?? Buffer.from(secret);
 }
 
 export function privateKeyOf(secret: string): KeyObject {
-  const key = Buffer.concat([PKCS8_PREFIX, bytesOf(secret).subarray(0, KEY_BYTES)]);
+  const seed = Buffer.from(secret.slice(PREFIXES.ED25519.length), 'base64').subarray(0, KEY_BYTES);
+  const key = Buffer.concat([PKCS8_PREFIX, seed]);
   return createPrivateKey({ key, format: 'der', type: 'pkcs8' });
 }
 
@@ -37,29 +54,34 @@ export function publicKeyOf(secret: string): string | null {
   return isEd25519(secret) ? `whpk_${publicBytesOf(secret).toString('base64')}` : null;
 }
 
-/** Checks a secret that a user brings, and gives it trimmed and padded. No message repeats it. */
-export function checkSecret(field: string, text: string): string {
-  const [, prefix, encoded] = /^(whsec_|whsk_)([A-Za-z\d+/]+)={0,2}$/.exec(text.trim()) ?? [];
-  if (!prefix || !encoded || encoded.length % 4 === 1) {
+function checkEd25519(field: string, secret: string): string {
+  const bytes = decode(secret.slice(PREFIXES.ED25519.length)) ?? Buffer.alloc(0);
+  const rest = bytes.subarray(KEY_BYTES);
+  if (bytes.length < KEY_BYTES || (rest.length > 0 && !rest.equals(publicBytesOf(secret)))) {
     throw badInput(
       field,
-      'must be whsec_ (HMAC) or whsk_ (Ed25519) followed by base64; to keep a secret of another form, give whsec_ followed by the base64 of its text',
+      `is not an Ed25519 key; after whsk_ give the base64 of the ${KEY_BYTES}-byte seed, alone or followed by its public key`,
     );
   }
-  const bytes = Buffer.from(encoded, 'base64');
-  const secret = prefix + bytes.toString('base64');
-  if (isEd25519(secret)) {
-    const rest = bytes.subarray(KEY_BYTES);
-    if (bytes.length < KEY_BYTES || (rest.length > 0 && !rest.equals(publicBytesOf(secret)))) {
-      throw badInput(
-        field,
-        `is not an Ed25519 key; give the ${KEY_BYTES}-byte seed, alone or followed by its public key`,
-      );
-    }
-  } else if (bytes.length < MIN_HMAC_BYTES || bytes.length > MAX_HMAC_BYTES) {
+  return PREFIXES.ED25519 + bytes.toString('base64');
+}
+
+/**
+ * Checks a secret that a user brings. An HMAC secret loses the spaces around it and is otherwise kept as it is, because
+ * most schemes use its very text as the key. No message repeats it.
+ */
+export function checkSecret(field: string, text: string): string {
+  const secret = text.trim();
+  if (isEd25519(secret)) return checkEd25519(field, secret);
+  if (secret.startsWith('whpk_')) throw badInput(field, 'is a public key, which cannot sign; give its whsk_ secret');
+  if (/[\p{Cc}\p{Cs}]/u.test(secret)) {
+    throw badInput(field, 'has a line break or another character that is not text; copy it again, on one line');
+  }
+  const { length } = wrappedKeyOf(secret) ?? Buffer.from(withoutPrefix(secret));
+  if (length < MIN_HMAC_BYTES || length > MAX_HMAC_BYTES) {
     throw badInput(
       field,
-      `holds ${bytes.length} bytes; give ${MIN_HMAC_BYTES} to ${MAX_HMAC_BYTES}, or leave it out to have one made`,
+      `holds ${length} bytes; give ${MIN_HMAC_BYTES} to ${MAX_HMAC_BYTES}, or leave it out to have one made`,
     );
   }
   return secret;

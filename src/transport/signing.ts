@@ -3,7 +3,7 @@ import { isNativeError } from 'node:util/types';
 import { messageOf } from '../base/errors.ts';
 import { ServiceFaultError } from './errors.ts';
 import { checkHeader, MASK } from './headers.ts';
-import { bytesOf, isEd25519, privateKeyOf } from './secrets.ts';
+import { isEd25519, privateKeyOf, standardKeyOf, wrappedKeyOf } from './secrets.ts';
 
 /** One request, about to be signed. */
 export interface Message {
@@ -19,9 +19,9 @@ export interface Message {
 }
 
 interface SignerSecrets {
-  /** The webhook's live secrets, newest first, as `whsec_…` or `whsk_…`. */
+  /** The webhook's live secrets, newest first, as the text that its owner sees. */
   secrets: string[];
-  /** The decoded bytes of the `whsec_` secrets, newest first. For an imported secret, they are its original text. */
+  /** The bytes of the HMAC secrets, newest first: decoded for `whsec_BASE64`, and the text itself for any other. */
   keys: Buffer[];
 }
 
@@ -34,6 +34,14 @@ export interface SignerModule {
   sign(message: Message & SignerSecrets): Record<string, string>;
 }
 
+/** A built-in or declared signer. Its headers were checked when it was defined, and it derives its keys only once. */
+export interface CompiledSigner extends Omit<SignerModule, 'sign'> {
+  /** Takes the live secrets, newest first. The result is also given the value of `webhook-signature`. */
+  withSecrets(secrets: string[]): (message: Message, standardSignature: string) => Record<string, string>;
+}
+
+export type Signer = SignerModule | CompiledSigner;
+
 export type Signing = (message: Message) => Record<string, string>;
 
 export function defineSigner(signer: SignerModule): SignerModule {
@@ -45,7 +53,7 @@ function prepare(secret: string): (prefix: string, body: Buffer) => string {
     const key = privateKeyOf(secret);
     return (prefix, body) => `v1a,${sign(null, Buffer.concat([Buffer.from(prefix), body]), key).toString('base64')}`;
   }
-  const key = createSecretKey(bytesOf(secret));
+  const key = createSecretKey(standardKeyOf(secret));
   return (prefix, body) => `v1,${createHmac('sha256', key).update(prefix).update(body).digest('base64')}`;
 }
 
@@ -85,16 +93,21 @@ function runSigner(signer: SignerModule, message: Message & SignerSecrets): Reco
   }
 }
 
+function withSecrets(signer: SignerModule, secrets: string[]): Signing {
+  const keys = secrets.filter((secret) => !isEd25519(secret)).map((text) => wrappedKeyOf(text) ?? Buffer.from(text));
+  return (message) => runSigner(signer, { ...message, secrets, keys });
+}
+
 /**
  * Prepares the keys once. The result gives `webhook-signature` and the signer's headers, or throws a ServiceFaultError.
  */
-export function createSigning(secrets: string[], signer?: SignerModule): Signing {
+export function createSigning(secrets: string[], signer?: Signer): Signing {
   const signers = secrets.map(prepare);
-  const standard: Signing = ({ id, timestamp, body }) => {
-    const prefix = `${id}.${timestamp}.`;
-    return { 'webhook-signature': signers.map((signWith) => signWith(prefix, body)).join(' ') };
+  const addHeaders = signer && ('sign' in signer ? withSecrets(signer, secrets) : signer.withSecrets(secrets));
+  return (message) => {
+    const prefix = `${message.id}.${message.timestamp}.`;
+    const signature = signers.map((signWith) => signWith(prefix, message.body)).join(' ');
+    const headers = { 'webhook-signature': signature };
+    return addHeaders ? Object.assign(headers, addHeaders(message, signature)) : headers;
   };
-  if (!signer) return standard;
-  const keys = secrets.filter((secret) => !isEd25519(secret)).map(bytesOf);
-  return (message) => Object.assign(standard(message), runSigner(signer, { ...message, secrets, keys }));
 }

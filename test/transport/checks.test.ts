@@ -175,15 +175,20 @@ describe('signing', () => {
     expect(() => checkSecret('f', joined(generateSecret('ED25519')))).toThrow(/not an Ed25519 key/);
   });
 
-  test('a pasted secret is trimmed and padded', () => {
+  test('a pasted secret is trimmed, and not padded', () => {
     const secret = generateSecret('HMAC');
-    expect(checkSecret('f', ` ${secret.replace('=', '')}\n`)).toBe(secret);
+    expect(checkSecret('f', ` ${secret.replace('=', '')}\n`)).toBe(secret.replace('=', ''));
   });
 
-  test.each(['plain text', 'whsec_!!!', 'whsec_c2hvcnQ=', 'whsk_c2hvcnQ=', 'whpk_c2hvcnQ='])(
-    'the secret %s is refused',
-    (text) => expect(() => checkSecret('secret', text)).toThrow(/^secret: /),
-  );
+  test.each([
+    '7 bytes',
+    'two\nlines of text',
+    'x'.repeat(1025),
+    'whsec_!!!',
+    'whsec_c2hvcnQ=',
+    'whsk_c2hvcnQ=',
+    'whpk_c2hvcnQ=',
+  ])('the secret %s is refused', (text) => expect(() => checkSecret('secret', text)).toThrow(/^secret: /));
 
   test('the example signer keeps a signature made with an imported text secret', () => {
     const text = 'an old secret, in plain text';

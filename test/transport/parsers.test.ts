@@ -10,6 +10,7 @@ import {
   parseNetwork,
   parseWebhookUrl,
 } from '../../src/transport/index.ts';
+import { standardKeyOf } from '../../src/transport/secrets.ts';
 import { Resolver } from '../../src/transport/resolver.ts';
 import { holds, padding, textOf, unlessRefused } from '../support/properties.ts';
 
@@ -67,7 +68,7 @@ test('a secret reads the same with or without its padding', () => {
   holds(
     fc.property(fc.uint8Array({ minLength: 16, maxLength: 256 }), padding, (bytes, _) => {
       const secret = `whsec_${Buffer.from(bytes).toString('base64')}`;
-      expect(checkSecret('secret', _ + secret.replaceAll('=', '') + _)).toBe(secret);
+      expect(standardKeyOf(checkSecret('secret', _ + secret.replaceAll('=', '') + _))).toEqual(Buffer.from(bytes));
     }),
   );
 });

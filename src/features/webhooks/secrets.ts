@@ -12,9 +12,8 @@ export interface SecretInput {
   signatureScheme?: SignatureScheme | null;
 }
 
-export interface Rotation {
+export interface Rotation extends SecretInput {
   overlapMs?: number | null;
-  signatureScheme?: SignatureScheme | null;
 }
 
 export function credentialsOf({ deps }: WebhookContext, webhook: Webhook): Credentials {
@@ -37,8 +36,9 @@ function schemeOf(secret: string): SignatureScheme {
   return publicKeyOf(secret) ? 'ED25519' : 'HMAC';
 }
 
-export function firstSecret({ secret, signatureScheme }: SecretInput): string {
-  if (secret == null) return generateSecret(signatureScheme ?? 'HMAC');
+/** The given secret, checked, or else a new one. */
+export function firstSecret({ secret, signatureScheme }: SecretInput, defaultScheme: SignatureScheme = 'HMAC'): string {
+  if (secret == null) return generateSecret(signatureScheme ?? defaultScheme);
   const checked = checkSecret('secret', secret);
   if (!signatureScheme || signatureScheme === schemeOf(checked)) return checked;
   throw badInput('signatureScheme', `does not fit the secret, which is for ${schemeOf(checked)}. Leave one out.`);
@@ -47,7 +47,9 @@ export function firstSecret({ secret, signatureScheme }: SecretInput): string {
 /** A new secret, then those that still sign. Rotating can shorten an older secret's life, but never lengthen it. */
 export function rotate(secrets: Credentials['secrets'], rotation: Rotation, nowMs: number): Credentials['secrets'] {
   const endMs = nowMs + (rotation.overlapMs ?? DEFAULT_OVERLAP_MS);
+  const value = firstSecret(rotation, schemeOf(secrets[0]!.value));
   const older = secrets
+    .filter((secret) => secret.value !== value)
     .map(({ value, expiresMs }) => ({ value, expiresMs: Math.min(expiresMs ?? endMs, endMs) }))
     .filter(({ expiresMs }) => expiresMs > nowMs);
   if (older.length >= MAX_LIVE_SECRETS) {
@@ -56,6 +58,5 @@ export function rotate(secrets: Credentials['secrets'], rotation: Rotation, nowM
       `overlap: ${MAX_LIVE_SECRETS} secrets already sign. Wait for one to expire, or give "0s" to revoke them all.`,
     );
   }
-  const value = generateSecret(rotation.signatureScheme ?? schemeOf(secrets[0]!.value));
   return [{ value, expiresMs: null }, ...older];
 }

@@ -1,0 +1,12 @@
+import type { CompiledSigner } from '../../transport/signing.ts';
+
+/** Svix's scheme is Standard Webhooks under other names, so nothing is signed twice. */
+export const svix: CompiledSigner = {
+  name: 'svix',
+  safeToLog: ['svix-id', 'svix-timestamp', 'svix-signature'],
+  withSecrets: () => (message, standardSignature) => ({
+    'svix-id': message.id,
+    'svix-timestamp': String(message.timestamp),
+    'svix-signature': standardSignature,
+  }),
+};
