@@ -39,8 +39,13 @@ export class EventTypeResolver {
   saveEventType(
     @Ctx() context: Context,
     @Arg('input', () => SaveEventTypeInput, { description: 'The event type.' }) input: SaveEventTypeInput,
+    @Arg('dryRun', () => Boolean, {
+      description: 'Checks the input and gives the result, but stores nothing.',
+      nullable: true,
+    })
+    dryRun?: boolean | null,
   ): Promise<EventType> {
-    return saveEventType(context, input);
+    return saveEventType(context, input, dryRun);
   }
 
   @Authorized('ADMIN')

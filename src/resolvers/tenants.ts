@@ -41,8 +41,13 @@ export class TenantResolver {
     @Ctx() context: Context,
     @Arg('id', () => ID, { description: 'The id of the tenant.' }) id: string,
     @Arg('input', () => TenantInput, { description: 'The settings to change.' }) input: TenantInput,
+    @Arg('dryRun', () => Boolean, {
+      description: 'Checks the input and gives the result, but stores nothing.',
+      nullable: true,
+    })
+    dryRun?: boolean | null,
   ): Promise<Tenant> {
-    return saveTenant(context, id, input);
+    return saveTenant(context, id, input, dryRun);
   }
 
   @Authorized('ADMIN')

@@ -5,6 +5,8 @@ export interface Entry<Input> {
   origin: string;
   /** As in the API, a field left out is kept, and null restores its default. */
   input: Input;
+  /** Shown in place of the fields that hold a value from the environment. */
+  written?: Record<string, string>;
 }
 
 /** Why an entry cannot be applied. */

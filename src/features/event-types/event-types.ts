@@ -44,7 +44,11 @@ async function checkDetails({ deps }: EventTypeContext, details: Details, curren
   if (problem) throw badInput('example', `does not fit the schema: ${problem}. Change one of the two.`);
 }
 
-export async function saveEventType(context: EventTypeContext, input: EventTypeInput): Promise<EventType> {
+export async function saveEventType(
+  context: EventTypeContext,
+  input: EventTypeInput,
+  dryRun?: boolean | null,
+): Promise<EventType> {
   const { db, clock, schemas } = context.deps;
   const name = checkOwnType('name', input.name);
   const saved = await db.transaction(async (session) => {
@@ -56,11 +60,12 @@ export async function saveEventType(context: EventTypeContext, input: EventTypeI
     }
     const type = { name, ...merged(input, current), updatedAt: new Date(clock.now()) };
     await checkDetails(context, type, current);
+    if (dryRun) return type;
     await session.orm.upsert(EventType, type, ['name']);
     await audit(context, session, 'saveEventType', { id: name }, { fields: Object.keys(input) });
     return type;
   });
-  await schemas.refresh([name]);
+  if (!dryRun) await schemas.refresh([name]);
   return saved;
 }
 

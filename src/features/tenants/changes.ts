@@ -7,7 +7,7 @@ import { parseNetwork } from '../../transport/index.ts';
 import { audit } from '../audit/index.ts';
 import type { TenantContext } from './deps.ts';
 import { beginErasing, lockWebhooksOf } from './sql/erasure.ts';
-import { lockTenant } from './tenants.ts';
+import { lockTenant, refuseErasing } from './tenants.ts';
 
 const MAX_NAME_CHARS = 255;
 const MAX_NETWORKS = 100;
@@ -42,9 +42,22 @@ function checkTenant(
   return columns;
 }
 
-export function saveTenant(context: RequestContext, requestedId: string, input: TenantInput): Promise<Tenant> {
+/** The tenant as saving would leave it. */
+async function draftTenant({ deps }: RequestContext, id: string, columns: Partial<Tenant>): Promise<Tenant> {
+  const current = await deps.db.orm.findOneBy(Tenant, { id });
+  const unused = { id, contacts: [], allowNetworks: [], policyName: null, createdAt: new Date(deps.clock.now()) };
+  return deps.db.orm.create(Tenant, { ...(current ? refuseErasing(current) : unused), ...columns });
+}
+
+export function saveTenant(
+  context: RequestContext,
+  requestedId: string,
+  input: TenantInput,
+  dryRun?: boolean | null,
+): Promise<Tenant> {
   const id = tenantFor(context.caller, requestedId, 'id');
   const columns = checkTenant(context, input);
+  if (dryRun) return draftTenant(context, id, columns);
   return context.deps.db.transaction(async (session) => {
     // Settings are never part of the insert: routing takes a tenant at revision 0 for one that has none.
     await lockTenant(session, id);

@@ -43,7 +43,13 @@ export async function lockTenant(session: Session, id: string): Promise<Tenant> 
   await insertTenantIfNew(session, id);
   const tenant = await session.orm.findOne(Tenant, { where: { id }, lock: { mode: 'for_no_key_update' } });
   // Its erasure ended between the two statements.
-  if (!tenant) return lockTenant(session, id);
+  return tenant ? refuseErasing(tenant) : lockTenant(session, id);
+}
+
+export function refuseErasing(tenant: Tenant): Tenant {
   if (!tenant.erasingSince) return tenant;
-  throw new Refusal('CONFLICT', `The tenant ${JSON.stringify(id)} is being erased. Use its id again when it has gone.`);
+  throw new Refusal(
+    'CONFLICT',
+    `The tenant ${JSON.stringify(tenant.id)} is being erased. Use its id again when it has gone.`,
+  );
 }

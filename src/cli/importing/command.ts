@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+import { apiCommand, type ApiFlags } from '../shared/command.ts';
+
+export interface SyncFlags extends ApiFlags {
+  dryRun?: boolean;
+  prune?: boolean;
+  yes?: boolean;
+  confirmDeletion?: boolean;
+}
+
+/** A command whose action ends in `sync`. */
+export function syncCommand(name: string, description: string, examples: string[]): Command {
+  return apiCommand(name, description, examples).option('--dry-run', 'check and show the difference; change nothing');
+}
