@@ -1,6 +1,6 @@
 // The rules for imports within src. They hold for imports of types too. `npm run lint` checks them.
 
-const LEAVES = ['entities', 'policies', 'transport'];
+const LEAVES = ['entities', 'policies', 'transport', 'signers'];
 const BELOW_FEATURES = [...LEAVES, 'db', 'secrets', 'filters', 'destinations', 'queue', 'api'];
 const APPLICATION = [...BELOW_FEATURES, 'features', 'jobs', 'schema', 'resolvers', 'config'];
 
@@ -10,6 +10,7 @@ const LAYERS = {
   entities: [],
   policies: [],
   transport: [],
+  signers: ['transport'],
   client: [],
   outbox: [],
   db: ['entities'],
@@ -22,7 +23,7 @@ const LAYERS = {
   jobs: ['db', 'queue', 'api', 'features'],
   schema: ['entities', 'policies'],
   resolvers: ['entities', 'policies', 'filters', 'queue', 'api', 'features', 'schema'],
-  config: ['policies', 'transport', 'destinations'],
+  config: ['policies', 'transport', 'signers', 'destinations'],
   server: APPLICATION,
   cli: [...APPLICATION, 'server', 'client', 'outbox'],
 };
