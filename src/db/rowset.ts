@@ -28,11 +28,21 @@ function writeInt64(buffer: Buffer, value: number, offset: number): number {
   return buffer.writeUInt32BE(value - high * 2 ** 32, buffer.writeInt32BE(high, offset));
 }
 
+function arrayLiteral(texts: string[]): string {
+  return texts.length === 0 ? '{}' : `{${texts.map((text) => `"${text.replace(/["\\]/g, '\\$&')}"`).join()}}`;
+}
+
 const codecs = {
   text: {
     oid: TEXT,
     room: (text: string) => (text.length < 256 ? 3 * text.length : Buffer.byteLength(text)),
     write: writeText,
+  },
+  /** Postgres has no array of arrays that differ in length, so each travels as its literal. */
+  'text[]': {
+    oid: TEXT,
+    room: (texts: string[]) => texts.reduce((sum, { length }) => sum + 3 * length + 3, 2),
+    write: (buffer, texts: string[], offset) => writeText(buffer, arrayLiteral(texts), offset),
   },
   integer: { oid: INT4, room: () => 4, write: (buffer, value: number, offset) => buffer.writeInt32BE(value, offset) },
   bigint: { oid: INT8, room: () => 8, write: writeInt64 },
@@ -90,13 +100,16 @@ export class Rowset<Row> {
 
   /** The rows, for a FROM clause. */
   as(alias: string): string {
-    return `unnest(${this.columns.map(([name]) => this.array(name)).join(', ')}) as ${alias}(${this.names})`;
+    const rows = `unnest(${this.columns.map(([name]) => this.array(name)).join(', ')}) as ${alias}(${this.names})`;
+    if (this.columns.every(([, type]) => type !== 'text[]')) return rows;
+    return `(select ${this.columns.map(([name, type]) => `${snakeCase(name)}::${type}`).join(', ')} from ${rows}) as ${alias}`;
   }
 
   /** One whole column, for `= any(…)`. */
   array(column: keyof Row & string): string {
     const index = this.columns.findIndex(([name]) => name === column);
-    return `$${this.first + index}::${this.columns[index]![1]}[]`;
+    const [, type] = this.columns[index]!;
+    return `$${this.first + index}::${type === 'text[]' ? 'text' : type}[]`;
   }
 
   values(rows: Row[]): Buffer[] {

@@ -1,12 +1,5 @@
-import { Column, Entity } from 'typeorm';
-import { Identified } from './identified.ts';
+import { Entity } from 'typeorm';
+import { EventFields } from './event-fields.ts';
 
 @Entity()
-export class Event extends Identified {
-  @Column('text') tenantId!: string;
-  @Column('text') type!: string;
-  @Column('text', { nullable: true }) idempotencyKey!: string | null;
-  @Column('text', { nullable: true }) orderingKey!: string | null;
-  /** Text and not jsonb, which would change it. Loaded only when asked for, since it may be a megabyte. */
-  @Column('text', { select: false }) payload?: string;
-}
+export class Event extends EventFields {}

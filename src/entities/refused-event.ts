@@ -1,13 +1,8 @@
 import { Column, Entity } from 'typeorm';
-import { Identified } from './identified.ts';
+import { EventFields } from './event-fields.ts';
 
 @Entity()
-export class RefusedEvent extends Identified {
-  @Column('text') tenantId!: string;
-  @Column('text') type!: string;
-  @Column('text', { nullable: true }) idempotencyKey!: string | null;
-  @Column('text', { nullable: true }) orderingKey!: string | null;
-  @Column('text', { select: false }) payload?: string;
+export class RefusedEvent extends EventFields {
   @Column('text') reason!: string;
   @Column('timestamptz') refusedAt!: Date;
 }

@@ -23,7 +23,6 @@ export {
 export { findUndecided } from './sql/fail-unsent.ts';
 export { haltDeliveries } from './sql/halt.ts';
 export { markBacklog, saveHealth } from './sql/health.ts';
-export type { EventRow } from './sql/insert-events.ts';
 export { FIND_READY, findServiceFaults } from './sql/lanes.ts';
 export { lockOrder, settleOrder } from './sql/order.ts';
 export { readPayloads } from './sql/read-ready.ts';

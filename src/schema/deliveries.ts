@@ -84,6 +84,9 @@ export class DeliveryFilter extends LogFilter {
   @Field(() => String, { description: 'Only those of events published with this key.', nullable: true })
   idempotencyKey?: string | null;
 
+  @Field(() => String, { description: 'Only those of events published with this message id.', nullable: true })
+  messageId?: string | null;
+
   @Field(() => [DeliveryStatusEnum], { description: 'Only those with one of these.', nullable: true })
   status?: DeliveryStatus[] | null;
 

@@ -1,8 +1,9 @@
 import { Field, ID, InputType, ObjectType } from 'type-graphql';
+import { EventFieldsType } from './events.ts';
 import { connectionOf, LogFilter } from './paging.ts';
 
 @ObjectType('RefusedEvent', { description: 'A row of an outbox that could not be published. Nothing was sent.' })
-export class RefusedEventType {
+export class RefusedEventType extends EventFieldsType {
   @Field(() => ID, {
     description: 'As `hookwright.publish` returned it. The event gets this id if it is accepted later.',
   })
@@ -10,15 +11,6 @@ export class RefusedEventType {
 
   @Field(() => ID, { description: 'The tenant that it is for.' })
   tenantId!: string;
-
-  @Field(() => String, { description: 'Such as `invoice.paid`.' })
-  type!: string;
-
-  @Field(() => String, { description: 'As given when publishing.', nullable: true })
-  idempotencyKey?: string;
-
-  @Field(() => String, { description: 'As given when publishing.', nullable: true })
-  orderingKey?: string;
 
   @Field(() => String, { description: 'Why it was refused, and what to change.' })
   reason!: string;
@@ -36,4 +28,7 @@ export const RefusedEventConnection = connectionOf('RefusedEvent', RefusedEventT
 export class RefusedEventFilter extends LogFilter {
   @Field(() => String, { description: 'Only those of exactly this type.', nullable: true })
   type?: string | null;
+
+  @Field(() => String, { description: 'Only those published with this message id.', nullable: true })
+  messageId?: string | null;
 }

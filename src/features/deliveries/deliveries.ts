@@ -21,6 +21,7 @@ export interface DeliveryFilter extends TimeRange {
   eventId?: string | null;
   eventType?: string | null;
   idempotencyKey?: string | null;
+  messageId?: string | null;
   status?: DeliveryStatus[] | null;
   responseStatus?: number | null;
 }
@@ -56,6 +57,7 @@ function addConditions(where: Conditions, filter: DeliveryFilter): void {
     .idIs('event_id', filter.eventId)
     .given('event_type = ?', filter.eventType && checkEventType('filter.eventType', filter.eventType))
     .given('event_id = any(array(select id from event where idempotency_key = ?))', filter.idempotencyKey)
+    .given('event_id = any(array(select id from event where message_id = ?))', filter.messageId?.trim())
     .given('response_status = ?', checkStatusCode(filter.responseStatus))
     .madeWithin('dlv', filter);
   if (filter.status?.length) where.always(`(${filter.status.map((status) => HAS_STATUS[status]).join(' or ')})`);
@@ -63,7 +65,7 @@ function addConditions(where: Conditions, filter: DeliveryFilter): void {
 
 /** The delivery table has no index on what a success changes, so the rarer states are found through other tables. */
 function sourcesFor(where: Conditions, filter: DeliveryFilter, { caller }: RequestContext): string[] | undefined {
-  if (filter.eventId != null || filter.idempotencyKey != null) return undefined;
+  if (filter.eventId != null || filter.idempotencyKey != null || filter.messageId != null) return undefined;
   const { responseStatus } = filter;
   const statuses = DELIVERY_STATUSES.filter((status) => filter.status?.includes(status));
   const isUnfinished = (status: DeliveryStatus): boolean => status === 'PENDING' || status === 'ATTEMPTING';

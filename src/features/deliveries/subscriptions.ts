@@ -38,6 +38,7 @@ function matcherOf({ status, since, until, ...filter }: DeliveryFilter): (delive
     eventId: filter.eventId?.trim(),
     eventType: filter.eventType && checkEventType('filter.eventType', filter.eventType),
     idempotencyKey: filter.idempotencyKey,
+    messageId: filter.messageId?.trim(),
     responseStatus: checkStatusCode(filter.responseStatus),
   }).filter(([, value]) => value != null);
   return (delivery) =>

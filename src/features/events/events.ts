@@ -21,18 +21,15 @@ import { readEventsWithoutPayload } from './sql/events.ts';
 
 const EVENTS_AT_ONCE = 500;
 
-export interface NewEvent {
-  type: string;
-  payload: string;
+export interface NewEvent extends Omit<EventInput, 'tenantId'> {
   tenantId?: string | null;
-  idempotencyKey?: string | null;
-  orderingKey?: string | null;
 }
 
 export interface EventFilter extends TimeRange {
   tenantId?: string | null;
   type?: string | null;
   idempotencyKey?: string | null;
+  messageId?: string | null;
 }
 
 const listing: Listing<Event, EventFilter> = {
@@ -42,6 +39,7 @@ const listing: Listing<Event, EventFilter> = {
       .idIs('tenant_id', filter.tenantId)
       .given('type = ?', filter.type && checkEventType('filter.type', filter.type))
       .given('idempotency_key = ?', filter.idempotencyKey)
+      .idIs('message_id', filter.messageId)
       .madeWithin('evt', filter);
   },
 };
@@ -50,7 +48,7 @@ export const findEvent = finderOf(Event);
 
 const findAlias = batched(async ({ deps }, ids: readonly string[]) => inOrderOf(ids, await findAliases(deps.db, ids)));
 
-/** Also knows the id that the outbox gave for a duplicate, which leads to the first event with its idempotency key. */
+/** Also knows the id that the outbox gave for a duplicate, which leads to the first event with its key or message id. */
 export async function lookUpEvent(context: RequestContext, id: string): Promise<Event | null> {
   const event = await findEvent(context, id);
   const alias = event ? null : await findAlias(context, id.trim());
@@ -77,8 +75,7 @@ export async function* eventsOldestFirst(context: RequestContext, filter: EventF
 export const payloadOf = payloadIn('event');
 
 function toEventInput({ caller }: RequestContext, input: NewEvent, field?: string): EventInput {
-  const { type, payload, idempotencyKey = null, orderingKey = null } = input;
-  return { type, payload, idempotencyKey, orderingKey, tenantId: tenantFor(caller, input.tenantId, field) };
+  return { ...input, tenantId: tenantFor(caller, input.tenantId, field) };
 }
 
 export async function publish(context: EventContext, input: NewEvent): Promise<Published> {

@@ -20,6 +20,9 @@ const TYPES: Partial<Record<NoticeKind, string>> = {
   HALTED: DELIVERY_FAILED,
 };
 
+/** The fields that only a user's events have. */
+const NO_PUBLISHER = { messageId: null, channels: [], traceparent: null };
+
 /** What happened to a webhook. It becomes an event in each tenant that subscribes to it. */
 interface Report {
   type: string;
@@ -78,6 +81,7 @@ export async function loadSubscribers(
 
 function eventsOf({ type, tenantId, webhookId, sourceId, data }: Report, subscribers: Subscribers): NewEvent[] {
   return subscribers(tenantId, type).map((subscriberId) => ({
+    ...NO_PUBLISHER,
     tenantId: subscriberId,
     type,
     payload: JSON.stringify({ tenant_id: tenantId, webhook_id: webhookId, ...data }),
@@ -94,6 +98,7 @@ export function eventsOfReports(reports: Report[], subscribers: Subscribers): Ne
 export function eventOfRefusal({ id, tenantId, type, refusedAt }: NewRefusal): NewEvent {
   const message = 'An outbox row was refused, and has not been sent. It is kept with the reason under refusedEvents.';
   return {
+    ...NO_PUBLISHER,
     tenantId: OPERATOR_TENANT,
     type: OUTBOX_REFUSED,
     payload: JSON.stringify({ tenant_id: tenantId, occurred_at: refusedAt, message, event_id: id, event_type: type }),

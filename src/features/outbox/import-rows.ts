@@ -3,13 +3,13 @@ import { distinct, groupBy } from '../../base/collections.ts';
 import { Refusal } from '../../base/errors.ts';
 import { awaited, inSlicesFor, type Work } from '../../base/time-slices.ts';
 import type { Session } from '../../db/database.ts';
+import type { EventRow } from '../../db/event-columns.ts';
 import {
   alertOperator,
   checkEvent,
   deferEvents,
   findDeferring,
   Publication,
-  type EventRow,
 } from '../../queue/index.ts';
 import type { OutboxDeps } from './deps.ts';
 import { findAlreadyStored, insertAliases, type Alias } from './sql/imports.ts';

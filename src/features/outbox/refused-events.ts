@@ -17,6 +17,7 @@ import { discardRefused, requeueRefused } from './sql/refused.ts';
 export interface RefusedEventFilter extends TimeRange {
   tenantId?: string | null;
   type?: string | null;
+  messageId?: string | null;
 }
 
 const ACTIONS = { requeue: requeueRefused, discard: discardRefused };
@@ -28,6 +29,7 @@ const listing: Listing<RefusedEvent, RefusedEventFilter> = {
     where
       .idIs('tenant_id', filter.tenantId)
       .given('type = ?', filter.type && checkEventType('filter.type', filter.type))
+      .idIs('message_id', filter.messageId)
       .madeWithin('evt', filter);
   },
 };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.ts';
 import { isUniqueViolation } from '../../db/errors.ts';
-import { OUTBOX_VERSION } from '../../db/migrations/outbox-schema.ts';
+import { OUTBOX_VERSION } from '../../db/migrations/current-outbox.ts';
 import type { OutboxDeps } from './deps.ts';
 import type { Source } from './sources.ts';
 import { hasRows, outboxVersion, repairCursor, setPayloadLimit } from './sql/rows.ts';
@@ -61,9 +61,9 @@ export class Relay {
 
   private async inspect(): Promise<void> {
     const { outbox } = this.source;
-    const version = (await outboxVersion(outbox)) ?? 0;
+    const version = await outboxVersion(outbox);
+    if (version === null) throw new Error('It is missing. Run "hookwright outbox install".');
     if (version > OUTBOX_VERSION) throw new Error('A newer Hookwright has installed this outbox. Run that version.');
-    if (version < OUTBOX_VERSION) throw new Error('It is missing or out of date. Run "hookwright outbox install".');
     await setPayloadLimit(outbox, this.deps.limits.payloadBytes);
     await repairCursor(outbox);
     this.inspectAtMs = this.deps.clock.now() + INSPECT_EVERY_MS;

@@ -1,19 +1,19 @@
+import { checkChannels } from '../../base/channels.ts';
 import { badInput, messageOf, Refusal } from '../../base/errors.ts';
 import { checkEventType, isOperational } from '../../base/event-types.ts';
 import type { Limits } from '../../base/limits.ts';
+import { checkMessageId } from '../../base/message-ids.ts';
 import { checkKey, checkTenantId, isStorable } from '../../base/text.ts';
+import { parseTraceparent } from '../../base/traceparent.ts';
+import type { EventRow } from '../../db/event-columns.ts';
 import type { SchemaCache } from '../../filters/index.ts';
 
-export interface EventInput {
-  tenantId: string;
-  type: string;
-  payload: string;
-  idempotencyKey?: string | null;
-  orderingKey?: string | null;
-}
+export type EventInput = Pick<EventRow, 'tenantId' | 'type' | 'payload'> & {
+  [Field in Exclude<keyof EventRow, 'id'>]?: EventRow[Field] | null;
+};
 
 /** An event that is fit to be stored. */
-export interface NewEvent extends Required<EventInput> {
+export interface NewEvent extends Omit<EventRow, 'id'> {
   /** Made when the event is stored, unless the caller has already been given one. */
   id?: string;
 }
@@ -66,7 +66,7 @@ export function checkOwnType(field: string, text: string): string {
 
 /** `path` stands before each field's name in a refusal. Gives a promise only if the schema is applied in a thread. */
 export function checkEvent(path: string, input: EventInput, { limits, schemas }: Rules): NewEvent | Promise<NewEvent> {
-  const { payload, idempotencyKey, orderingKey } = input;
+  const { payload, idempotencyKey, orderingKey, messageId, channels, traceparent } = input;
   const field = `${path}payload`;
   const type = checkOwnType(`${path}type`, input.type);
   const value = checkPayload(field, payload, limits);
@@ -76,6 +76,9 @@ export function checkEvent(path: string, input: EventInput, { limits, schemas }:
     payload,
     idempotencyKey: idempotencyKey == null ? null : checkKey(`${path}idempotencyKey`, idempotencyKey),
     orderingKey: orderingKey == null ? null : checkKey(`${path}orderingKey`, orderingKey),
+    messageId: messageId == null ? null : checkMessageId(`${path}messageId`, messageId),
+    channels: channels?.length ? checkChannels(`${path}channels`, channels) : [],
+    traceparent: traceparent == null ? null : parseTraceparent(traceparent),
   };
   const accept = (problem: string | null): NewEvent => {
     if (problem) throw badInput(field, `does not fit the schema of ${type}: ${problem}. Change one of the two.`);

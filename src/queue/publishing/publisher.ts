@@ -44,7 +44,7 @@ function takeReady(publications: Publication[], routes: Map<string, Route>): Pub
   });
 }
 
-/** Repeats a commit that lost a race for an idempotency key. */
+/** Repeats a commit that lost a race for an idempotency key or a message id. */
 async function repeatingRaces<Result>(commit: () => Promise<Result>): Promise<Result> {
   for (let races = 0; ; races++) {
     try {
@@ -130,8 +130,8 @@ export class Publisher {
   }
 
   private async plan(session: Session, publications: Publication[]): Promise<{ plan: Plan; results: PublishResults }> {
-    const keyed = publications.flatMap(({ events }) => events.filter(({ idempotencyKey }) => idempotencyKey !== null));
-    const plan = new Plan(this.deps, await findOriginals(session, keyed));
+    const events = publications.flatMap(({ events }) => events);
+    const plan = new Plan(this.deps, await findOriginals(session, events));
     return { plan, results: new Map(publications.map((publication) => [publication, plan.add(publication)])) };
   }
 

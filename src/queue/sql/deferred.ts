@@ -1,6 +1,6 @@
 import type { Session } from '../../db/database.ts';
+import { EVENT_COLUMNS, EVENT_ROW, type EventRow } from '../../db/event-columns.ts';
 import { Rowset } from '../../db/rowset.ts';
-import type { EventRow } from './insert-events.ts';
 
 /** An event that was taken out of a queue that all tenants share, since its own is slow to check or to route. */
 export interface DeferredEvent extends EventRow {
@@ -11,15 +11,7 @@ export interface DeferredEvent extends EventRow {
 const ROWS_AT_ONCE = 2000;
 const BYTES_AT_ONCE = 2 * 1024 * 1024;
 
-const deferred = new Rowset<DeferredEvent>({
-  id: 'text',
-  tenantId: 'text',
-  type: 'text',
-  idempotencyKey: 'text',
-  orderingKey: 'text',
-  payload: 'text',
-  isChecked: 'boolean',
-});
+const deferred = new Rowset<DeferredEvent>({ ...EVENT_COLUMNS, isChecked: 'boolean' });
 
 export async function deferEvents(session: Session, events: DeferredEvent[]): Promise<void> {
   if (events.length === 0) return;
@@ -56,8 +48,7 @@ export async function listDeferring(session: Session): Promise<string[]> {
 /** The tenant's oldest deferred events. */
 export function readDeferred(session: Session, tenantId: string): Promise<DeferredEvent[]> {
   return session.query(
-    `select id, tenant_id as "tenantId", type, idempotency_key as "idempotencyKey", ordering_key as "orderingKey",
-       payload, is_checked as "isChecked"
+    `select ${EVENT_ROW}, is_checked as "isChecked"
      from (
        select *, sum(octet_length(payload)) over (order by seq) - octet_length(payload) as bytes_before
        from (select * from deferred_event where tenant_id = $1 order by seq limit ${ROWS_AT_ONCE}) oldest

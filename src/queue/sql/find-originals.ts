@@ -1,27 +1,27 @@
 import type { Session } from '../../db/database.ts';
+import { EVENT_ROW, type EventRow } from '../../db/event-columns.ts';
 import { Rowset } from '../../db/rowset.ts';
-import type { EventRow } from './insert-events.ts';
 
-type Key = Pick<EventRow, 'tenantId' | 'idempotencyKey'>;
+type Keys = Pick<EventRow, 'tenantId' | 'idempotencyKey' | 'messageId'>;
 
 export interface Original extends EventRow {
   deliveryCount: number;
 }
 
-const keys = new Rowset<Key>({ tenantId: 'text', idempotencyKey: 'text' });
+const keys = new Rowset<Keys>({ tenantId: 'text', idempotencyKey: 'text', messageId: 'text' });
+
+const eventWith = (column: string): string =>
+  `(select ${EVENT_ROW} from event where ${column} = k.${column} and tenant_id = k.tenant_id and k.${column} is not null limit 1)`;
 
 export const FIND_ORIGINALS = {
   name: 'find-originals',
   text: `
-    select e.id, k.tenant_id as "tenantId", e.type, k.idempotency_key as "idempotencyKey",
-      e.ordering_key as "orderingKey", e.payload,
-      (select count(*) from delivery where event_id = e.id) as "deliveryCount"
-    from ${keys.as('k')}, lateral (
-      select * from event where idempotency_key = k.idempotency_key and tenant_id = k.tenant_id limit 1
-    ) e`,
+    select e.*, (select count(*) from delivery where event_id = e.id) as "deliveryCount"
+    from ${keys.as('k')}, lateral (${eventWith('idempotency_key')} union all ${eventWith('message_id')}) e`,
 };
 
-/** The stored events that already have these idempotency keys. */
-export async function findOriginals(session: Session, wanted: Key[]): Promise<Original[]> {
-  return wanted.length > 0 ? session.query(FIND_ORIGINALS, keys.values(wanted)) : [];
+/** The stored events that already have an idempotency key or a message id of these. */
+export async function findOriginals(session: Session, events: Keys[]): Promise<Original[]> {
+  const keyed = events.filter(({ idempotencyKey, messageId }) => idempotencyKey !== null || messageId !== null);
+  return keyed.length > 0 ? session.query(FIND_ORIGINALS, keys.values(keyed)) : [];
 }

@@ -1,9 +1,7 @@
 import type { Session } from '../../db/database.ts';
+import { EVENT_COLUMNS, type EventRow } from '../../db/event-columns.ts';
 import { Rowset } from '../../db/rowset.ts';
-import type { Event } from '../../entities/event.ts';
 import type { RoutedTenant } from './read-routes.ts';
-
-export type EventRow = Required<Omit<Event, 'createdAt'>>;
 
 export interface DeliveryRow {
   id: string;
@@ -16,10 +14,7 @@ export interface DeliveryRow {
 }
 
 const tenants = new Rowset<RoutedTenant>({ id: 'text', revision: 'bigint' });
-const events = new Rowset<EventRow>(
-  { id: 'text', tenantId: 'text', type: 'text', idempotencyKey: 'text', orderingKey: 'text', payload: 'text' },
-  tenants.next,
-);
+const events = new Rowset<EventRow>(EVENT_COLUMNS, tenants.next);
 const deliveries = new Rowset<DeliveryRow>(
   { id: 'text', tenantId: 'text', webhookId: 'text', eventId: 'text', eventType: 'text', key: 'text' },
   events.next,

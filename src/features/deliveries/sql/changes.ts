@@ -31,13 +31,15 @@ export const READ_FIXED_PARTS = {
   name: 'read-fixed-parts',
   text: `
     select id, tenant_id as "tenantId", event_id as "eventId", event_type as "eventType",
-      (select idempotency_key from event where event.id = event_id) as "idempotencyKey"
-    from delivery where id = any($1)`,
+      idempotency_key as "idempotencyKey", message_id as "messageId"
+    from delivery left join lateral (select idempotency_key, message_id from event where id = event_id limit 1) e on true
+    where id = any($1)`,
 };
 
 export interface FixedParts extends Pick<Delivery, 'id' | 'tenantId' | 'eventId' | 'eventType'> {
   /** Of its event. */
   idempotencyKey: string | null;
+  messageId: string | null;
 }
 
 /**

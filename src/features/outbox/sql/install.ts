@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { OUTBOX_SQL, PUBLISH_FUNCTION } from '../../../db/migrations/outbox-schema.ts';
+import { CURRENT_OUTBOX_SQL, PUBLISH_FUNCTION } from '../../../db/migrations/current-outbox.ts';
 
 export interface OutboxRoles {
   /** May call `hookwright.publish`, and nothing else. */
@@ -38,5 +38,5 @@ export function installSql({ appRoles, relayRole }: OutboxRoles): string {
     create schema hookwright;
   end if;
 end $$;
-${OUTBOX_SQL}${grants.join('\n')}`;
+${CURRENT_OUTBOX_SQL}${grants.join('\n')}`;
 }

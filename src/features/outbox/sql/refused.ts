@@ -1,4 +1,5 @@
 import type { Session } from '../../../db/database.ts';
+import { EVENT_COLUMN_NAMES, EVENT_COLUMNS } from '../../../db/event-columns.ts';
 import { lockFairShare } from '../../../db/fair-share.ts';
 import { Rowset } from '../../../db/rowset.ts';
 import type { RefusedEvent } from '../../../entities/refused-event.ts';
@@ -10,17 +11,7 @@ interface Where {
   values: unknown[];
 }
 
-const COLUMNS = 'id, tenant_id, type, idempotency_key, ordering_key, payload';
-
-const refused = new Rowset<RefusedRow>({
-  id: 'text',
-  tenantId: 'text',
-  type: 'text',
-  idempotencyKey: 'text',
-  orderingKey: 'text',
-  payload: 'text',
-  reason: 'text',
-});
+const refused = new Rowset<RefusedRow>({ ...EVENT_COLUMNS, reason: 'text' });
 
 export async function keepRefused(session: Session, rows: RefusedRow[], now: Date): Promise<void> {
   await session.query(
@@ -56,8 +47,8 @@ async function count(session: Session, steps: string, where: Where): Promise<num
 
 /** Moves the events, oldest first, to the service's own outbox, wherever they came from. Returns how many. */
 export function requeueRefused(session: Session, where: Where): Promise<number> {
-  const steps = `taken as (delete from refused_event where ${where.sql} returning ${COLUMNS}),
-    queued as (insert into outbox (${COLUMNS}) select * from taken order by id)`;
+  const steps = `taken as (delete from refused_event where ${where.sql} returning ${EVENT_COLUMN_NAMES}),
+    queued as (insert into outbox (${EVENT_COLUMN_NAMES}) select * from taken order by id)`;
   return count(session, steps, where);
 }
 

@@ -1,5 +1,5 @@
 import type { Session } from '../../../db/database.ts';
-import type { EventRow } from '../../../queue/index.ts';
+import { EVENT_COLUMN_NAMES, EVENT_ROW, type EventRow } from '../../../db/event-columns.ts';
 import { EVERYTHING, rangesAfter, type Range } from './ranges.ts';
 
 /* What the relay does to an outbox. It leaves no state on the connection, which may come from an application's pooler. */
@@ -23,6 +23,12 @@ const BYTES_PER_READ = 8 * 1024 * 1024;
 const RANGES = `coalesce((select ranges from hookwright.outbox_cursor), '${JSON.stringify(EVERYTHING)}')`;
 const RANGE_COLUMNS = 'r(low bigint, high bigint)';
 
+/**
+ * What stands in for the columns that an outbox of version 1 lacks. A subquery takes a name from its own table if it is
+ * there, and else from these. So one statement reads both versions, and drops nothing just after an upgrade.
+ */
+const LATER_COLUMNS = `(values (null, '{}'::text[], null)) as later(message_id, channels, traceparent)`;
+
 export async function hasRows(outbox: Queries): Promise<boolean> {
   const found = await outbox.query(`
     select from jsonb_to_recordset(${RANGES}) as ${RANGE_COLUMNS},
@@ -42,13 +48,13 @@ export async function readRows(outbox: Queries): Promise<RowsRead | null> {
   );
   const rows = await outbox.query<OutboxRow>(
     `with first as (
-       select o.* from jsonb_to_recordset($1) as ${RANGE_COLUMNS}, lateral (
-         select * from hookwright.outbox where seq between r.low and r.high order by seq limit ${ROWS_PER_READ}
+       select o.* from ${LATER_COLUMNS}, jsonb_to_recordset($1) as ${RANGE_COLUMNS}, lateral (
+         select seq, ${EVENT_COLUMN_NAMES} from hookwright.outbox
+         where seq between r.low and r.high order by seq limit ${ROWS_PER_READ}
        ) o
        order by seq limit ${ROWS_PER_READ}
      )
-     select seq, id, tenant_id as "tenantId", type, idempotency_key as "idempotencyKey",
-       ordering_key as "orderingKey", payload
+     select seq, ${EVENT_ROW}
      from (select *, sum(octet_length(payload)) over (order by seq) - octet_length(payload) as before from first) sized
      where before < ${BYTES_PER_READ} order by seq`,
     [JSON.stringify(cursor!.ranges)],
