@@ -6,6 +6,7 @@ export const WHY_NOT_REASONS = {
   OTHER_TENANT: 'The event belongs to another tenant than the webhook.',
   MADE_AFTER_EVENT: 'The webhook did not exist yet. `at` is when it was made.',
   NOT_SUBSCRIBED: "The event's type is not among `subscribedEvents`.",
+  OTHER_CHANNEL: 'The webhook has channels, and the event has none of them.',
   FILTERED_OUT: "The webhook's filter does not accept the event.",
   NOT_QUEUED: "It was never queued, although today's settings do not rule it out.",
   DISABLED: 'The webhook is disabled. `at` is since when.',

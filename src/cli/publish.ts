@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { uniqueKey } from '../client/events.ts';
-import { publishFile } from './publishing/file.ts';
+import { publishFile, type SharedFields } from './publishing/file.ts';
 import { apiCommand, type ApiFlags } from './shared/command.ts';
 import { connect } from './shared/connect.ts';
 import { usageError } from './shared/errors.ts';
@@ -14,13 +14,23 @@ interface Flags extends ApiFlags {
   tenant?: string;
   idempotencyKey?: string;
   orderingKey?: string;
+  messageId?: string;
+  channel?: string[];
+  traceparent?: string;
+}
+
+/** The fields that flags may give to every line of a file, too. */
+function sharedFields({ tenant: tenantId, orderingKey, channel: channels, traceparent }: Flags): SharedFields {
+  return { tenantId, orderingKey, channels, traceparent };
 }
 
 const deliveries = (amount: number): string => count(amount, 'delivery', 'deliveries');
 
 async function publishOne(type: string, payload: string, flags: Flags): Promise<void> {
-  const { tenant: tenantId, idempotencyKey, orderingKey } = flags;
-  const result = await (await connect(flags)).publish({ type, payload, tenantId, idempotencyKey, orderingKey });
+  const { idempotencyKey, messageId } = flags;
+  const result = await (
+    await connect(flags)
+  ).publish({ type, payload, idempotencyKey, messageId, ...sharedFields(flags) });
   show(flags, result, ({ event, duplicate, deliveryCount }) =>
     duplicate ? `Already published as ${event.id}.` : `Published ${event.id}, with ${deliveries(deliveryCount)}.`,
   );
@@ -29,10 +39,10 @@ async function publishOne(type: string, payload: string, flags: Flags): Promise<
 
 async function publishLines(path: string, type: string | undefined, flags: Flags): Promise<void> {
   const client = await connect(flags);
-  const { run = uniqueKey(), tenant: tenantId, orderingKey } = flags;
+  const { run = uniqueKey() } = flags;
   // Said first, because a process that is killed cannot say it.
   if (!flags.run) note(`If this is cut short, run it again with --run ${run} and nothing is published twice.`);
-  const { tally, failure } = await publishFile(client, { path, run, type, tenantId, orderingKey });
+  const { tally, failure } = await publishFile(client, { path, run, type, ...sharedFields(flags) });
   if (flags.json || !failure) {
     const skipped = tally.duplicates > 0 ? ` Skipped ${count(tally.duplicates, 'event')} published before.` : '';
     const done = `Published ${count(tally.published, 'event')}, with ${deliveries(tally.deliveries)}.${skipped}`;
@@ -66,4 +76,11 @@ export const publishCommand = apiCommand('publish', 'publish one event, or a JSO
   .option('--tenant <id>', "whose webhooks get it (default: the key's tenant, else default)")
   .addOption(new Option('--idempotency-key <key>', 'a second event with this key is not published').conflicts('file'))
   .option('--ordering-key <key>', 'events with one key reach an ordered webhook in order')
+  .addOption(new Option('--message-id <id>', 'your own id, which receivers get as webhook-id').conflicts('file'))
+  .option(
+    '--channel <name>',
+    'for webhooks with this channel, and those with none; repeatable',
+    (name, names: string[] = []) => [...names, name],
+  )
+  .option('--traceparent <value>', 'a W3C trace context to keep with the event')
   .action(publish);

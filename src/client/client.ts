@@ -35,7 +35,7 @@ export interface FeedPage {
 
 /** A client for one service and one key. Every method rejects with a `HookwrightError`. */
 export class Hookwright extends Api {
-  /** Resolves once the event is durably stored. It gets an idempotency key if it has none, so retries are safe. */
+  /** Resolves once the event is durably stored. It gets an idempotency key unless it has that or a message id, so retries are safe. */
   async publish(event: NewEvent, options?: CallOptions): Promise<Published> {
     return this.repeat('publish', { input: toInput(event, uniqueKey()) }, options);
   }

@@ -27,5 +27,6 @@ export function uniqueKey(): string {
 
 export function toInput(event: NewEvent, spareKey: string, path = ''): PublishInput {
   const payload = jsonTextOf(event.payload, `${path}payload`);
-  return { ...event, payload, idempotencyKey: event.idempotencyKey ?? spareKey };
+  // A message id makes a retry safe by itself.
+  return { ...event, payload, idempotencyKey: event.idempotencyKey ?? (event.messageId == null ? spareKey : null) };
 }

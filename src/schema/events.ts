@@ -23,7 +23,9 @@ export abstract class EventFieldsType {
 
 @ObjectType('Event', { description: 'Something that happened, as it was published.' })
 export class EventType extends EventFieldsType {
-  @Field(() => ID, { description: 'Starts with `evt_`. Receivers get it as `webhook-id`, unless there is a `messageId`.' })
+  @Field(() => ID, {
+    description: 'Starts with `evt_`. Receivers get it as `webhook-id`, unless there is a `messageId`.',
+  })
   id!: string;
 
   @Field(() => ID, { description: 'The tenant whose webhooks receive it.' })
@@ -63,10 +65,16 @@ export class PublishInput {
   })
   messageId?: string | null;
 
-  @Field(() => [String], { description: 'A webhook that has channels gets the event only if they share one.', nullable: true })
+  @Field(() => [String], {
+    description: 'A webhook that has channels gets the event only if they share one.',
+    nullable: true,
+  })
   channels?: string[] | null;
 
-  @Field(() => String, { description: 'A W3C `traceparent`, kept with the event. An invalid one is ignored.', nullable: true })
+  @Field(() => String, {
+    description: 'A W3C `traceparent`, kept with the event. An invalid one is ignored.',
+    nullable: true,
+  })
   traceparent?: string | null;
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { parseEventLine } from '../../src/cli/publishing/line.ts';
+import { parseEventLine } from '../../src/base/event-lines.ts';
 import { safe, table } from '../../src/cli/shared/output.ts';
 import { markerLine, parseBackup } from '../../src/db/backup/format.ts';
 
@@ -28,7 +28,7 @@ test.each([
   ['{"type":"a","payload":1,"tenant_id":"x"}', 'unknown field "tenant_id"'],
   ['{"type":"a","payload":1,"payload":2}', '"payload" twice'],
   ['{"type":["a"],"payload":1}', '"type" that is not text'],
-  ['{"id":1}', 'name the type before --file'],
+  ['{"id":1}', 'name the type (before --file'],
   ['{}\r{}', 'End each line with LF or CRLF'],
   ['null', 'is not an object'],
   ['[', 'one whole JSON value on each line'],

@@ -1,5 +1,5 @@
 import { HookwrightError, type Hookwright } from '../../client/index.ts';
-import type { LineEvent } from './line.ts';
+import type { LineEvent } from '../../base/event-lines.ts';
 
 const BATCH_EVENTS = 1000;
 const BATCH_CHARS = 4 * 1024 * 1024;

@@ -5,16 +5,17 @@ import { nameOfInput, readLines } from '../shared/input.ts';
 import { count } from '../shared/output.ts';
 import { withProgress } from '../shared/progress.ts';
 import { Batcher, LineRefused } from './batcher.ts';
-import { parseEventLine, parsePayloadLine, type LineEvent } from './line.ts';
+import { parseEventLine, parsePayloadLine, type LineEvent } from '../../base/event-lines.ts';
 
-export interface FileJob {
+/** For the lines that do not have their own. */
+export type SharedFields = Pick<LineEvent, 'tenantId' | 'orderingKey' | 'channels' | 'traceparent'>;
+
+export interface FileJob extends SharedFields {
   path: string;
-  /** With the place of an event in the file, it makes that event's idempotency key. */
+  /** With the place of an event in the file, it makes the idempotency key of one that has neither that nor a message id. */
   run: string;
   /** Given, each line is a payload of this type. */
   type?: string;
-  tenantId?: string;
-  orderingKey?: string;
 }
 
 export interface FileResult {
@@ -38,7 +39,9 @@ async function readInto(batcher: Batcher, job: FileJob): Promise<void> {
     place++;
     event.tenantId ??= job.tenantId;
     event.orderingKey ??= job.orderingKey;
-    event.idempotencyKey ??= `${job.run}:${place}`;
+    event.channels ??= job.channels;
+    event.traceparent ??= job.traceparent;
+    if (event.messageId === undefined) event.idempotencyKey ??= `${job.run}:${place}`;
     await batcher.add({ line: number, event });
   }
 }

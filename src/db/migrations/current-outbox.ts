@@ -12,6 +12,9 @@ export const OUTBOX_VERSION = 2;
 export const PUBLISH_FUNCTION = 'hookwright.publish(text, text, text, text, text, text, text[], text)';
 const FIRST_PUBLISH_FUNCTION = 'hookwright.publish(text, text, text, text, text)';
 
+/** As `checkChannels` allows. */
+const MAX_CHANNELS = 10;
+
 /** What JavaScript's `trim` takes off, so that a type or tenant is the same by either way of publishing. */
 const SPACE = String.raw`e' \t\n\x0b\f\r\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff'`;
 
@@ -29,10 +32,13 @@ function refuse(condition: string, message: string, ...values: string[]): string
 }
 
 /** The API counts UTF-16 units, in which a character past U+FFFF is two. */
-function checkKey(name: string): string {
+function isBadKey(name: string): string {
   const units = String.raw`length(regexp_replace(left(${name}, 256), e'[\U00010000-\U0010ffff]', '..', 'g'))`;
-  const condition = `${name} = '' or octet_length(${name}) > 255 and ${units} > 255`;
-  return refuse(condition, `${name}: is empty or too long. Give 1 to 255 characters, or null.`);
+  return `${name} = '' or octet_length(${name}) > 255 and ${units} > 255`;
+}
+
+function checkKey(name: string): string {
+  return refuse(isBadKey(name), `${name}: is empty or too long. Give 1 to 255 characters, or null.`);
 }
 
 export const CURRENT_OUTBOX_SQL = `
@@ -105,7 +111,16 @@ begin
     `type: may not start with "${OPERATIONAL_PREFIX}", which is kept for our own events.`,
   )}
   ${['tenant_id', 'idempotency_key', 'ordering_key'].map(checkKey).join('\n  ')}
-  ${refuse(`message_id collate "C" !~ '${MESSAGE_ID.source}'`, `message_id: ${MESSAGE_ID_RULE}`)}
+  ${refuse(`length(message_id) > 255 or message_id collate "C" !~ '${MESSAGE_ID.source}'`, `message_id: ${MESSAGE_ID_RULE}`)}
+  if channels is not null then
+    ${refuse(
+      `array_ndims(channels) > 1 or cardinality(channels) > ${MAX_CHANNELS}
+      or exists (select from unnest(channels) channel where channel is null or ${isBadKey('channel')})`,
+      `channels: must be a list of at most ${MAX_CHANNELS} names, each of 1 to 255 characters.`,
+    )}
+  end if;
+  -- The relay checks what is left of it, and drops one that is not valid.
+  traceparent := left(btrim(traceparent, space), 56);
   ${refuse('payload is null', 'payload: is null. Give JSON as text.')}
   ${refuse(
     'octet_length(payload) > max_bytes',
@@ -126,7 +141,8 @@ begin
   -- The relay relies on a transaction having its id before it draws a seq.
   if pg_current_xact_id() is null then end if;
   insert into hookwright.outbox (id, tenant_id, type, idempotency_key, ordering_key, message_id, channels, traceparent, payload)
-  values (event_id, tenant_id, type, idempotency_key, ordering_key, message_id, coalesce(channels, '{}'), traceparent, payload);
+  values (event_id, tenant_id, type, idempotency_key, ordering_key, message_id, coalesce(channels[:], '{}'),
+    traceparent, payload);
   return event_id;
 end $$;
 

@@ -1,4 +1,5 @@
 import { shownText, type ApiDeps } from '../../api/index.ts';
+import { isInChannels } from '../../base/in-channels.ts';
 import { compilePatterns } from '../../base/event-types.ts';
 import type { WhyNotReason } from '../../base/why-not.ts';
 import { readEventsUpTo } from '../../db/payloads.ts';
@@ -56,6 +57,11 @@ async function whyNeverQueued({ db }: ApiDeps, webhook: Webhook, event: Event): 
   }
   if (!compilePatterns(webhook.subscribedEvents)(event.type)) {
     return inferred('NOT_SUBSCRIBED', `Today the webhook is not subscribed to ${event.type}.`);
+  }
+  if (!isInChannels(webhook.channels, event)) {
+    const has = event.channels.length > 0 ? JSON.stringify(event.channels) : 'none';
+    const message = `Today the webhook takes only the channels ${JSON.stringify(webhook.channels)}, and the event has ${has}.`;
+    return inferred('OTHER_CHANNEL', message);
   }
   if (webhook.filter) {
     const result = (await judgeEvents(webhook, await readEventsUpTo(db, [event.id], 1))).get(event.id);

@@ -4,13 +4,7 @@ import { Refusal } from '../../base/errors.ts';
 import { awaited, inSlicesFor, type Work } from '../../base/time-slices.ts';
 import type { Session } from '../../db/database.ts';
 import type { EventRow } from '../../db/event-columns.ts';
-import {
-  alertOperator,
-  checkEvent,
-  deferEvents,
-  findDeferring,
-  Publication,
-} from '../../queue/index.ts';
+import { alertOperator, checkEvent, deferEvents, findDeferring, Publication } from '../../queue/index.ts';
 import type { OutboxDeps } from './deps.ts';
 import { findAlreadyStored, insertAliases, type Alias } from './sql/imports.ts';
 import { keepRefused, lockRefusalNotice, type RefusedRow } from './sql/refused.ts';

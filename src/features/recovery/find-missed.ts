@@ -1,3 +1,4 @@
+import { isInChannels } from '../../base/in-channels.ts';
 import { compilePatterns } from '../../base/event-types.ts';
 import { inSlices, type Work } from '../../base/time-slices.ts';
 import type { Session } from '../../db/database.ts';
@@ -37,12 +38,12 @@ export function isMissed(recovery: Recovery, webhook: Webhook): (outcome: EventO
   };
 }
 
-function* keepSubscribed({ subscribedEvents }: Webhook, portion: Portion): Work<Portion> {
+function* keepSubscribed({ subscribedEvents, channels }: Webhook, portion: Portion): Work<Portion> {
   const endsAt = performance.now() + PORTION_MS;
   const isSubscribed = compilePatterns(subscribedEvents);
   const missed: EventOutcome[] = [];
   for (const outcome of portion.missed) {
-    if (isSubscribed(outcome.type)) missed.push(outcome);
+    if (isInChannels(channels, outcome) && isSubscribed(outcome.type)) missed.push(outcome);
     if (performance.now() > endsAt) return { ...portion, missed, lastId: outcome.id };
     yield;
   }

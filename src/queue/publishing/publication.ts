@@ -58,10 +58,12 @@ export class Publication {
     let count = 0;
     for (const [tenantId, events] of groupBy(this.events, ({ tenantId }) => tenantId)) {
       const types = events.map(({ type }) => type);
-      const byType = yield* routes.get(tenantId)!.audiencesOf(types, most - count);
+      const route = routes.get(tenantId)!;
+      const byType = yield* route.audiencesOf(types, most - count);
       if (!byType) return null;
       for (const event of events) {
-        const audience = byType.get(event.type)!;
+        const ofType = byType.get(event.type)!;
+        const audience = route.hasChannels ? yield* route.addChannels(ofType, event) : ofType;
         if ((count += audience.webhooks.length) > most) return null;
         audienceOf.set(event, audience);
       }

@@ -1,40 +1,92 @@
 import { LRUCache } from 'lru-cache';
 import { distinct, groupBy } from '../../base/collections.ts';
-import { compilePatterns } from '../../base/event-types.ts';
+import { compilePatterns, isOperational } from '../../base/event-types.ts';
 import type { Work } from '../../base/time-slices.ts';
 import type { Session } from '../../db/database.ts';
+import type { EventRow } from '../../db/event-columns.ts';
 import { lockRoutedTenants, readSubscribers, type RoutedTenant, type Subscriber } from '../sql/read-routes.ts';
 
 const CACHED_BYTES = 96 * 1024 * 1024;
 /** About what a cached webhook or tenant takes beside its patterns and filter. */
 const ROW_BYTES = 400;
-const CACHED_TYPES = 200;
+/** About what each channel of a cached webhook takes beside its name. */
+const CHANNEL_BYTES = 120;
+const CACHED_AUDIENCES = 200;
 
-/** The webhooks that subscribe to one type, and the different filters that they have. */
+/** The webhooks that an event is for, and the different filters that they have. */
 export interface Audience {
   webhooks: Subscriber[];
   filters: string[];
 }
 
+function remember(cache: Map<string, Audience>, key: string, webhooks: Subscriber[]): Audience {
+  const audience = { webhooks, filters: distinct(webhooks.flatMap(({ filter }) => filter ?? [])) };
+  if (cache.size === CACHED_AUDIENCES) cache.clear();
+  cache.set(key, audience);
+  return audience;
+}
+
+function bytesOf({ patterns, filter, channels }: Subscriber): number {
+  const channelBytes = channels?.reduce((sum, { length }) => sum + CHANNEL_BYTES + length, 0) ?? 0;
+  return ROW_BYTES + patterns.length + (filter?.length ?? 0) + channelBytes;
+}
+
 /** Where one tenant's events go, as of one revision of that tenant. */
 export class Route {
   readonly bytes: number;
-  /** Patterns stay text until they are needed, since compiled they take many times the memory. */
+  /** The webhooks without channels. Patterns stay text until needed, since compiled they take many times the memory. */
   private readonly byPatterns: Map<string, Subscriber[]>;
   private readonly byType = new Map<string, Audience>();
+  private readonly byChannel = new Map<string, Subscriber[]>();
+  /** Apart from `byType`, whose entries cost far more to make, so that many channels do not push those out. */
+  private readonly byTypeAndChannels = new Map<string, Audience>();
 
   constructor(
     readonly tenant: RoutedTenant,
     webhooks: Subscriber[],
   ) {
-    this.byPatterns = groupBy(webhooks, ({ patterns }) => patterns);
-    this.bytes = webhooks.reduce(
-      (sum, { patterns, filter }) => sum + ROW_BYTES + patterns.length + (filter?.length ?? 0),
-      ROW_BYTES,
+    this.byPatterns = groupBy(
+      webhooks.filter(({ channels }) => !channels),
+      ({ patterns }) => patterns,
     );
+    for (const webhook of webhooks) {
+      for (const channel of webhook.channels ?? []) {
+        const members = this.byChannel.get(channel);
+        if (members) members.push(webhook);
+        else this.byChannel.set(channel, [webhook]);
+      }
+    }
+    this.bytes = webhooks.reduce((sum, webhook) => sum + bytesOf(webhook), ROW_BYTES);
   }
 
-  /** The audience of each type. Null as soon as the types together prove to have more than `mostWebhooks`. */
+  get hasChannels(): boolean {
+    return this.byChannel.size > 0;
+  }
+
+  /**
+   * Adds the webhooks whose channels let the event in, by the rule of `isInChannels`, to the audience of its type.
+   * It looks only at the webhooks of the event's own channels.
+   */
+  *addChannels(ofType: Audience, { type, channels }: Pick<EventRow, 'type' | 'channels'>): Work<Audience> {
+    const key = [type, ...channels].join('\0');
+    const cached = this.byTypeAndChannels.get(key);
+    if (cached) return cached;
+
+    const names = isOperational(type) ? [...this.byChannel.keys()] : channels;
+    const members = distinct(names.flatMap((name) => this.byChannel.get(name) ?? []));
+    if (members.length === 0) return ofType;
+    const webhooks = [...ofType.webhooks];
+    for (const [patterns, subscribers] of groupBy(members, ({ patterns }) => patterns)) {
+      yield;
+      if (compilePatterns(patterns.split(' '))(type)) for (const subscriber of subscribers) webhooks.push(subscriber);
+    }
+    return remember(this.byTypeAndChannels, key, webhooks);
+  }
+
+  /**
+   * For each type, its audience among the webhooks without channels. Null as soon as the types together prove to have
+   * more than `mostWebhooks`.
+   */
   *audiencesOf(types: string[], mostWebhooks: number): Work<Map<string, Audience> | null> {
     const audiences = new Map<string, Audience>();
     const unknown = new Map<string, Subscriber[]>();
@@ -55,12 +107,7 @@ export class Route {
         for (const subscriber of subscribers) webhooks.push(subscriber);
       }
     }
-    for (const [type, webhooks] of unknown) {
-      const audience = { webhooks, filters: distinct(webhooks.flatMap(({ filter }) => filter ?? [])) };
-      if (this.byType.size === CACHED_TYPES) this.byType.clear();
-      this.byType.set(type, audience);
-      audiences.set(type, audience);
-    }
+    for (const [type, webhooks] of unknown) audiences.set(type, remember(this.byType, type, webhooks));
     return audiences;
   }
 }

@@ -13,6 +13,8 @@ export interface Subscriber extends Pick<
 > {
   /** `subscribedEvents`, joined by spaces. One text is far quicker to read than an array, and smaller. */
   patterns: string;
+  /** Null if it has none, which is quicker to read than an empty array. */
+  channels: string[] | null;
 }
 
 /** Keeps the tenants' routing from changing until the transaction ends. */
@@ -25,7 +27,7 @@ export async function lockRoutedTenants(session: Session, ids: string[]): Promis
 export function readSubscribers(session: Session, tenantIds: string[]): Promise<Subscriber[]> {
   return session.query(
     `select id, tenant_id as "tenantId", array_to_string(subscribed_events, ' ') as patterns, filter,
-       policy_name as "policyName", ordered, disabled_at as "disabledAt"
+       nullif(channels, '{}') as channels, policy_name as "policyName", ordered, disabled_at as "disabledAt"
      from webhook where tenant_id = any($1) and deleted_at is null`,
     [tenantIds],
   );

@@ -17,6 +17,7 @@ export interface EventOutcome {
   id: string;
   type: string;
   orderingKey: string | null;
+  channels: string[];
   /** When it first arrived. The epoch if retention has removed the delivery. */
   deliveredAt: Date | null;
   waitingId: string | null;
@@ -25,10 +26,10 @@ export interface EventOutcome {
 }
 
 const selectOutcomes = (events: string): string => `
-  select e.id, e.type, e.ordering_key as "orderingKey", d."waitingId", d."failedId",
+  select e.id, e.type, e.ordering_key as "orderingKey", e.channels, d."waitingId", d."failedId",
     case when r.was_delivered then 'epoch' else d.delivered_at end as "deliveredAt",
     d.count > 0 or r.was_delivered is not null as "wasQueued"
-  from (select id, type, ordering_key from event where ${events}) e,
+  from (select id, type, ordering_key, channels from event where ${events}) e,
     lateral (
       select count(*), min(delivered_at) as delivered_at,
         min(id) filter (where delivered_at is null and failed_at is null) as "waitingId",
@@ -67,7 +68,10 @@ export async function wasRemovedDelivered(
   return row?.was ?? null;
 }
 
-const SUBSCRIBED = `(type like any($7) and not starts_with(type, '${OPERATIONAL_PREFIX}') or type like any($8))`;
+/** The webhook's patterns, and its channels by the rule of `isInChannels`. */
+const SUBSCRIBED = `(
+  type like any($7) and not starts_with(type, '${OPERATIONAL_PREFIX}') and (cardinality($10::text[]) = 0 or channels && $10)
+  or type like any($8))`;
 
 function queuedEvents(condition: string, wasDelivered: boolean): string {
   const ofRange = `webhook_id = $1 and event_id > $3 and event_id < $4 and ${condition}`;
@@ -90,7 +94,7 @@ const COUNT_MISSED = `
   select (select count(*) from missed), array(select id from missed order by hashtext(id) limit $9) as "sampleIds"`;
 
 /**
- * How many events of the webhook's types it has not received, with an even sample of them. One before `owedFromId`
+ * How many events of the webhook's types and channels it has not received, with an even sample of them. One before `owedFromId`
  * counts only if it was once queued.
  */
 export async function countMissed(
@@ -109,6 +113,7 @@ export async function countMissed(
     patterns.map(patternToLike),
     patterns.filter(isOperational).map(patternToLike),
     sampleSize,
+    webhook.channels,
   ]);
   return row!;
 }
