@@ -27,7 +27,7 @@ const ORDER_INDEXES = [
 /** Each hot statement, with the only indexes through which it may reach a table. */
 const STATEMENTS = [
   [INSERT_EVENTS, ['tenant_pkey']],
-  [FIND_ORIGINALS, ['delivery_event_id_idx', 'event_idempotency']],
+  [FIND_ORIGINALS, ['delivery_event_id_idx', 'event_idempotency', 'event_message_id']],
   [READ_READY, [...ORDER_INDEXES, 'due_ready', 'event_pkey'].sort()],
   [READ_PAYLOADS, ['event_pkey']],
   [READ_FIXED_PARTS, ['delivery_pkey', 'event_pkey']],
