@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../base/errors.ts';
 import { HookwrightError } from '../client/index.ts';
+import { checkSecret, isEd25519 } from '../transport/secrets.ts';
 import type { Receipt, Receiver } from './receiving/receiver.ts';
 import { apiCommand, listOf, wholeNumber, type ApiFlags } from './shared/command.ts';
 import { connect } from './shared/connect.ts';
@@ -18,8 +19,9 @@ interface Flags extends ApiFlags {
 }
 
 function signingSecret(text: string): string {
-  if (/^whsec_[A-Za-z\d+/]+={0,2}$/.test(text.trim())) return text.trim();
-  throw new InvalidArgumentError('Give all of the secret: whsec_ followed by base64.');
+  const secret = checkSecret('--secret', text);
+  if (!isEd25519(secret)) return secret;
+  throw new InvalidArgumentError('Give an HMAC secret: Ed25519 signatures are not verified here.');
 }
 
 function describe({ receivedAt, id, type, problem, status, body }: Receipt): string {

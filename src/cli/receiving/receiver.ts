@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
 import { Webhook } from 'standardwebhooks';
 import { messageOf } from '../../base/errors.ts';
+import { standardKeyOf } from '../../transport/secrets.ts';
 import { CommandError } from '../shared/errors.ts';
 
 const HOST = '127.0.0.1';
@@ -81,7 +82,7 @@ export async function startReceiver(options: ReceiverOptions): Promise<Receiver>
   });
   return {
     url: `http://${HOST}:${(server.address() as AddressInfo).port}/`,
-    verifyWith: (secret) => useVerifier(new Webhook(secret)),
+    verifyWith: (secret) => useVerifier(new Webhook(standardKeyOf(secret), { format: 'raw' })),
     close: () => server.close().closeAllConnections(),
   };
 }
