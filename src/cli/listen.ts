@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import { messageOf } from '../base/errors.ts';
 import { HookwrightError } from '../client/index.ts';
 import { checkSecret, isEd25519 } from '../transport/secrets.ts';
@@ -19,9 +19,12 @@ interface Flags extends ApiFlags {
 }
 
 function signingSecret(text: string): string {
-  const secret = checkSecret('--secret', text);
-  if (!isEd25519(secret)) return secret;
-  throw new InvalidArgumentError('Give an HMAC secret: Ed25519 signatures are not verified here.');
+  if (isEd25519(text.trim())) throw usageError('--secret: is an Ed25519 key; give an HMAC secret.');
+  try {
+    return checkSecret('--secret', text);
+  } catch (error) {
+    throw usageError(messageOf(error));
+  }
 }
 
 function describe({ receivedAt, id, type, problem, status, body }: Receipt): string {

@@ -36,7 +36,8 @@ export function wrappedKeyOf(secret: string): Buffer | null {
 
 /** The key of `webhook-signature`: what the standard's libraries decode from the secret, or its text if they cannot. */
 export function standardKeyOf(secret: string): Buffer {
-  return decode(withoutPrefix(secret)) ?? Buffer.from(secret);
+  const decoded = Buffer.from(secret, 'base64');
+  return wrappedKeyOf(secret) ?? (decoded.toString('base64') === secret ? decoded : Buffer.from(secret));
 }
 
 export function privateKeyOf(secret: string): KeyObject {

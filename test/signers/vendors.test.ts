@@ -111,7 +111,12 @@ test('rotateSecret takes a secret, and the same one again adds no signature', as
 });
 
 test.each([
-  ['whsec_NotPaddedNorCanonicalAsBase64x', (secret) => new StandardWebhook(secret)],
+  ['whsec_ThirtyTwoCharactersAsAtStripe012', (secret) => new StandardWebhook(secret)],
+  [
+    'whsec_NotPaddedNorCanonicalAsBase64x',
+    (secret) => new StandardWebhook(Buffer.from(secret.slice(6), 'base64'), { format: 'raw' }),
+  ],
+  ['tenletters', (secret) => new StandardWebhook(Buffer.from(secret), { format: 'raw' })],
   ['0123456789abcdef', (secret) => new StandardWebhook(secret)],
   ['pässword', (secret) => new StandardWebhook(Buffer.from(secret), { format: 'raw' })],
   ['whsec_not-base64-at-all', (secret) => new StandardWebhook(Buffer.from(secret), { format: 'raw' })],
