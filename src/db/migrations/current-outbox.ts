@@ -160,7 +160,12 @@ if earlier is not null then
   loop
     execute statement;
   end loop;
-  drop function ${FIRST_PUBLISH_FUNCTION};
+  begin
+    drop function ${FIRST_PUBLISH_FUNCTION};
+  exception when dependent_objects_still_exist then
+    -- A view, a rule or a BEGIN ATOMIC body is bound to the function itself, and goes on calling it under any name.
+    alter function ${FIRST_PUBLISH_FUNCTION} rename to publish_v1;
+  end;
 end if;
 
 end $upgrade$;
