@@ -1,16 +1,9 @@
-import { LRUCache } from 'lru-cache';
-import { badInput, messageOf } from '../base/errors.ts';
+import { badInput } from '../base/errors.ts';
 import { checkText } from '../base/text.ts';
-import { MAX_STEPS } from './cel/meter.ts';
-import { compileProgram, type Program, type Variables } from './cel/program.ts';
-import { parseValue } from './cel/values.ts';
+import { compileFilter, type Variables } from './cel/program.ts';
+import { cached, EventVariables, stepsFor, summaryOf } from './expressions.ts';
 
 const MAX_FILTER_CHARS = 2000;
-const CACHED_FILTER_CHARS = 1_000_000;
-const MAX_ERROR_CHARS = 300;
-
-const BASE_STEPS = 10_000;
-const STEPS_PER_CHAR = 4;
 
 interface Filtered {
   type: string;
@@ -23,16 +16,7 @@ export interface FilterResult {
   error: string | null;
 }
 
-const programs = new LRUCache<string, Program>({
-  maxSize: CACHED_FILTER_CHARS,
-  sizeCalculation: (_, expression) => expression.length + 1,
-  memoMethod: (expression) => compileProgram(expression),
-});
-
-function summaryOf(error: unknown): string {
-  const { summary = messageOf(error), range } = error as { summary?: string; range?: { start: number } };
-  return `${summary.slice(0, MAX_ERROR_CHARS).toWellFormed()}${range ? ` at character ${range.start + 1}` : ''}`;
-}
+const programOf = cached(compileFilter);
 
 /** One event as filters see it. Its payload is parsed once, and only if a filter reads it. */
 export class Subject {
@@ -40,19 +24,13 @@ export class Subject {
   private readonly steps: number;
 
   constructor(event: Filtered) {
-    this.steps = Math.min(BASE_STEPS + STEPS_PER_CHAR * event.payload.length, MAX_STEPS);
-    let parsed: unknown;
-    this.variables = {
-      event: new Map([['type', event.type]]),
-      get payload() {
-        return parsed === undefined ? (parsed = parseValue(event.payload)) : parsed;
-      },
-    };
+    this.steps = stepsFor(event.payload);
+    this.variables = new EventVariables(new Map([['type', event.type]]), event.payload);
   }
 
   judge(expression: string): FilterResult {
     try {
-      return { matches: programs.memo(expression)(this.variables, this.steps), error: null };
+      return { matches: programOf(expression)(this.variables, this.steps), error: null };
     } catch (error) {
       return { matches: false, error: summaryOf(error) };
     }
@@ -64,7 +42,7 @@ export function checkFilter(field: string, text: string): string | null {
   const expression = checkText(field, text.trim(), MAX_FILTER_CHARS);
   if (!expression) return null;
   try {
-    programs.memo(expression);
+    programOf(expression);
   } catch (error) {
     const cure = 'Give a CEL condition on payload and event.type, such as payload.total > 100.';
     throw badInput(field, `${summaryOf(error)}. ${cure}`);

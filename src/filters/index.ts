@@ -1,3 +1,4 @@
 export { checkFilter, Subject, type FilterResult } from './filter.ts';
 export { SchemaCache } from './schema-cache.ts';
 export { judgeEvents, judgeFirst } from './stored-events.ts';
+export { applyTransform, checkTransform, type TransformResult } from './transform.ts';

@@ -5,9 +5,10 @@ export const MAX_STEPS = 1_500_000;
 const STEPS_PER_MATCH = 4;
 const CHARS_PER_STEP = 8;
 const STEPS_PER_FIELD = 16;
+const STEPS_PER_NAME = 6;
 const STEPS_PER_CONVERSION = 20;
 /** These may work on one character at a time, in JavaScript. */
-const BY_CHARACTER = ['lowerAscii', 'upperAscii', 'split', 'trim'];
+const BY_CHARACTER = ['lowerAscii', 'upperAscii', 'split', 'trim', 'replace'];
 /** A search for a longer text than this may have to start over at every character. */
 const LINEAR_SEARCH_CHARS = 200;
 
@@ -26,6 +27,15 @@ export class Meter {
 
   spend(steps: number): void {
     this.stepsLeft -= steps;
+  }
+
+  spendOnText(chars: number): void {
+    this.spend(chars / CHARS_PER_STEP);
+  }
+
+  /** Pays for listing a map's names without their values. */
+  spendOnNames(count: number): void {
+    this.spend(count * STEPS_PER_NAME);
   }
 
   /** Pays, before it is done, for an operator or function on these operands. */
@@ -60,6 +70,7 @@ export class Meter {
         break;
       case 'contains':
       case 'split':
+      case 'replace':
         if (typeof left !== 'string' || typeof right !== 'string') break;
         if (right.length > LINEAR_SEARCH_CHARS) this.spend((left.length * right.length) / LINEAR_SEARCH_CHARS);
     }

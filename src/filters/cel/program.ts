@@ -1,6 +1,8 @@
 import { Environment } from '@marcbachmann/cel-js';
 import { intOf } from './functions.ts';
-import { bound, meter } from './steps.ts';
+import { jsonOf } from './json.ts';
+import { boundFilter, boundTransform, meter } from './steps.ts';
+import { TEXT_SIGNATURES } from './text-functions.ts';
 import { formatTime, timeOfSeconds } from './times.ts';
 
 const TIMESTAMP = 'google.protobuf.Timestamp';
@@ -15,7 +17,6 @@ const ARITHMETIC = {
 
 const environment = new Environment({ homogeneousAggregateLiterals: false, limits: { maxDepth: 64 } })
   .registerVariable('payload', 'dyn')
-  .registerVariable({ name: 'event', schema: { type: 'string' } })
   .registerOperator('double % double', ARITHMETIC['%'])
   .registerFunction('int(uint): int', (value: { value: bigint }) => intOf(value.value))
   .registerFunction(`int(${TIMESTAMP}): int`, (time: Date) => BigInt(Math.floor(time.getTime() / 1000)))
@@ -30,26 +31,59 @@ for (const [operator, apply] of Object.entries(ARITHMETIC)) {
   }
 }
 
+const filters = environment.clone().registerVariable({ name: 'event', schema: { type: 'string' } });
+
+const transforms = environment
+  .clone()
+  .registerVariable({ name: 'event', schema: { id: 'string', type: 'string', timestamp: 'string' } });
+// Declared for the type checker alone: their steps run in place of these handlers.
+for (const signature of TEXT_SIGNATURES) transforms.registerFunction(signature, () => null);
+
 export interface Variables {
-  event: Map<'type', string>;
+  event: Map<string, string>;
   payload: unknown;
 }
 
 /** Throws if it cannot come to true or false within `steps`. */
-export type Program = (variables: Variables, steps: number) => boolean;
+type Filter = (variables: Variables, steps: number) => boolean;
+
+/** Gives JSON text. Throws if it cannot within `steps` and `maxChars`. */
+type Transform = (variables: Variables, steps: number, maxChars: number) => string;
+
+function checkSteps(steps: number): void {
+  if (meter.isSpent) throw new Error(`It needs more than the ${steps} steps that this payload allows`);
+}
 
 /** Throws if the expression is not a CEL condition whose cost can be bounded. */
-export function compileProgram(expression: string): Program {
-  const evaluate = environment.parse(expression);
+export function compileFilter(expression: string): Filter {
+  const evaluate = filters.parse(expression);
   const { error, type } = evaluate.check();
   if (error) throw error;
   if (type !== 'bool' && type !== 'dyn') throw new Error(`It gives a value of type ${type}, not true or false`);
-  bound(evaluate.ast);
+  boundFilter(evaluate.ast);
   return (variables, steps) => {
     meter.start(steps);
     const result: unknown = evaluate(variables);
-    if (meter.isSpent) throw new Error(`It needs more than the ${steps} steps that this payload allows`);
+    checkSteps(steps);
     if (typeof result !== 'boolean') throw new Error('It gives neither true nor false');
     return result;
+  };
+}
+
+/** Throws if the expression is not CEL whose cost can be bounded. */
+export function compileTransform(expression: string): Transform {
+  const evaluate = transforms.parse(expression);
+  const { error } = evaluate.check();
+  if (error) throw error;
+  boundTransform(evaluate.ast);
+  return (variables, steps, maxChars) => {
+    meter.start(steps);
+    const value: unknown = evaluate(variables);
+    const json = jsonOf(value, meter, maxChars);
+    checkSteps(steps);
+    if (value === null) throw new Error('It gives null, so there is no body. A field that it reads may be missing');
+    if (json.length > maxChars)
+      throw new Error(`It gives more than the ${maxChars} characters that this payload allows`);
+    return json;
   };
 }

@@ -2,6 +2,7 @@ import type { ASTNode } from '@marcbachmann/cel-js';
 import { OVERRIDES, type Override } from './functions.ts';
 import { Meter } from './meter.ts';
 import { compilePattern } from './patterns.ts';
+import { textFunctions } from './text-functions.ts';
 import { parseTime } from './times.ts';
 import { hasField, memberOf } from './values.ts';
 
@@ -16,7 +17,7 @@ const FUNCTIONS = [
   ...['has', 'size', 'type', 'int', 'double', 'string', 'bool', 'timestamp', 'contains', 'startsWith', 'endsWith'],
   ...['matches', 'lowerAscii', 'upperAscii', 'trim', 'split', 'substring', ...LOOPS],
 ];
-const TAKE_NULL = ['==', '!=', 'type', 'list'];
+const TAKE_NULL = ['==', '!=', 'type', 'list', 'json', 'preview'];
 /** Of all the patterns of one expression. Compiling them takes time too. */
 const MAX_PATTERN_CHARS = 300;
 const STEPS_PER_ERROR = 500;
@@ -37,7 +38,11 @@ type Node = ASTNode & {
 
 /** Evaluation is synchronous, so one meter serves all. */
 export const meter = new Meter();
+const TEXT_FUNCTIONS = textFunctions(meter);
+
+/* Of the expression that is being prepared. */
 let patternChars = 0;
+let isTransform = false;
 
 function libraryStep(node: ASTNode): Step {
   const { alternate, evaluate } = (node as Node).meta;
@@ -124,7 +129,9 @@ function matcherOf(pattern: ASTNode): (values: unknown[]) => boolean {
 }
 
 function callStep(node: ASTNode, name: string, operands: ASTNode[]): Step {
-  if (!FUNCTIONS.includes(name)) throw new Error(`${name}() is not available; use ${FUNCTIONS.join(', ')}`);
+  const available = isTransform ? [...FUNCTIONS, ...Object.keys(TEXT_FUNCTIONS)] : FUNCTIONS;
+  if (!available.includes(name)) throw new Error(`${name}() is not available; use ${available.join(', ')}`);
+  if (name in TEXT_FUNCTIONS) return operation(node, name, operands, TEXT_FUNCTIONS[name]);
   const [first, second, ...rest] = operands as [ASTNode, ...ASTNode[]];
   if (name === 'has' && first.op === '.') {
     return member(first.args[0], (parent) => hasField(parent, first.args[1]));
@@ -140,6 +147,24 @@ function callStep(node: ASTNode, name: string, operands: ASTNode[]): Step {
   if (transform) installLazy(transform, null);
   rest.forEach(installCondition);
   return operation(node, name, [first]);
+}
+
+/** The library's own drops the keys `constructor`, `prototype` and `__proto__`, and sorts those that are numbers. */
+function mapStep(entries: [ASTNode, ASTNode][]): Step {
+  const steps = entries.map(([key, value]) => ({ key, value, keyStep: stepOf(key), valueStep: stepOf(value) }));
+  return (evaluator, _, context) => {
+    const map = new Map<string, unknown>();
+    meter.spendOnNames(1 + steps.length);
+    for (const { key, value, keyStep, valueStep } of steps) {
+      const name = keyStep(evaluator, key, context);
+      if (meter.isSpent) return null;
+      if (typeof name !== 'string') throw new Error('The keys of a map must be strings');
+      meter.spendOnText(name.length);
+      if (map.has(name)) throw new Error(`A map has the key "${name}" twice`);
+      map.set(name, valueStep(evaluator, value, context));
+    }
+    return map;
+  };
 }
 
 function stepOf(node: ASTNode): Step {
@@ -163,6 +188,7 @@ function stepOf(node: ASTNode): Step {
     case 'rcall':
       return callStep(node, node.args[0], [node.args[1], ...node.args[2]]);
     case 'map':
+      if (isTransform) return mapStep(node.args);
       throw new Error('Map literals are not available; compare the fields one by one');
     default:
       return operation(node, node.op, [node.args].flat() as ASTNode[]);
@@ -170,7 +196,13 @@ function stepOf(node: ASTNode): Step {
 }
 
 /** Prepares a tree whose types have been checked. Throws if it uses anything whose cost is not bounded. */
-export function bound(root: ASTNode): void {
-  patternChars = 0;
+export function boundFilter(root: ASTNode): void {
+  [patternChars, isTransform] = [0, false];
   installCondition(root);
+}
+
+/** As `boundFilter`, with map literals and the functions that make text. */
+export function boundTransform(root: ASTNode): void {
+  [patternChars, isTransform] = [0, true];
+  installLazy(root, null);
 }

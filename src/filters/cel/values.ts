@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 
-/** A string, which is passed over, or an integer so long that a double might round it. */
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])-?\d{16,40}(?![\d.eE])/g;
+/** A string, which is passed over, or an integer so long that a double might round it. No double has more digits. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])-?\d{16,309}(?![\d.eE])/g;
 /** Starts the string in which a long integer travels through JSON.parse. No payload can guess it. */
 const MARK = randomUUID();
 /** The field's name, or an escape that could be part of it. */
