@@ -1,4 +1,5 @@
 import { Environment } from '@marcbachmann/cel-js';
+import { allowMixedBranches } from './branches.ts';
 import { intOf } from './functions.ts';
 import { jsonOf } from './json.ts';
 import { boundFilter, boundTransform, meter } from './steps.ts';
@@ -73,6 +74,7 @@ export function compileFilter(expression: string): Filter {
 /** Throws if the expression is not CEL whose cost can be bounded. */
 export function compileTransform(expression: string): Transform {
   const evaluate = transforms.parse(expression);
+  allowMixedBranches(evaluate.ast);
   const { error } = evaluate.check();
   if (error) throw error;
   boundTransform(evaluate.ast);

@@ -48,7 +48,8 @@ export function memberOf(parent: unknown, key: unknown): unknown {
 }
 
 export function namesOf(map: CelMap): string[] {
-  return map instanceof Map ? [...map.keys()] : Object.keys(map);
+  // The library fills `event` only as it is read or iterated, and `keys` does neither.
+  return map instanceof Map ? Array.from(map, ([name]) => name) : Object.keys(map);
 }
 
 /** The elements of a list, or the values of a map. Anything else has none. */

@@ -60,7 +60,7 @@ export const READ_READY = {
   name: 'read-ready',
   text: `
     select r.range, ${dueColumns('r.with_payloads')},
-      case when d.key is not null and d.batch_id is null then ${IS_BEHIND} end as "isBehind"
+      case when d.key is not null then ${IS_BEHIND} end as "isBehind"
     from ${ranges.as('r')}, lateral (
       select * from due
       where webhook_id = r.webhook_id and at is null and seq > r.after and seq <= r.up_to
