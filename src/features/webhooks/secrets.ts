@@ -32,7 +32,7 @@ export function maskedHeaders(context: WebhookContext, webhook: Webhook): Record
   return Object.fromEntries(Object.keys(credentialsOf(context, webhook).headers).map((name) => [name, MASK]));
 }
 
-function schemeOf(secret: string): SignatureScheme {
+export function schemeOf(secret: string): SignatureScheme {
   return publicKeyOf(secret) ? 'ED25519' : 'HMAC';
 }
 
