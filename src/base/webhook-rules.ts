@@ -13,6 +13,8 @@ export const LOCKABLE_FIELDS = [
   'ratePerSecond',
   'ordered',
   'format',
+  'envelope',
+  'transform',
   'batchSize',
   'signer',
   'secret',

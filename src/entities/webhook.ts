@@ -1,4 +1,5 @@
 import { Column, Entity } from 'typeorm';
+import type { Envelope } from '../base/envelope.ts';
 import type { Health } from '../base/health.ts';
 import { Identified } from './identified.ts';
 
@@ -6,7 +7,7 @@ export type WebhookStatus = 'ACTIVE' | 'FAILING' | 'DISABLED' | 'DELETED';
 
 export type DisabledBy = 'POLICY' | 'TENANT' | 'OPERATOR';
 
-export type BodyFormat = 'ENVELOPE' | 'RAW' | 'BATCH';
+export type BodyFormat = 'ENVELOPE' | 'RAW' | 'BATCH' | 'CLOUDEVENTS';
 
 /** Everything secret about a webhook. Stored encrypted and bound to the webhook's id, so it opens for no other row. */
 export interface Credentials {
@@ -36,6 +37,9 @@ export class Webhook extends Identified {
   @Column('double precision', { nullable: true }) ratePerSecond!: number | null;
   @Column('boolean') ordered!: boolean;
   @Column('text') format!: BodyFormat;
+  /** Null: the standard names. */
+  @Column('jsonb', { nullable: true }) envelope!: Envelope | null;
+  @Column('text', { nullable: true }) transform!: string | null;
   @Column('integer') batchSize!: number;
   @Column('text', { nullable: true }) signer!: string | null;
   @Column('bytea') credentials!: Buffer;

@@ -1,5 +1,6 @@
 import { Field, Float, ID, InputType, Int, ObjectType } from 'type-graphql';
 import type { BodyFormat, DisabledBy, WebhookStatus } from '../entities/webhook.ts';
+import { EnvelopeInput, EnvelopeType } from './bodies.ts';
 import { enumOf } from './enums.ts';
 import { HeaderInput } from './header.ts';
 import { connectionOf } from './paging.ts';
@@ -23,6 +24,7 @@ const BodyFormatEnum = enumOf<BodyFormat>('BodyFormat', 'The body of a request.'
   ENVELOPE: 'An object with `event_id`, `type`, `timestamp`, and the payload as `data`.',
   RAW: 'The payload alone.',
   BATCH: 'An array of envelopes, oldest first.',
+  CLOUDEVENTS: 'A structured CloudEvent 1.0, with the payload as `data`.',
 });
 
 export type Scheme = 'HMAC' | 'ED25519';
@@ -71,6 +73,15 @@ export class WebhookType {
 
   @Field(() => BodyFormatEnum, { description: 'The body of its requests.' })
   format!: BodyFormat;
+
+  @Field(() => EnvelopeType, { description: "Its envelope's field names. Null: the standard ones.", nullable: true })
+  envelope?: EnvelopeType;
+
+  @Field(() => String, {
+    description: 'A CEL expression whose value is sent as the body, in place of `format`.',
+    nullable: true,
+  })
+  transform?: string;
 
   @Field(() => Int, { description: 'The most events in one request, when the format is BATCH.' })
   batchSize!: number;
@@ -171,6 +182,19 @@ abstract class WebhookSettings {
 
   @Field(() => BodyFormatEnum, { description: 'Default: ENVELOPE.', nullable: true })
   format?: BodyFormat | null;
+
+  @Field(() => EnvelopeInput, {
+    description: "Other names for the fields of ENVELOPE and BATCH. Default: the server's.",
+    nullable: true,
+  })
+  envelope?: EnvelopeInput | null;
+
+  @Field(() => String, {
+    description:
+      'A CEL expression on `payload` and `event`. Its value is the JSON body, one request for each event, whatever the `format`. Default: none.',
+    nullable: true,
+  })
+  transform?: string | null;
 
   @Field(() => Int, { description: 'For BATCH: 1 to 100 events a request. Default: 100.', nullable: true })
   batchSize?: number | null;

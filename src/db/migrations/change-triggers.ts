@@ -29,6 +29,8 @@ const EFFECTS: Record<'webhook' | 'tenant', Record<string, Effect[]>> = {
     rate_per_second: ['sending', 'display'],
     ordered: ['routing', 'display'],
     format: ['sending', 'display'],
+    envelope: ['sending', 'display'],
+    transform: ['sending', 'display'],
     batch_size: ['sending', 'display'],
     signer: ['sending', 'display'],
     credentials: ['sending', 'display'],

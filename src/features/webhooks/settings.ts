@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { checkEmails, hasScope, within } from '../../api/index.ts';
 import { checkChannels } from '../../base/channels.ts';
+import { checkEnvelope, type EnvelopeInput } from '../../base/envelope.ts';
 import { badInput, Refusal } from '../../base/errors.ts';
 import { checkEventPattern } from '../../base/event-types.ts';
 import { checkKey, checkText } from '../../base/text.ts';
 import type { BodyFormat, Webhook } from '../../entities/webhook.ts';
-import { checkFilter } from '../../filters/index.ts';
+import { checkFilter, checkTransform } from '../../filters/index.ts';
 import { checkAssignable, findPolicy } from '../policy-store/index.ts';
 import type { WebhookContext, WebhookDeps } from './deps.ts';
 
@@ -30,6 +31,8 @@ export interface SettingsInput {
   ratePerSecond?: number | null;
   ordered?: boolean | null;
   format?: BodyFormat | null;
+  envelope?: EnvelopeInput | null;
+  transform?: string | null;
   batchSize?: number | null;
   signer?: string | null;
 }
@@ -51,6 +54,8 @@ export const BUILT_IN_DEFAULTS: Settings = {
   ratePerSecond: null,
   ordered: false,
   format: 'ENVELOPE',
+  envelope: null,
+  transform: null,
   batchSize: MAX_BATCH_SIZE,
   signer: null,
 };
@@ -69,6 +74,8 @@ const CHECKS: {
   ratePerSecond: within('ratePerSecond', MIN_RATE, MAX_RATE),
   ordered: Boolean,
   format: (format) => format,
+  envelope: (names) => checkEnvelope('envelope', names),
+  transform: (text) => checkTransform('transform', text),
   batchSize: within('batchSize', 1, MAX_BATCH_SIZE),
   signer: (name, deps) => checkSigner(deps, name.trim()),
 };
