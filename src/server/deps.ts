@@ -19,7 +19,7 @@ import { KeyCache } from '../features/keys/index.ts';
 import { PolicyCache, type PolicyOptions } from '../features/policy-store/index.ts';
 import { newLinkRate } from '../features/portal/index.ts';
 import { broadcastRecoveryChanges } from '../features/recovery/index.ts';
-import { broadcastWebhookChanges, newTestRate } from '../features/webhooks/index.ts';
+import { broadcastWebhookChanges, checkWebhookRules, newTestRate, type ConfiguredRules } from '../features/webhooks/index.ts';
 import { SchemaCache } from '../filters/index.ts';
 import type { JobDeps } from '../jobs/index.ts';
 import { Intake, Meters, Publisher, Targets, type SenderDeps, type TargetOptions } from '../queue/index.ts';
@@ -33,6 +33,7 @@ export interface DepsOptions extends PolicyOptions, TargetOptions {
   databaseConnections: number;
   masterKey: Buffer;
   limits: Limits;
+  webhooks: ConfiguredRules;
   log: Logger;
   proxyUrl?: string;
   publicUrl?: string;
@@ -128,6 +129,7 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
       keyCache: new KeyCache({ db, listener }),
       keyRate: new RateLimit(clock, limits.tenantKeyRequestsPerSecond, 1000),
       linkRate: newLinkRate(clock),
+      webhookRules: checkWebhookRules({ limits, targets }, options.webhooks),
       testRate: newTestRate(clock),
       previewMutex: new KeyedMutex(),
       runningReplays: { count: 0 },
