@@ -54,7 +54,7 @@ export function unquote(value: string): string {
 }
 
 function sectionOf(parent: z.ZodObject, name: PropertyKey): z.ZodObject {
-  return (parent.shape[name as string] as z.ZodPrefault<z.ZodObject>).unwrap();
+  return (parent.shape[name as string] as z.ZodPrefault<z.ZodObject> | z.ZodOptional<z.ZodObject>).unwrap();
 }
 
 function explain(issue: z.core.$ZodIssue, nameOf: NameOf): string[] {

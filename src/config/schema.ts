@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { DEFAULT_LIMITS, type Limits } from '../base/limits.ts';
 import { decodeMasterKey, MASTER_KEY_BYTES } from '../base/master-key.ts';
 import { DEFAULT_POLICY, type PolicyDefinition, type PolicyModule } from '../policies/index.ts';
-import type { SignerModule } from '../transport/index.ts';
+import type { Signer } from '../transport/signing.ts';
 import { flag, httpUrl, list, network, oneOf, origin, postgresUrl, text, url, wholeNumber } from './values.ts';
 import { webhooks } from './webhooks.ts';
 
@@ -59,7 +59,7 @@ export const configSchema = z.strictObject({
   logLevel: text.toLowerCase().pipe(oneOf(LOG_LEVELS)).default('info'),
   paused: flag.default(false),
   modules: z.array(objectOf<PolicyModule>('must be made with defineModule')).default([]),
-  signers: z.array(objectOf<SignerModule>('must be made with defineSigner')).default([]),
+  signers: z.array(objectOf<Signer>('must be made with defineHmacSigner or defineSigner')).default([]),
   policies: z.record(z.string(), objectOf<PolicyDefinition>('must be an object')).default({}),
   defaultPolicy: text.default(DEFAULT_POLICY),
   webhooks: webhooks.prefault({}),

@@ -30,9 +30,15 @@ import {
   rotateSecret,
   sendTest,
   serviceFaultOf,
+  showWebhookRules,
   updateWebhook,
+  upsertWebhook,
+  upsertWebhooks,
   watchWebhooks,
+  type ShownRules,
   type TestOutcome,
+  type UpsertedWebhook,
+  type UpsertReport,
   type WithSecret,
 } from '../features/webhooks/index.ts';
 import type { Policy } from '../policies/index.ts';
@@ -41,12 +47,14 @@ import { Header, headerList } from '../schema/header.ts';
 import { PageArgs } from '../schema/paging.ts';
 import { CONFIRM_DELETION, PolicyType } from '../schema/policy-store.ts';
 import { Duration, JSONText } from '../schema/scalars.ts';
+import { UpsertedWebhookType, UpsertReportType } from '../schema/webhook-upserts.ts';
 import {
   CreateWebhookInput,
   SchemeEnum,
   UpdateWebhookInput,
   WebhookConnection,
   WebhookFilter,
+  WebhookRules,
   WebhookType,
   WebhookWithSecret,
   type Scheme,
@@ -73,6 +81,12 @@ export class WebhookResolver {
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<Page<Webhook>> {
     return listWebhooks(context, { ...page, filter });
+  }
+
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => WebhookRules, { description: 'The defaults, the locked fields and the signers. Needs WEBHOOKS_READ.' })
+  webhookRules(@Ctx() context: Context): ShownRules {
+    return showWebhookRules(context);
   }
 
   @Authorized('WEBHOOKS_READ')
@@ -156,6 +170,36 @@ export class WebhookResolver {
   }
 
   @Authorized('WEBHOOKS_WRITE')
+  @Mutation(() => UpsertedWebhookType, {
+    description:
+      'Makes the webhook with this `uid`, or changes it as `updateWebhook` does. A new `secret` is rotated in. Needs WEBHOOKS_WRITE.',
+  })
+  upsertWebhook(
+    @Ctx() context: Context,
+    @Arg('input', () => CreateWebhookInput, { description: 'The webhook, with its `uid`.' }) input: CreateWebhookInput,
+    @Arg('confirmDeletion', () => Boolean, { description: CONFIRM_DELETION, nullable: true })
+    confirmDeletion?: boolean | null,
+  ): Promise<UpsertedWebhook> {
+    return upsertWebhook(context, input, confirmDeletion);
+  }
+
+  @Authorized('WEBHOOKS_WRITE')
+  @Mutation(() => UpsertReportType, {
+    description:
+      'As `upsertWebhook`, for all the inputs or none. One with no `uid` goes by its tenant and URL. Needs WEBHOOKS_WRITE.',
+  })
+  upsertWebhooks(
+    @Ctx() context: Context,
+    @Arg('inputs', () => [CreateWebhookInput], { description: 'Up to 1,000 webhooks.' }) inputs: CreateWebhookInput[],
+    @Arg('dryRun', () => Boolean, { description: 'True only checks, and changes nothing.', nullable: true })
+    dryRun?: boolean | null,
+    @Arg('confirmDeletion', () => Boolean, { description: CONFIRM_DELETION, nullable: true })
+    confirmDeletion?: boolean | null,
+  ): Promise<UpsertReport> {
+    return upsertWebhooks(context, inputs, dryRun, confirmDeletion);
+  }
+
+  @Authorized('WEBHOOKS_WRITE')
   @Mutation(() => WebhookType, {
     description:
       'A mask given back keeps the stored value. Moving the URL to another origin needs its credentials and headers given again. Needs WEBHOOKS_WRITE.',
@@ -219,8 +263,13 @@ export class WebhookResolver {
     overlapMs?: number | null,
     @Arg('signatureScheme', () => SchemeEnum, { description: 'Default: that of the current secret.', nullable: true })
     signatureScheme?: Scheme | null,
+    @Arg('secret', () => String, {
+      description: 'The text that the receiver already has, from 8 bytes up. Default: a new one.',
+      nullable: true,
+    })
+    secret?: string | null,
   ): Promise<WithSecret> {
-    return rotateSecret(context, id, { overlapMs, signatureScheme });
+    return rotateSecret(context, id, { overlapMs, signatureScheme, secret });
   }
 
   @Authorized('WEBHOOKS_WRITE')

@@ -15,7 +15,7 @@ const WebhookStatusEnum = enumOf<WebhookStatus>('WebhookStatus', 'Whether a webh
 
 const DisabledByEnum = enumOf<DisabledBy>('DisabledBy', 'Who disabled a webhook.', {
   POLICY: 'Its policy, after failures.',
-  TENANT: 'A key confined to its tenant.',
+  TENANT: 'A key confined to its tenant, or it was created disabled. The tenant may enable it.',
   OPERATOR:
     'A key with no tenant. Keys of the tenant cannot enable, test, move or delete it, nor use its URL for another.',
 });
@@ -104,7 +104,7 @@ export class WebhookType {
   })
   policyName?: string;
 
-  @Field(() => String, { description: 'The signer module that adds headers to its requests.', nullable: true })
+  @Field(() => String, { description: 'The signer that adds headers to its requests.', nullable: true })
   signer?: string;
 
   @Field(() => Date, { description: 'When it was disabled.', nullable: true })
@@ -128,7 +128,8 @@ export class WebhookWithSecret {
   webhook!: WebhookType;
 
   @Field(() => String, {
-    description: '`whsec_…` for HMAC. For Ed25519 it is the private `whsk_…`; give receivers `publicKey`.',
+    description:
+      'The secret as it was given, or a generated `whsec_…`. For Ed25519 it is the private `whsk_…`; give receivers `publicKey`.',
   })
   secret!: string;
 }
@@ -199,11 +200,16 @@ abstract class WebhookSettings {
   @Field(() => Int, { description: 'For BATCH: 1 to 100 events a request. Default: 100.', nullable: true })
   batchSize?: number | null;
 
-  @Field(() => String, { description: 'The name of a signer module in the config file.', nullable: true })
+  @Field(() => String, {
+    description: '`svix`, `stripe`, `github`, `shopify`, `slack`, or a signer in the config file. Empty: none.',
+    nullable: true,
+  })
   signer?: string | null;
 }
 
-@InputType({ description: 'A webhook to make.' })
+@InputType({
+  description: 'A webhook to make. The config file can replace the defaults named here: see `webhookRules`.',
+})
 export class CreateWebhookInput extends WebhookSettings {
   @Field(() => String, { description: 'http or https. A user name and password in it are sent as Basic auth.' })
   url!: string;
@@ -215,7 +221,7 @@ export class CreateWebhookInput extends WebhookSettings {
   tenantId?: string | null;
 
   @Field(() => String, {
-    description: 'An existing `whsec_` or `whsk_` secret to keep using. Default: a new one.',
+    description: 'The text that the receiver already has, from 8 bytes up, or a `whsk_` key. Default: a new one.',
     nullable: true,
   })
   secret?: string | null;
@@ -234,6 +240,51 @@ export class CreateWebhookInput extends WebhookSettings {
 export class UpdateWebhookInput extends WebhookSettings {
   @Field(() => String, { description: 'Retries that are waiting go to the new URL too.', nullable: true })
   url?: string | null;
+}
+
+@ObjectType({ description: 'What a new webhook gets for each field that its input leaves out.' })
+class WebhookDefaults {
+  @Field(() => [String], { description: 'Its types and patterns.' })
+  subscribedEvents!: string[];
+
+  @Field(() => BodyFormatEnum, { description: 'The body of its requests.' })
+  format!: BodyFormat;
+
+  @Field(() => Int, { description: 'The most events in one request, when the format is BATCH.' })
+  batchSize!: number;
+
+  @Field(() => EnvelopeType, { description: "Its envelope's field names. Null: the standard ones.", nullable: true })
+  envelope?: EnvelopeType;
+
+  @Field(() => String, { description: 'Its signer.', nullable: true })
+  signer?: string;
+
+  @Field(() => SchemeEnum, { description: 'The kind of secret that is made for it.' })
+  signatureScheme!: Scheme;
+
+  @Field(() => Int, { description: "Requests in flight at once. Null: the server's limit.", nullable: true })
+  maxConcurrency?: number;
+
+  @Field(() => Float, { description: 'Requests a second. Null: no limit.', nullable: true })
+  ratePerSecond?: number;
+
+  @Field(() => Boolean, { description: ORDERED })
+  ordered!: boolean;
+}
+
+@ObjectType({ description: 'What the config file lays down for all webhooks.' })
+export class WebhookRules {
+  @Field(() => WebhookDefaults, { description: 'They are stored on a webhook when it is made.' })
+  defaults!: WebhookDefaults;
+
+  @Field(() => [String], { description: 'The fields of `CreateWebhookInput` that only ADMIN may set.' })
+  locked!: string[];
+
+  @Field(() => Boolean, { description: 'Whether a plain `http` URL is refused.' })
+  httpsOnly!: boolean;
+
+  @Field(() => [String], { description: 'The names that `signer` takes.' })
+  signers!: string[];
 }
 
 @InputType({ description: 'Narrows a list of webhooks.' })

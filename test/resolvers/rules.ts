@@ -17,6 +17,7 @@ export const RULES: Record<string, Rule> = {
 
   webhook: ['read', ({ webhookId }) => ({ id: webhookId })],
   webhooks: ['read'],
+  webhookRules: ['read'],
   event: ['read', ({ eventId }) => ({ id: eventId })],
   events: ['read'],
   eventFeed: ['read'],
@@ -42,6 +43,8 @@ export const RULES: Record<string, Rule> = {
   publishBatch: ['publish', (world) => ({ inputs: [event(world)] })],
 
   createWebhook: ['write', ({ tenantId, url }) => ({ input: { tenantId, url } })],
+  upsertWebhook: ['write', ({ tenantId, url }) => ({ input: { tenantId, url, uid: 'one' } })],
+  upsertWebhooks: ['write', ({ tenantId, url }) => ({ inputs: [{ tenantId, url, uid: 'many' }, { url: 'refused' }] })],
   updateWebhook: ['write', ({ webhookId }) => ({ id: webhookId, input: { description: 'Changed' } })],
   rotateSecret: ['write', ofWebhook],
   revealSecret: ['write', ofWebhook],
@@ -107,8 +110,8 @@ export const TYPES = {
   publish: 'PublishResult Event',
   read: `Webhook WebhookConnection Header Policy ScheduledAttempt Event EventConnection Delivery DeliveryConnection
     Attempt AttemptConnection Decision Notice NoticeConnection NoticeEmail Recovery RecoveryConnection RecoveryPreview
-    WhyNot Stats StatsStep EventType FilterVerdict PortalLink PageInfo`,
-  write: 'WebhookWithSecret TestResult RetryFailedResult',
+    WhyNot Stats StatsStep EventType FilterVerdict PortalLink PageInfo WebhookRules WebhookDefaults Envelope`,
+  write: 'WebhookWithSecret UpsertedWebhook UpsertReport UpsertResult UpsertError TestResult RetryFailedResult',
 };
 
 /** A HEAD has the rule of its GET. `GET /graphql` is the WebSocket, which takes its key in its first message. */

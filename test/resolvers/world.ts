@@ -48,9 +48,12 @@ export async function writeToOutbox({ db }: Deps, ...values: (string | null)[]):
 export async function makeWorld(service: TestService, tenantId: string) {
   const { api, deps } = service;
   await saveTenant(api, tenantId, { contacts: ['contact@example.com'] });
+  const uid = `uid-${tenantId}`;
   const hook = await service.hook(({ body }) => (body.includes('"terminal"') ? 400 : 500), {
     tenantId,
+    uid,
     subscribedEvents: ['order.*'],
+    envelope: { id: 'id' },
     headers: [{ name: 'x-team', value: 'billing' }],
   });
   const idle = await service.hook(200, { tenantId, subscribedEvents: ['never'] });
@@ -62,6 +65,7 @@ export async function makeWorld(service: TestService, tenantId: string) {
   });
   return {
     tenantId,
+    uid,
     url: hook.url,
     webhookId: hook.id,
     eventId: eventId!,

@@ -9,5 +9,7 @@ export const webhookIds = migration(
     add metadata text,
     add channels text[] not null default '{}';
   create unique index webhook_uid on webhook (uid, tenant_id) where uid is not null and deleted_at is null;
+  -- A URL can be too long for an index. The first condition hides this index from statements that name no URL.
+  create index webhook_url on webhook (hashtextextended(url, 0), tenant_id) where url is not null and deleted_at is null;
   `,
 );

@@ -4,7 +4,8 @@ import { maskUrlsInJson } from '../../base/url-secrets.ts';
 import type { TimeRange } from '../../db/conditions.ts';
 import type { Session } from '../../db/database.ts';
 import { AuditEntry } from '../../entities/audit-entry.ts';
-import { lockTenantIfExists } from './sql/tenants.ts';
+import { insertEntries } from './sql/entries.ts';
+import { lockExistingTenants } from './sql/tenants.ts';
 
 export interface AuditFilter extends TimeRange {
   tenantId?: string | null;
@@ -12,27 +13,46 @@ export interface AuditFilter extends TimeRange {
   action?: string | null;
 }
 
-/**
- * Records who did what, in the transaction that does it. `action` is the mutation's name.
- * `details` must hold no payload, and no secret other than in a URL, which is masked.
- */
-export async function audit(
-  { deps, caller }: RequestContext,
+export interface AuditedAction {
+  /** The mutation's name. */
+  action: string;
+  subject?: { id?: string; tenantId?: string | null };
+  /** Must hold no payload, and no secret other than in a URL, which is masked. */
+  details?: object;
+}
+
+/** Records who did what, in the transaction that does it. */
+export function audit(
+  context: RequestContext,
   session: Session,
   action: string,
-  subject: { id?: string; tenantId?: string | null } = {},
-  details: object = {},
+  subject?: AuditedAction['subject'],
+  details?: AuditedAction['details'],
 ): Promise<void> {
-  const { id: subjectId = null, tenantId = null } = subject;
+  return auditAll(context, session, [{ action, subject, details }]);
+}
+
+export async function auditAll(
+  { deps, caller }: RequestContext,
+  session: Session,
+  actions: AuditedAction[],
+): Promise<void> {
   // A test request can outlast the erasure of its tenant, and must not bring a trace of it back.
-  const isErased = tenantId !== null && !(await lockTenantIfExists(session, tenantId));
-  await session.orm.insert(AuditEntry, {
-    id: deps.ids.next('aud'),
-    keyId: caller.id,
-    keyName: caller.name,
-    action,
-    ...(isErased ? { details: '{}' } : { tenantId, subjectId, details: maskUrlsInJson(JSON.stringify(details)) }),
+  const existing = await lockExistingTenants(
+    session,
+    actions.flatMap(({ subject }) => subject?.tenantId ?? []),
+  );
+  const entries = actions.map(({ action, subject: { id: subjectId, tenantId } = {}, details = {} }) => {
+    const isErased = tenantId != null && !existing.has(tenantId);
+    return {
+      id: deps.ids.next('aud'),
+      keyId: caller.id,
+      keyName: caller.name,
+      action,
+      ...(isErased ? { details: '{}' } : { tenantId, subjectId, details: maskUrlsInJson(JSON.stringify(details)) }),
+    };
   });
+  await insertEntries(session, entries);
 }
 
 const listing: Listing<AuditEntry, AuditFilter> = {

@@ -1,2 +1,2 @@
 /** The audit log: who changed what through the API. */
-export { audit, listAuditLog } from './audit.ts';
+export { audit, auditAll, type AuditedAction, listAuditLog } from './audit.ts';

@@ -6,6 +6,14 @@ export { newTestRate, sendTest, type TestOutcome } from './send-test.ts';
 export { serviceFaultOf, serviceFaultsOf } from './service-faults.ts';
 export { broadcastWebhookChanges, watchWebhooks } from './subscriptions.ts';
 export { enableWebhook } from './transitions.ts';
+export type { NewWebhook } from './drafts.ts';
+export {
+  upsertWebhook,
+  upsertWebhooks,
+  type UpsertedWebhook,
+  type UpsertOutcome,
+  type UpsertReport,
+} from './upsert.ts';
 export {
   changeWebhook,
   createWebhook,

@@ -68,10 +68,12 @@ export async function checkChangeAgainstHolds(
   webhook: Webhook,
   changes: Partial<Webhook>,
 ): Promise<void> {
-  const { url, subscribedEvents, filter } = { ...webhook, ...changes };
+  const { url, subscribedEvents, channels, filter } = { ...webhook, ...changes };
   const isMoved = endpointOf(url) !== endpointOf(webhook.url);
   if (isMoved) refuseHeld(context, webhook);
   const isRerouted =
-    url !== webhook.url || filter !== webhook.filter || !isDeepStrictEqual(subscribedEvents, webhook.subscribedEvents);
+    url !== webhook.url ||
+    filter !== webhook.filter ||
+    !isDeepStrictEqual([subscribedEvents, channels], [webhook.subscribedEvents, webhook.channels]);
   if (isRerouted && !isHeldFrom(context, webhook)) await refuseHeldUrl(context, session, url);
 }

@@ -1,6 +1,5 @@
 import { Refusal } from '../../base/errors.ts';
 import type { Session } from '../../db/database.ts';
-import type { Webhook } from '../../entities/webhook.ts';
 import { lockTenant } from '../tenants/index.ts';
 import { sumPatternChars } from './sql/pattern-size.ts';
 
@@ -9,21 +8,32 @@ const MAX_TENANT_CHARS = 16_000_000;
 /** Lists this short are bounded well enough by the number of webhooks, so they cost no query. */
 const UNCOUNTED_CHARS = 2000;
 
-/** Refuses patterns that take the tenant past its limit. A list that does not grow always passes. */
-export async function checkRoomForPatterns(
-  session: Session,
-  tenantId: string,
-  patterns: string[] = [],
-  current?: Webhook,
-): Promise<void> {
-  const chars = patterns.join('').length;
-  const addedChars = chars - (current?.subscribedEvents.join('').length ?? 0);
-  if (chars <= UNCOUNTED_CHARS || addedChars <= 0) return;
-  await lockTenant(session, tenantId);
-  if ((await sumPatternChars(session, tenantId)) + addedChars <= MAX_TENANT_CHARS) return;
-  throw new Refusal(
-    'LIMIT_EXCEEDED',
-    `subscribedEvents: a tenant's webhooks may have ${MAX_TENANT_CHARS} characters of types and patterns together. ` +
-      'Replace lists of types with patterns such as "invoice.*", or delete a webhook.',
-  );
+/** Counts the patterns that one transaction adds to each tenant. */
+export class PatternLimit {
+  private readonly charsByTenant = new Map<string, number>();
+
+  constructor(private readonly session: Session) {}
+
+  /** Refuses patterns that take the tenant past its limit. A list that does not grow always passes. */
+  async add(tenantId: string, patterns: string[] = [], replaced: string[] = []): Promise<void> {
+    const chars = patterns.join('').length;
+    const addedChars = chars - replaced.join('').length;
+    if (chars <= UNCOUNTED_CHARS || addedChars <= 0) return;
+    const totalChars = (this.charsByTenant.get(tenantId) ?? (await this.readStored(tenantId))) + addedChars;
+    if (totalChars > MAX_TENANT_CHARS) {
+      throw new Refusal(
+        'LIMIT_EXCEEDED',
+        `subscribedEvents: a tenant's webhooks may have ${MAX_TENANT_CHARS} characters of types and patterns together. ` +
+          'Replace lists of types with patterns such as "invoice.*", or delete a webhook.',
+      );
+    }
+    this.charsByTenant.set(tenantId, totalChars);
+  }
+
+  private async readStored(tenantId: string): Promise<number> {
+    await lockTenant(this.session, tenantId);
+    const chars = await sumPatternChars(this.session, tenantId);
+    this.charsByTenant.set(tenantId, chars);
+    return chars;
+  }
 }

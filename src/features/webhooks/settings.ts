@@ -101,7 +101,7 @@ export function checkValues(
 
 /** The columns that the input changes: from those of `current`, or for a new webhook from the defaults. */
 export function checkSettings(context: WebhookContext, input: SettingsInput, current?: Webhook): Partial<Webhook> {
-  const defaults = BUILT_IN_DEFAULTS;
+  const { defaults } = context.deps.webhookRules;
   const changes = checkValues(context.deps, input, current ?? defaults, defaults);
   const policyName = checkPolicy(context, input.policy, current?.policyName ?? null);
   return policyName === undefined ? changes : { ...changes, policyName };
@@ -153,6 +153,5 @@ function checkSigner(deps: SettingsDeps, name: string): string | null {
   if (name === '') return null;
   const names = deps.targets.signerNames;
   if (names.includes(name)) return name;
-  const cure = names.length > 0 ? `Choose one of ${names.join(', ')}.` : 'Add it to signers in hookwright.config.ts.';
-  throw badInput('signer', `there is no signer of that name. ${cure}`);
+  throw badInput('signer', `there is no signer of that name. Choose one of ${names.join(', ')}.`);
 }

@@ -1,4 +1,3 @@
-import { IsNull } from 'typeorm';
 import {
   finderOf,
   found,
@@ -10,21 +9,17 @@ import {
   type RequestContext,
 } from '../../api/index.ts';
 import { Refusal } from '../../base/errors.ts';
-import { HEALTHY } from '../../base/health.ts';
 import type { Page } from '../../base/pages.ts';
 import type { Session } from '../../db/database.ts';
 import { Tenant } from '../../entities/tenant.ts';
-import { Webhook, type Credentials, type WebhookStatus } from '../../entities/webhook.ts';
+import { Webhook, type WebhookStatus } from '../../entities/webhook.ts';
 import { audit } from '../audit/index.ts';
-import { checkAssignable, moveRetention, type PolicySnapshot } from '../policy-store/index.ts';
 import { lockTenant } from '../tenants/index.ts';
 import type { WebhookContext } from './deps.ts';
-import { checkChangeAgainstHolds, refuseHeldUrl } from './operator-holds.ts';
-import { refusePastedLists } from './pasted-lists.ts';
-import { checkRoomForPatterns } from './pattern-limit.ts';
-import { credentialsOf, firstSecret, newestSecret, rotate, type Rotation, type SecretInput } from './secrets.ts';
-import { checkSettings, type SettingsInput } from './settings.ts';
-import { checkAccess, type AccessInput } from './url-and-headers.ts';
+import type { Changes, NewWebhook } from './drafts.ts';
+import { refuseLocked } from './rules.ts';
+import { credentialsOf, newestSecret, rotate, schemeOf, type Rotation } from './secrets.ts';
+import { WebhookWriter } from './writer.ts';
 
 export interface WebhookFilter {
   tenantId?: string | null;
@@ -36,9 +31,6 @@ export interface WithSecret {
   webhook: Webhook;
   secret: string;
 }
-
-type Changes = SettingsInput & AccessInput;
-type NewWebhook = Changes & SecretInput & { url: string; tenantId?: string | null };
 
 const listing: Listing<Webhook, WebhookFilter> = {
   entity: Webhook,
@@ -80,35 +72,18 @@ export function changeWebhook(
   });
 }
 
-/** Keeps the policy from being changed or deleted until the transaction that assigns it ends. */
-async function holdPolicy(context: WebhookContext, session: Session, name: string | null): Promise<PolicySnapshot> {
-  const snapshot = await context.deps.policies.hold(session, 'shared');
-  if (name !== null) checkAssignable(context, 'policy', name, snapshot.catalog);
-  return snapshot;
-}
-
 export async function createWebhook(context: WebhookContext, input: NewWebhook): Promise<WithSecret> {
-  const { db, ids, limits, targets, vault } = context.deps;
   const tenantId = tenantFor(context.caller, input.tenantId);
   if (input.policy != null) await context.deps.policies.refresh();
-  const settings = checkSettings(context, input);
-  await refusePastedLists(db.orm, settings.subscribedEvents);
-  const secret = firstSecret(input);
-  return db.transaction(async (session) => {
-    if (settings.policyName) await holdPolicy(context, session, settings.policyName);
+  return context.deps.db.transaction(async (session) => {
+    const writer = new WebhookWriter(context, session);
+    if (input.policy != null) await writer.holdPolicies();
     const tenant = await lockTenant(session, tenantId);
-    const { url, ...access } = checkAccess(input, targets.rulesFor(tenant));
-    await refuseHeldUrl(context, session, url);
-    if ((await session.orm.countBy(Webhook, { tenantId, deletedAt: IsNull() })) >= limits.webhooksPerTenant) {
-      throw new Refusal('LIMIT_EXCEEDED', `A tenant may have ${limits.webhooksPerTenant} webhooks. Delete one first.`);
-    }
-    await checkRoomForPatterns(session, tenantId, settings.subscribedEvents);
-    const id = ids.next('whk');
-    const credentials: Credentials = { ...access, secrets: [{ value: secret, expiresMs: null }] };
-    const sealed = vault.seal(credentials, id);
-    await session.orm.insert(Webhook, { ...settings, id, tenantId, url, credentials: sealed, health: HEALTHY });
-    await audit(context, session, 'createWebhook', { id, tenantId }, { url });
-    return { webhook: await session.orm.findOneByOrFail(Webhook, { id }), secret };
+    await writer.count([tenantId]);
+    const { row, secret } = await writer.create(tenant, input);
+    await writer.write();
+    await audit(context, session, 'createWebhook', row, { url: row.url });
+    return { webhook: await session.orm.findOneByOrFail(Webhook, { id: row.id }), secret };
   });
 }
 
@@ -118,29 +93,15 @@ export async function updateWebhook(
   input: Changes,
   confirmDeletion?: boolean | null,
 ): Promise<Webhook> {
-  const { targets, vault } = context.deps;
   const details = { fields: Object.keys(input), confirmDeletion };
   if (input.policy !== undefined) await context.deps.policies.refresh();
   return changeWebhook(context, { id, action: 'updateWebhook', details }, async (session, webhook) => {
-    const { orm } = session;
-    const columns = checkSettings(context, input, refuseDeleted(webhook));
-    await refusePastedLists(orm, columns.subscribedEvents, webhook.subscribedEvents);
-    const { policyName } = columns;
-    if (policyName !== undefined) {
-      const snapshot = await holdPolicy(context, session, policyName);
-      const tenant = await orm.findOneByOrFail(Tenant, { id: webhook.tenantId });
-      const [from, to] = [snapshot.inForce(webhook, tenant), snapshot.inForce({ policyName }, tenant)];
-      await moveRetention(session, [{ tenantId: tenant.id, webhookId: webhook.id, from, to }], confirmDeletion);
-    }
-    if (input.url !== undefined || input.headers !== undefined) {
-      const rules = targets.rulesFor(await orm.findOneByOrFail(Tenant, { id: webhook.tenantId }));
-      const credentials = credentialsOf(context, webhook);
-      const { url, ...access } = checkAccess(input, rules, { ...credentials, url: webhook.url });
-      Object.assign(columns, { url, credentials: vault.seal({ ...credentials, ...access }, webhook.id) });
-    }
-    await checkRoomForPatterns(session, webhook.tenantId, columns.subscribedEvents, webhook);
-    await checkChangeAgainstHolds(context, session, webhook, columns);
-    if (Object.keys(columns).length > 0) await orm.update(Webhook, { id: webhook.id }, columns);
+    const writer = new WebhookWriter(context, session);
+    // Before the tenant is read, since this lock also keeps its policy from being replaced.
+    if (input.policy !== undefined) await writer.holdPolicies();
+    const tenant = await session.orm.findOneByOrFail(Tenant, { id: webhook.tenantId });
+    await writer.update(tenant, refuseDeleted(webhook), input, confirmDeletion);
+    await writer.write();
   });
 }
 
@@ -149,6 +110,9 @@ export async function rotateSecret(context: WebhookContext, id: string, rotation
   const rotated = await changeWebhook(context, { id, action: 'rotateSecret' }, ({ orm }, webhook) => {
     const credentials = credentialsOf(context, refuseDeleted(webhook));
     const secrets = rotate(credentials.secrets, rotation, clock.now());
+    if (rotation.secret != null) refuseLocked(context, ['secret']);
+    if (schemeOf(secrets[0]!.value) !== schemeOf(credentials.secrets[0]!.value))
+      refuseLocked(context, ['signatureScheme']);
     return orm.update(
       Webhook,
       { id: webhook.id },

@@ -1,0 +1,111 @@
+import { isDeepStrictEqual } from 'node:util';
+import { HEALTHY } from '../../base/health.ts';
+import type { Tenant } from '../../entities/tenant.ts';
+import type { Credentials, Webhook } from '../../entities/webhook.ts';
+import type { WebhookContext } from './deps.ts';
+import { refuseLocked, refusePlainHttp } from './rules.ts';
+import { credentialsOf, firstSecret, rotate, schemeOf, type SecretInput } from './secrets.ts';
+import { checkSettings, type SettingsInput } from './settings.ts';
+import { checkAccess, type AccessInput } from './url-and-headers.ts';
+
+// From an input to the columns that it would write, with every check that needs no query.
+
+export type Changes = SettingsInput & AccessInput;
+
+export interface NewWebhook extends Changes, SecretInput {
+  url: string;
+  tenantId?: string | null;
+  disabled?: boolean | null;
+}
+
+/** What a webhook takes from its tenant. */
+export type Owner = Pick<Tenant, 'id' | 'allowNetworks' | 'policyName'>;
+
+export type NewRow = Partial<Webhook> & Pick<Webhook, 'id' | 'tenantId' | 'url' | 'subscribedEvents'>;
+
+export interface DraftedChanges {
+  columns: Partial<Webhook>;
+  /** The fields of the input that differ from what is stored. */
+  fields: string[];
+}
+
+function fieldsOf(settings: Partial<Webhook>, others: Record<string, boolean>): string[] {
+  return [
+    ...Object.keys(settings).map((column) => (column === 'policyName' ? 'policy' : column)),
+    ...Object.keys(others).filter((field) => others[field]),
+  ];
+}
+
+export function draftWebhook(
+  context: WebhookContext,
+  owner: Owner,
+  input: NewWebhook,
+): { row: NewRow; secret: string } {
+  const { clock, ids, targets, vault, webhookRules } = context.deps;
+  const settings = checkSettings(context, input);
+  const secret = firstSecret(input, webhookRules.signatureScheme);
+  const { url, ...access } = checkAccess(input, targets.rulesFor(owner));
+  refusePlainHttp(context, url);
+  const fields = fieldsOf(settings, {
+    headers: Object.keys(access.headers).length > 0,
+    secret: input.secret != null,
+    signatureScheme: schemeOf(secret) !== webhookRules.signatureScheme,
+  });
+  refuseLocked(context, fields);
+
+  const id = ids.next('whk');
+  const credentials: Credentials = { ...access, secrets: [{ value: secret, expiresMs: null }] };
+  const row: NewRow = {
+    ...webhookRules.defaults,
+    ...settings,
+    id,
+    tenantId: owner.id,
+    url,
+    credentials: vault.seal(credentials, id),
+    health: HEALTHY,
+    // Never by OPERATOR, which would keep a customer from enabling an endpoint that was only imported switched off.
+    ...(input.disabled && {
+      disabledAt: new Date(clock.now()),
+      disabledBy: 'TENANT',
+      disabledReason: 'Created disabled',
+    }),
+  };
+  return { row, secret };
+}
+
+export function draftChanges(
+  context: WebhookContext,
+  owner: Owner,
+  webhook: Webhook,
+  input: Changes & SecretInput,
+): DraftedChanges {
+  const settings = checkSettings(context, input, webhook);
+  const access = draftAccess(context, owner, webhook, input);
+  const fields = fieldsOf(settings, access.differs);
+  refuseLocked(context, fields);
+  return { columns: { ...settings, ...access.columns }, fields };
+}
+
+function draftAccess(
+  context: WebhookContext,
+  owner: Owner,
+  webhook: Webhook,
+  input: AccessInput & SecretInput,
+): { columns?: Partial<Webhook>; differs: Record<string, boolean> } {
+  if (input.url === undefined && input.headers === undefined && input.secret == null) return { differs: {} };
+  const { clock, targets, vault } = context.deps;
+  const stored = credentialsOf(context, webhook);
+  const { url, ...access } = checkAccess(input, targets.rulesFor(owner), { ...stored, url: webhook.url });
+  if (url !== webhook.url) refusePlainHttp(context, url);
+  const newest = stored.secrets[0]!.value;
+  const secret = input.secret == null ? newest : firstSecret(input);
+  const differs = {
+    url: url !== webhook.url || access.password !== stored.password,
+    headers: !isDeepStrictEqual(access.headers, stored.headers),
+    secret: secret !== newest,
+    signatureScheme: schemeOf(secret) !== schemeOf(newest),
+  };
+  if (!Object.values(differs).includes(true)) return { differs };
+  const secrets = differs.secret ? rotate(stored.secrets, { secret }, clock.now()) : stored.secrets;
+  return { columns: { url, credentials: vault.seal({ ...stored, ...access, secrets }, webhook.id) }, differs };
+}
