@@ -3,8 +3,8 @@ import { swc } from './test/setup/swc.js';
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  // These need other programs; `npm run test:mongo`, `test:browser` and `test:postgres` run them.
-  testPathIgnorePatterns: ['<rootDir>/test/mongo/', '<rootDir>/test/browser/', '<rootDir>/test/postgres/'],
+  // These need other programs; `npm run test:mongo`, `test:browser`, `test:postgres` and `test:brokers` run them.
+  testPathIgnorePatterns: ['<rootDir>/test/(mongo|browser|postgres|brokers)/'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', swc] },
   moduleNameMapper: { '^hookwright$': '<rootDir>/src/index.ts' },

@@ -7,7 +7,7 @@ export interface PreparedMessage {
   /** The secrets that a signer put in `headers`, which the outcome must not repeat. */
   signerSecrets: string[] | undefined;
   body: Buffer;
-  /** Null unless the webhook is ordered. Empty for an event that has no key. */
+  /** The event's. For one that has none, and for a batch: empty if the webhook is ordered, else null. */
   orderingKey: string | null;
   /** For the whole attempt: getting credentials, connecting and the answer. */
   timeoutMs: number;

@@ -54,6 +54,7 @@ export interface Verdict {
 /** The statuses that speak for the whole receiver, and not for one request. */
 const OVERLOADED = [429, 503];
 const BLOCKED: SlotDecisions['responses'] = { action: 'fail', reason: 'a blocked address is terminal' };
+const TOO_LARGE: SlotDecisions['responses'] = { action: 'fail', reason: 'a retry would be as large' };
 
 /** Everything that follows from one attempt, for real delivery and simulation alike. Pure; never throws. */
 export function decide(policy: Policy, facts: Facts): Verdict {
@@ -85,13 +86,18 @@ function afterSuccess(policy: Policy, rule: Rule, facts: Facts): Verdict {
   return verdict;
 }
 
+/** The failures that no `responses` module is asked about. */
+function terminalFailure(policy: Policy, { errorCode }: Facts['outcome']): SlotDecisions['responses'] | null {
+  if (errorCode === 'TOO_LARGE') return TOO_LARGE;
+  return errorCode === 'BLOCKED_ADDRESS' && policy.blockedAddress === 'fail' ? BLOCKED : null;
+}
+
 function afterFailure(policy: Policy, rule: Rule, facts: Facts): Verdict {
   const { outcome, nowMs } = facts;
   const incident = countFailure(facts);
   const shown = factsForModules(facts, incident);
   const faults: ModuleFault[] = [];
-  const isBlocked = outcome.errorCode === 'BLOCKED_ADDRESS' && policy.blockedAddress === 'fail';
-  const response = isBlocked ? BLOCKED : rule.responses(shown, faults);
+  const response = terminalFailure(policy, outcome) ?? rule.responses(shown, faults);
   const { status, retryAtMs, reason } = nextStep(rule, shown, response, faults);
   const verdict: Verdict = {
     status,

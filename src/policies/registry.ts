@@ -7,7 +7,7 @@ import { statusRules } from './modules/status-rules.ts';
 import { table } from './modules/table.ts';
 import { thresholds } from './modules/thresholds.ts';
 import { window } from './modules/window.ts';
-import { inputJsonSchema, type JsonSchema, NAME, NAME_RULE } from './validation.ts';
+import { inputJsonSchema, type JsonSchema, NAME, NAME_RULE, strictly } from './validation.ts';
 
 const BUILT_IN: PolicyModule[] = [table, exponential, statusRules, thresholds, failingFor, window];
 
@@ -18,11 +18,6 @@ export interface ModuleDescription {
   isBuiltIn: boolean;
   /** The options as a policy writes them. */
   optionsSchema: JsonSchema;
-}
-
-/** A plain `z.object` would drop a misspelt option in silence. */
-function strictly(options: z.ZodType): z.ZodType {
-  return options instanceof z.ZodObject && !options.def.catchall ? options.strict() : options;
 }
 
 /** A config file may be JavaScript, or run without a type check. */

@@ -49,6 +49,11 @@ export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, 
   throw badInput(fieldAt([...path, ...issue.path]), issue.message);
 }
 
+/** A plain `z.object` would drop a misspelt option in silence. */
+export function strictly(options: z.ZodType): z.ZodType {
+  return options instanceof z.ZodObject && !options.def.catchall ? options.strict() : options;
+}
+
 export function inputJsonSchema(schema: z.ZodType): JsonSchema {
   return z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
 }

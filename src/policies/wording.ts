@@ -13,6 +13,8 @@ const FAILURES: Partial<Record<AttemptError, string>> = {
   TLS: 'TLS failure',
   PROTOCOL: 'malformed response',
   BLOCKED_ADDRESS: 'blocked address',
+  BROKER: "the broker's refusal",
+  TOO_LARGE: 'oversized message',
 };
 
 /** In the reason of the attempt at which a policy disabled its webhook. */

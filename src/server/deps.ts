@@ -11,7 +11,7 @@ import { ENTER_FEED_EPOCH, PINNED_PLANS, poolSizes } from '../db/connection.ts';
 import { Database } from '../db/database.ts';
 import { Listener } from '../db/listener.ts';
 import { migrate } from '../db/migrate.ts';
-import { Destinations } from '../destinations/index.ts';
+import { DestinationRegistry, Destinations, Producers, type DestinationOptions } from '../destinations/index.ts';
 import { Setting } from '../entities/setting.ts';
 import { broadcastDeliveryChanges } from '../features/deliveries/index.ts';
 import { newHorizonLoader } from '../features/feed/index.ts';
@@ -19,7 +19,12 @@ import { KeyCache } from '../features/keys/index.ts';
 import { PolicyCache, type PolicyOptions } from '../features/policy-store/index.ts';
 import { newLinkRate } from '../features/portal/index.ts';
 import { broadcastRecoveryChanges } from '../features/recovery/index.ts';
-import { broadcastWebhookChanges, checkWebhookRules, newTestRate, type ConfiguredRules } from '../features/webhooks/index.ts';
+import {
+  broadcastWebhookChanges,
+  checkWebhookRules,
+  newTestRate,
+  type ConfiguredRules,
+} from '../features/webhooks/index.ts';
 import { SchemaCache } from '../filters/index.ts';
 import type { JobDeps } from '../jobs/index.ts';
 import { Intake, Meters, Publisher, Targets, type SenderDeps, type TargetOptions } from '../queue/index.ts';
@@ -27,7 +32,7 @@ import type { ResolverDeps } from '../resolvers/context.ts';
 import { Vault } from '../secrets/index.ts';
 import { Transport, type TransportOptions } from '../transport/index.ts';
 
-export interface DepsOptions extends PolicyOptions, TargetOptions {
+export interface DepsOptions extends PolicyOptions, TargetOptions, DestinationOptions {
   databaseUrl: string;
   /** The most that this process opens to `databaseUrl`. */
   databaseConnections: number;
@@ -68,6 +73,7 @@ async function prepareDatabase({ databaseUrl, log, paused }: DepsOptions, vault:
 export async function openDeps(options: DepsOptions): Promise<Deps> {
   const { databaseUrl, log, limits, publicUrl, random = Math.random } = options;
   const vault = new Vault(options.masterKey);
+  const destinationRegistry = new DestinationRegistry(options);
   await prepareDatabase(options, vault);
 
   const closers: (() => Promise<void>)[] = [];
@@ -101,9 +107,11 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
     await schemas.refresh();
     const transport = new Transport({ proxyUrl: options.proxyUrl, ...options.transport });
     closers.push(() => transport.close());
+    const producers = new Producers(transport);
+    closers.push(() => producers.close());
 
     const ids = new Ids(clock);
-    const targets = new Targets(vault, new Destinations({ transport }), options);
+    const targets = new Targets(vault, new Destinations({ transport, producers }, destinationRegistry), options);
     const publisher = new Publisher({ hot, ids, clock, policies });
     listener.on('connected', () => publisher.forgetRoutes());
     const intake = new Intake(publisher, { limits, schemas });
@@ -123,6 +131,7 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
       schemas,
       targets,
       transport,
+      destinationRegistry,
       publisher,
       intake,
       quotas: new Quotas(db, limits),

@@ -27,6 +27,9 @@ export interface DialerOptions {
   connect?: (address: string, port: number) => Socket;
 }
 
+/** What a connection is opened to. */
+export type Peer = Pick<Endpoint, 'host' | 'port' | 'isTls' | 'rules' | 'poolKey'>;
+
 const NEXT_ADDRESS_AFTER_MS = 250;
 const MAX_ADDRESSES = 8;
 const CACHED_SESSIONS = 10_000;
@@ -74,17 +77,18 @@ export class Dialer {
     this.secureContext = tls.createSecureContext(ca ? { ca: [...tls.rootCertificates, ca] } : {});
   }
 
-  async open(endpoint: Endpoint, dial: Dial): Promise<Socket> {
+  /** `protocols` are offered in the TLS handshake. */
+  async open(endpoint: Peer, dial: Dial, protocols = ['http/1.1']): Promise<Socket> {
     const addresses = await this.allowedAddresses(endpoint);
     const socket = await this.race(addresses, endpoint.port, dial);
-    return endpoint.isTls ? this.secure(socket, endpoint, dial) : socket;
+    return endpoint.isTls ? this.secure(socket, endpoint, dial, protocols) : socket;
   }
 
   close(): void {
     this.resolver.close();
   }
 
-  private async allowedAddresses({ host, rules }: Endpoint): Promise<string[]> {
+  private async allowedAddresses({ host, rules }: Peer): Promise<string[]> {
     const addresses = net.isIP(host)
       ? [host]
       : await this.resolve(host).catch((error: unknown) => Promise.reject(dnsError(error, host)));
@@ -140,7 +144,7 @@ export class Dialer {
     return socket;
   }
 
-  private async secure(plain: Socket, { host, poolKey }: Endpoint, dial: Dial): Promise<Socket> {
+  private async secure(plain: Socket, { host, poolKey }: Peer, dial: Dial, ALPNProtocols: string[]): Promise<Socket> {
     dial.stage = 'tls';
     const socket = dial.track(
       tls.connect({
@@ -149,7 +153,7 @@ export class Dialer {
         servername: net.isIP(host) ? undefined : host.replace(/\.$/, ''),
         secureContext: this.secureContext,
         session: this.sessions.get(poolKey),
-        ALPNProtocols: ['http/1.1'],
+        ALPNProtocols,
       }),
     );
     socket.on('session', (session: Buffer) => this.sessions.set(poolKey, session));

@@ -1,5 +1,6 @@
+import type { Socket } from 'node:net';
 import type { Outcome } from '../base/outcome.ts';
-import { Dialer, type DialerOptions } from './dialer.ts';
+import { Dialer, type Dial, type DialerOptions, type Peer } from './dialer.ts';
 import { ServiceFaultError } from './errors.ts';
 import { Exchange, type OutgoingRequest } from './exchange.ts';
 import { Pool } from './pool.ts';
@@ -21,6 +22,11 @@ export class Transport {
   send(request: OutgoingRequest): Promise<Outcome> {
     if (this.isClosed) return Promise.reject(new ServiceFaultError('INTERNAL', 'Not sent: the service is stopping'));
     return new Promise((resolve, reject) => new Exchange(request, this.pool, resolve, reject));
+  }
+
+  /** A connection for another protocol, under the same rules and proxy. Whoever holds the `dial` closes it. */
+  connect(peer: Omit<Peer, 'poolKey'>, dial: Dial): Promise<Socket> {
+    return this.dialer.open({ ...peer, poolKey: `${peer.host} ${peer.port} ${peer.rules.key}` }, dial, []);
   }
 
   /** Aborts what is in flight, and closes every connection. */

@@ -44,14 +44,14 @@ function parse(text: string): URL {
   return url;
 }
 
-function checkHost(host: string, rules: AddressRules): void {
+export function checkHost(field: string, host: string, rules: AddressRules): void {
   // Other names are judged when dialled, because what they resolve to can change.
   if (!isLocalhost(host) && !isIP(host)) return;
   const addresses = isIP(host) ? [host] : LOCALHOST_ADDRESSES;
   if (addresses.some((address) => rules.allows(address))) return;
   const isLoopback = addresses.some((address) => LOOPBACK_RULES.allows(address));
   throw badInput(
-    'url',
+    field,
     `${host} is a ${isLoopback ? 'loopback' : 'private or reserved'} address; use a public one, or add its range to ` +
       `HOOKWRIGHT_ALLOW_NETWORKS${isLoopback ? ' (on your own machine, run `hookwright serve --dev`)' : ''}`,
   );
@@ -64,7 +64,7 @@ function checkHost(host: string, rules: AddressRules): void {
 export function parseWebhookUrl(text: string, rules: AddressRules): { url: string; password: string | null } {
   const trimmed = text.trim();
   const url = parse(trimmed);
-  checkHost(hostOf(url), rules);
+  checkHost('url', hostOf(url), rules);
   const password = unescape(url.password || url.username) || null;
   if (password && UNPRINTABLE.test(password)) {
     throw badInput('url', 'has an unprintable character in its password; remove it');

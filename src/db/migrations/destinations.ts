@@ -1,3 +1,3 @@
 import { migration } from './migration.ts';
 
-export const destinations = migration('Destinations1798848000014', '');
+export const destinations = migration('Destinations1798848000014', 'alter table webhook add destination jsonb');

@@ -38,7 +38,8 @@ export function writeEmail(facts: EmailFacts, publicUrl?: string): { subject: st
   const message = oneLine(withOriginsOnly(facts.message));
   const link = publicUrl && facts.webhookId && `${publicUrl}/webhooks/${facts.webhookId}`;
   const rows = Object.entries({
-    URL: url?.origin,
+    // Not `origin`, which is "null" for the schemes of brokers.
+    URL: url && `${url.protocol}//${url.host}`,
     Description: facts.description,
     Webhook: facts.webhookId,
     Tenant: facts.tenantId && (facts.tenantName ?? facts.tenantId),
