@@ -97,6 +97,19 @@ export class Hookwright extends Api {
     return this.call('createWebhook', { input });
   }
 
+  /** Creates the webhook with this `uid`, or updates it. A field left out is kept. */
+  upsertWebhook(input: Schema.CreateWebhookInput & { uid: string }): Promise<Result<'upsertWebhook'>> {
+    return this.call('upsertWebhook', { input });
+  }
+
+  /** Up to 1,000, all or none. It resolves also if some are refused, so check `applied`. */
+  upsertWebhooks(
+    inputs: Schema.CreateWebhookInput[],
+    options: Omit<Variables<'upsertWebhooks'>, 'inputs'> = {},
+  ): Promise<Result<'upsertWebhooks'>> {
+    return this.call('upsertWebhooks', { inputs, ...options });
+  }
+
   /** A field left out is kept, and null restores its default. */
   updateWebhook(id: string, input: Schema.UpdateWebhookInput): Promise<Webhook> {
     return this.call('updateWebhook', { id, input });
@@ -115,8 +128,8 @@ export class Hookwright extends Api {
   }
 
   /** Both secrets sign until `overlap`, such as `1h`, has passed. Default: 24 hours. */
-  rotateSecret(webhookId: string, { overlap }: { overlap?: string } = {}): Promise<WebhookWithSecret> {
-    return this.call('rotateSecret', { webhookId, overlap });
+  rotateSecret(webhookId: string, options: { overlap?: string; secret?: string } = {}): Promise<WebhookWithSecret> {
+    return this.call('rotateSecret', { webhookId, ...options });
   }
 
   async sendTest(webhookId: string, test: { type?: string; payload?: Payload } = {}): Promise<Result<'sendTest'>> {

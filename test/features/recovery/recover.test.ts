@@ -73,7 +73,16 @@ describe('what is sent', () => {
     const { deps } = service;
     // The first event caches the route, so the late one takes no lock that enabling would wait for.
     const hook = await skipping(1);
-    const event = { tenantId: hook.tenantId, type: 'late', payload: '{}', idempotencyKey: null, orderingKey: null };
+    const event = {
+      tenantId: hook.tenantId,
+      type: 'late',
+      payload: '{}',
+      idempotencyKey: null,
+      orderingKey: null,
+      messageId: null,
+      channels: [],
+      traceparent: null,
+    };
     const [{ id }, lateId] = await deps.hot.transaction(async (session) => {
       const [[late]] = (await deps.publisher.store(session, [new Publication([event])])).values();
       const recovery = await recover(service.api, hook.id);

@@ -142,7 +142,16 @@ test('a publish that began before the erasure and commits after it is erased too
   await service.api.publish('raced');
   await deps.hot.transaction(async (session) => {
     await deps.publisher.storeOrDefer(session, [
-      { tenantId: 'raced', type: 'late', payload: '{}', idempotencyKey: null, orderingKey: null },
+      {
+        tenantId: 'raced',
+        type: 'late',
+        payload: '{}',
+        idempotencyKey: null,
+        orderingKey: null,
+        messageId: null,
+        channels: [],
+        traceparent: null,
+      },
     ]);
     await erase('raced');
     await eraseMarked(deps, 100);
