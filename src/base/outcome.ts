@@ -7,12 +7,20 @@ export type AttemptError =
   | 'TLS'
   | 'PROTOCOL'
   | 'BLOCKED_ADDRESS'
+  | 'BROKER'
+  | 'TOO_LARGE'
   | 'HALTED'
-  | 'FILTER';
+  | 'FILTER'
+  | 'TRANSFORM';
+
+/** Whether a log entry with this code stands for no request. */
+export function isUnsent(errorCode: AttemptError | null): boolean {
+  return errorCode === 'HALTED' || errorCode === 'FILTER' || errorCode === 'TRANSFORM';
+}
 
 /** What came of one request. A receiver's failure is an outcome, never an exception. */
 export interface Outcome {
-  /** 0 when there was no HTTP response. */
+  /** 0 when there was no answer. A broker's answer has the HTTP status that means the same. */
   status: number;
   /** Lower-case names. Safe to store: no NUL and no lone surrogate, here or in `body` and `error`. */
   headers: Record<string, string>;

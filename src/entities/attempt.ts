@@ -16,6 +16,8 @@ export class Attempt {
   @Column('text') url!: string;
   /** Null for a halt, which sends nothing. */
   @Column('text', { nullable: true }) format!: BodyFormat | null;
+  /** The envelope or transform that its body was made with, if the webhook had one. */
+  @Column('text', { nullable: true }) templateId!: string | null;
   /** Only those that cannot be derived from the delivery. */
   @Column('simple-json') requestHeaders!: Record<string, string>;
   @Column('smallint') responseStatus!: number;

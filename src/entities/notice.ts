@@ -7,6 +7,7 @@ export type NoticeKind =
   | 'RECOVERED'
   | 'HALTED'
   | 'FILTER_UNDECIDED'
+  | 'TRANSFORM_FAILED'
   | 'MODULE_FAULT'
   | 'SERVICE_FAULT'
   | 'OUTBOX_REFUSED'

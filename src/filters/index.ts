@@ -1,4 +1,5 @@
 export { checkFilter, Subject, type FilterResult } from './filter.ts';
+export { READY_TRANSFORMS } from './ready-transforms.ts';
 export { SchemaCache } from './schema-cache.ts';
 export { judgeEvents, judgeFirst } from './stored-events.ts';
 export { applyTransform, checkTransform, type TransformResult } from './transform.ts';

@@ -1,6 +1,7 @@
+export { bodySettingsOf } from './body-template.ts';
 export type { QueueDeps } from './deps.ts';
 export { haltSome, haltUndeliverable } from './halting.ts';
-export { bodyOf, headersOf, identityOf } from './message.ts';
+export { bodyOf, headersOf, identityOf, outcomeOfFailedTransform, transformEvent } from './message.ts';
 export { Meters } from './meters.ts';
 export { checkEvent, checkOwnType, checkPayload, type EventInput, type NewEvent } from './publishing/check-event.ts';
 export { Intake } from './publishing/intake.ts';
@@ -12,6 +13,7 @@ export { releaseScheduled } from './release.ts';
 export type { SenderDeps } from './sending/deps.ts';
 export { prepareRequest } from './sending/prepare.ts';
 export { Sender } from './sending/sender.ts';
+export { readTemplates } from './sql/body-templates.ts';
 export {
   deferEvents,
   deleteDeferred,

@@ -3,6 +3,7 @@ import { buildSchemaSync, type PubSub } from 'type-graphql';
 import { DateTime } from '../schema/scalars.ts';
 import { AuditResolver } from './audit.ts';
 import { authChecker } from './auth-checker.ts';
+import { BodyResolver } from './bodies.ts';
 import { AttemptResolver, DeliveryResolver } from './deliveries.ts';
 import { EventTypeResolver } from './event-types.ts';
 import { EventResolver } from './events.ts';
@@ -34,6 +35,7 @@ export const schema = addGuards(
         ApiKeyResolver,
         AttemptResolver,
         AuditResolver,
+        BodyResolver,
         DeliveryResolver,
         EventResolver,
         EventTypeResolver,

@@ -34,7 +34,11 @@ export const AttemptFields = graphql(`
 export type Attempt = ResultOf<typeof AttemptFields>;
 
 /** The log's entries for which no request was made. */
-const UNSENT_TITLES: Partial<Record<Named<'AttemptError'>, string>> = { HALTED: 'Halted', FILTER: 'Filter undecided' };
+const UNSENT_TITLES: Partial<Record<Named<'AttemptError'>, string>> = {
+  HALTED: 'Halted',
+  FILTER: 'Filter undecided',
+  TRANSFORM: 'Transform failed',
+};
 
 const unsentTitleOf = ({ errorCode }: Attempt): string | undefined =>
   errorCode ? UNSENT_TITLES[errorCode] : undefined;

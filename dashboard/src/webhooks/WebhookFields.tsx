@@ -12,6 +12,7 @@ const FORMATS = [
   { value: 'ENVELOPE', label: 'Envelope: id, type, time and payload' },
   { value: 'RAW', label: 'Raw: the payload alone' },
   { value: 'BATCH', label: 'Batch: an array of envelopes' },
+  { value: 'CLOUDEVENTS', label: 'CloudEvents: a structured CloudEvent' },
 ];
 
 interface Props {

@@ -4,7 +4,8 @@ import { byId, distinct } from '../../base/collections.ts';
 import { readPayloadsWithin } from '../../db/payloads.ts';
 import type { Attempt } from '../../entities/attempt.ts';
 import { Delivery } from '../../entities/delivery.ts';
-import { bodyOf, headersOf, identityOf } from '../../queue/index.ts';
+import { Event } from '../../entities/event.ts';
+import { bodyOf, headersOf, identityOf, readTemplates } from '../../queue/index.ts';
 import { readBatchEventIds } from './sql/batches.ts';
 
 async function deliveriesOf({ db }: ApiDeps, attempts: readonly Attempt[]): Promise<Map<string, Delivery>> {
@@ -14,11 +15,14 @@ async function deliveriesOf({ db }: ApiDeps, attempts: readonly Attempt[]): Prom
 /** The headers that each attempt was sent with, credentials masked. A halt has none. */
 export async function requestHeadersOf(deps: ApiDeps, attempts: readonly Attempt[]): Promise<Record<string, string>[]> {
   const deliveries = await deliveriesOf(deps, attempts);
-  return attempts.map(({ deliveryId, batchId, cycle, number, isHalt, requestHeaders }) => {
+  return attempts.map(({ deliveryId, batchId, cycle, number, format, isHalt, requestHeaders }) => {
     const delivery = deliveries.get(deliveryId);
     if (isHalt || !delivery) return requestHeaders;
     const { eventId, eventType } = delivery;
-    return { ...headersOf(identityOf({ deliveryId, eventId, eventType, batchId, cycle }, number)), ...requestHeaders };
+    return {
+      ...headersOf(identityOf({ deliveryId, eventId, eventType, batchId, cycle }, number, format)),
+      ...requestHeaders,
+    };
   });
 }
 
@@ -45,13 +49,26 @@ export async function requestBodiesOf(
   const eventIds = attempts.map(({ batchId, deliveryId }) =>
     batchId ? (batches.get(batchId)?.eventIds ?? ['']) : [deliveries.get(deliveryId)?.eventId ?? ''],
   );
-  const events = byId(await readPayloadsWithin(deps.db, 'event', distinct(eventIds.flat()), reserve));
-  return attempts.map(({ format }, index) => {
-    const sent = eventIds[index]!.map((id) => events.get(id));
-    if (!format || !sent.every((event) => event !== undefined)) return null;
-    return bodyOf(
-      format,
-      sent.map(({ id, type, payload }) => ({ eventId: id, eventType: type, payload: show(type, payload) })),
-    );
-  });
+  const ids = distinct(eventIds.flat());
+  const events = byId(await readPayloadsWithin(deps.db, 'event', ids, reserve));
+  const messageIds = byId(
+    await deps.db.orm.find(Event, { select: { id: true, messageId: true }, where: { id: Any(ids) } }),
+  );
+  const templates = byId(
+    await readTemplates(deps.db, distinct(attempts.flatMap(({ templateId }) => templateId ?? []))),
+  );
+  return Promise.all(
+    attempts.map(async ({ format, templateId, tenantId }, index) => {
+      const sent = eventIds[index]!.map((id) => events.get(id));
+      const template = templateId === null ? null : templates.get(templateId);
+      if (!format || template === undefined || !sent.every((event) => event !== undefined)) return null;
+      const contents = sent.map(({ id, type, payload }) => ({
+        eventId: id,
+        messageId: messageIds.get(id)?.messageId ?? null,
+        eventType: type,
+        payload: show(type, payload),
+      }));
+      return (await bodyOf({ format, template }, tenantId, contents)).body;
+    }),
+  );
 }

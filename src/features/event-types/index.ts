@@ -2,3 +2,4 @@
 export type { EventTypeDeps } from './deps.ts';
 export { deleteEventType, findEventType, listEventTypes, saveEventType } from './event-types.ts';
 export { testFilter } from './test-filter.ts';
+export { testTransform } from './test-transform.ts';

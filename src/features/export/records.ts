@@ -8,13 +8,15 @@ import type { DeliveryEvent } from './sql/export.ts';
 /* The rows of an export. Fields have their GraphQL names, and a payload is a string, as it is there. */
 
 export function eventRecord(event: Event, payload: string): object {
-  const { id, tenantId, type, idempotencyKey, orderingKey, createdAt } = event;
-  return { id, tenantId, type, idempotencyKey, orderingKey, createdAt, payload };
+  const { id, tenantId, type, messageId, channels, idempotencyKey, orderingKey, createdAt } = event;
+  return { id, tenantId, type, messageId, channels, idempotencyKey, orderingKey, createdAt, payload };
 }
 
 export function attemptRecord(attempt: AttemptFields, { eventId, eventType }: DeliveryEvent): object {
   const { deliveryId, batchId, cycle, number, isHalt, policyName, policyVersion, rule, retryAt, reason } = attempt;
-  const derived = isHalt ? {} : headersOf(identityOf({ deliveryId, eventId, eventType, batchId, cycle }, number));
+  const derived = isHalt
+    ? {}
+    : headersOf(identityOf({ deliveryId, eventId, eventType, batchId, cycle }, number, attempt.format));
   return {
     id: attemptId(deliveryId, cycle, isHalt ? 'halt' : number),
     tenantId: attempt.tenantId,
@@ -37,12 +39,18 @@ export function attemptRecord(attempt: AttemptFields, { eventId, eventType }: De
   };
 }
 
-export function deliveryRecord(delivery: Delivery, payload: string, attempts: AttemptFields[]): object {
+export function deliveryRecord(
+  delivery: Delivery,
+  payload: string,
+  attempts: AttemptFields[],
+  messageId: string | null = null,
+): object {
   return {
     id: delivery.id,
     tenantId: delivery.tenantId,
     webhookId: delivery.webhookId,
     eventId: delivery.eventId,
+    messageId,
     eventType: delivery.eventType,
     status: delivery.status,
     cycle: delivery.cycle,

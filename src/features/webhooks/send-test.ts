@@ -8,7 +8,15 @@ import { SERVICE_FAULTS } from '../../base/service-faults.ts';
 import type { Attempt } from '../../entities/attempt.ts';
 import { Setting } from '../../entities/setting.ts';
 import { ruleFor } from '../../policies/index.ts';
-import { bodyOf, checkPayload, identityOf, loadTargets, prepareRequest } from '../../queue/index.ts';
+import {
+  bodyOf,
+  bodySettingsOf,
+  checkPayload,
+  identityOf,
+  loadTargets,
+  outcomeOfFailedTransform,
+  prepareRequest,
+} from '../../queue/index.ts';
 import { ServiceFaultError } from '../../transport/index.ts';
 import { audit } from '../audit/index.ts';
 import type { WebhookContext, WebhookDeps } from './deps.ts';
@@ -31,14 +39,17 @@ export async function sendTestRequest(
   const [target] = await loadTargets(db, [webhookId]);
   if (!target) throw new Refusal('NOT_FOUND', 'No webhook has this id.');
 
-  const { format } = target.webhook;
+  const settings = bodySettingsOf(target.webhook);
+  const { format } = settings;
   const policy = deps.policies.inForce(target.webhook, target.tenant);
-  const event = { eventId: ids.next('evt'), eventType, payload };
+  const event = { eventId: ids.next('evt'), messageId: null, eventType, payload };
+  const { body, error } = await bodyOf(settings, target.tenant.id, [event]);
+  if (body === null) return outcomeOfFailedTransform(error);
   const batchId = format === 'BATCH' ? ids.next('bat') : null;
   try {
     const { destination, message } = prepareRequest(deps, target, {
-      identity: identityOf({ ...event, deliveryId: ids.next('dlv'), batchId, cycle: 1 }, 1),
-      body: Buffer.from(bodyOf(format, [event])),
+      identity: identityOf({ ...event, deliveryId: ids.next('dlv'), batchId, cycle: 1 }, 1, format),
+      body: Buffer.from(body),
       orderingKey: target.webhook.ordered ? '' : null,
       timeoutMs: ruleFor(policy, eventType).timeoutMs,
       responseBodyChars: policy.responseBodyChars,

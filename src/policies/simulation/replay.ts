@@ -1,5 +1,5 @@
 import { HEALTHY, type Health } from '../../base/health.ts';
-import type { AttemptError } from '../../base/outcome.ts';
+import { isUnsent, type AttemptError } from '../../base/outcome.ts';
 import type { ModuleFault } from '../contract.ts';
 import { decide, type PolicyNotice, type Verdict } from '../decide.ts';
 import { announceOverdue, noticeDueMs } from '../overdue.ts';
@@ -120,7 +120,7 @@ export class Replay {
   add(attempt: RecordedAttempt): void {
     const cycleKey = `${attempt.deliveryId} ${attempt.cycle}`;
     // These end a delivery, but are no answer from a receiver.
-    if (attempt.errorCode === 'HALTED' || attempt.errorCode === 'FILTER') return this.settleGivenUp(cycleKey, 'FAILED');
+    if (isUnsent(attempt.errorCode)) return this.settleGivenUp(cycleKey, 'FAILED');
     this.found.attempts++;
     const webhook = this.stateBefore(attempt);
     this.passTime(webhook, attempt.timeMs);

@@ -1,5 +1,6 @@
 import type { BodyFormat } from '../../entities/webhook.ts';
 import { isProbing, notBeforeMs, ruleFor, type Policy } from '../../policies/index.ts';
+import { bodySettingsOf, type BodySettings, type BodyTemplate } from '../body-template.ts';
 import { sizeInBatch } from '../message.ts';
 import type { WebhookHealth } from '../sql/health.ts';
 import type { QueuedDelivery } from '../sql/read-ready.ts';
@@ -16,6 +17,9 @@ const RECHECK_MS = 250;
 export interface PendingRequest {
   lane: Lane;
   format: BodyFormat;
+  templateId: string | null;
+  /** Null also while it is not loaded, for a retry whose template the webhook no longer has. */
+  template: BodyTemplate | null;
   rows: QueuedDelivery[];
 }
 
@@ -39,6 +43,8 @@ export class Lane {
   isDeferred = false;
   state: 'open' | 'closed' | 'leaving' = 'closed';
   lastActiveAt = performance.now();
+  /** For deliveries that have not been tried in their cycle. */
+  private bodySettings: BodySettings;
   private webhookHealth: WebhookHealth;
   private pausedUntil = 0;
   private timer?: NodeJS.Timeout;
@@ -55,6 +61,7 @@ export class Lane {
     this.tenantId = target.tenant.id;
     this.buffer = new LaneBuffer(budget, this.tenantId);
     this.webhookHealth = target.webhook;
+    this.bodySettings = bodySettingsOf(target.webhook);
     this.pace = new Pace(deps.limits.webhookConcurrency, lastAttemptMs);
   }
 
@@ -76,11 +83,12 @@ export class Lane {
 
   open(target: Target): void {
     const { webhook } = (this.target = target);
+    this.bodySettings = bodySettingsOf(webhook);
     this.updateHealth(webhook);
     this.state = 'open';
     this.pausedUntil = 0;
     if (!this.isEnabled) return;
-    this.buffer.restart(webhook.backlogSeq, webhook.format === 'BATCH' ? webhook.batchSize : 0);
+    this.buffer.restart(webhook.backlogSeq, this.bodySettings.format === 'BATCH' ? webhook.batchSize : 0);
     this.wake(this);
   }
 
@@ -110,11 +118,13 @@ export class Lane {
       this.wakeIn(Math.min(waitMs, RECHECK_MS));
       return null;
     }
-    const format = first.format ?? webhook.format;
+    const format = first.format ?? this.bodySettings.format;
+    const current = this.currentTemplate(format);
+    const templateId = first.attemptCount > 0 ? first.templateId : (current?.id ?? null);
     const rows = format === 'BATCH' && !first.batchId ? this.takeBatch(first, policy) : buffer.take();
     pace.started(webhook, nowMs);
     this.slotsTaken++;
-    return { lane: this, format, rows };
+    return { lane: this, format, templateId, template: current?.id === templateId ? current : null, rows };
   }
 
   /** The request never left. Its rows are still ready in the database, and will be read again. */
@@ -124,6 +134,13 @@ export class Lane {
     this.buffer.release(rows);
     this.buffer.hint(Math.min(...rows.map(({ seq }) => seq)));
     this.wake(this);
+  }
+
+  private currentTemplate(format: BodyFormat): BodyTemplate | null {
+    const { bodySettings, target } = this;
+    // A batch is formed before its first attempt, and the webhook may have stopped batching in between.
+    const isLeftoverBatch = format === 'BATCH' && bodySettings.format !== 'BATCH';
+    return (isLeftoverBatch ? bodySettingsOf({ ...target.webhook, format, transform: null }) : bodySettings).template;
   }
 
   /** Takes the first row and those that can share its status: not tried yet, and under the same rule of the policy. */
@@ -136,7 +153,7 @@ export class Lane {
         count < this.target.webhook.batchSize &&
         row.format === null &&
         ruleFor(policy, row.eventType) === rule &&
-        (bytes += sizeInBatch(row.eventType, row.payloadBytes)) <= this.deps.limits.batchBodyBytes;
+        (bytes += sizeInBatch(row, this.bodySettings.template?.envelope)) <= this.deps.limits.batchBodyBytes;
       if (!fits && row !== first) return false;
       count++;
       return true;

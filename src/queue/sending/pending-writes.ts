@@ -61,6 +61,7 @@ export class PendingWrites {
         batchId: row.batchId,
         url: result.url,
         format: result.format,
+        templateId: result.templateId,
         requestHeaders,
         responseStatus: outcome.status,
         responseHeaders,

@@ -1,6 +1,7 @@
 import { byId, distinct } from '../../base/collections.ts';
 import type { Session } from '../../db/database.ts';
 import { raiseNotices, reportModuleFaults } from '../raise-notices.ts';
+import { saveTemplates } from '../sql/body-templates.ts';
 import {
   disableByPolicy,
   endLockTimeout,
@@ -14,6 +15,7 @@ import { settleOrder } from '../sql/order.ts';
 import type { QueuedDelivery } from '../sql/read-ready.ts';
 import { areLogged, noteFinalFailures, recordAttempts } from '../sql/record-attempts.ts';
 import type { SenderDeps } from './deps.ts';
+import { isFailedTransform, recordFailedTransforms } from './failed-transforms.ts';
 import type { Lane } from './lane.ts';
 import { PendingWrites } from './pending-writes.ts';
 import type { CompletedRequest } from './request-sender.ts';
@@ -74,9 +76,15 @@ export async function record(
   const results = entries.filter(isResult);
 
   const writes = new PendingWrites(deps, byId(webhooks));
-  for (const result of isInDoubt ? await withoutLogged(session, results) : results) writes.add(result);
+  const sent = results.filter((result) => !isFailedTransform(result));
+  for (const result of isInDoubt ? await withoutLogged(session, sent) : sent) writes.add(result);
 
+  await saveTemplates(
+    session,
+    distinct(results.map(({ template }) => template)).filter((one) => one !== null),
+  );
   await recordAttempts(session, writes.attempts);
+  await recordFailedTransforms(deps, session, results.filter(isFailedTransform));
   await settleOrder(
     session,
     entries.flatMap(({ lane, rows }) => rows.flatMap(({ key }) => (key === null ? [] : { webhookId: lane.id, key }))),

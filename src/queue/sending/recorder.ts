@@ -4,6 +4,7 @@ import { isUnavailable } from '../../db/errors.ts';
 import type { QueuedDelivery } from '../sql/read-ready.ts';
 import { DeferredRecorder } from './deferred-recorder.ts';
 import type { SenderDeps } from './deps.ts';
+import { isFailedTransform } from './failed-transforms.ts';
 import type { FaultReporter } from './fault-reporter.ts';
 import type { Lane } from './lane.ts';
 import type { Lease } from './lease.ts';
@@ -114,7 +115,9 @@ export class Recorder {
   }
 
   private release(entries: Entry[]): void {
-    this.deps.meters.countRequests(entries.flatMap((entry) => ('outcome' in entry ? entry.outcome : [])));
+    this.deps.meters.countRequests(
+      entries.flatMap((entry) => ('outcome' in entry && !isFailedTransform(entry) ? entry.outcome : [])),
+    );
     for (const entry of entries) {
       const { lane, rows } = entry;
       if ('outcome' in entry) {

@@ -11,13 +11,19 @@ export interface QueuedDelivery {
   seq: number;
   deliveryId: string;
   eventId: string;
+  messageId: string | null;
   eventType: string;
+  /** The event's own, which a broker partitions by. */
+  orderingKey: string | null;
   cycle: number;
   attemptCount: number;
   lastFailedAt: Date | null;
+  /** Null unless the webhook is ordered. */
   key: string | null;
   /** Fixed by the first attempt of the cycle, so that every attempt sends the same body. */
   format: BodyFormat | null;
+  /** Fixed like `format`. It means nothing while `attemptCount` is 0. */
+  templateId: string | null;
   batchId: string | null;
   payloadBytes: number;
   payload: string | null;
@@ -27,10 +33,12 @@ export interface QueuedDelivery {
 export const dueColumns = (withPayloads = 'true'): string => `
   d.seq, d.delivery_id as "deliveryId", d.event_id as "eventId", e.type as "eventType", d.cycle,
   d.attempt_count as "attemptCount", d.last_failed_at as "lastFailedAt", d.key, d.format, d.batch_id as "batchId",
+  d.template_id as "templateId", e.message_id as "messageId", e.ordering_key as "orderingKey",
   octet_length(e.payload) as "payloadBytes",
   case when ${withPayloads} and octet_length(e.payload) <= ${INLINE_PAYLOAD_BYTES} then e.payload end as payload`;
 
-export const EVENT_OF_DUE = 'lateral (select type, payload from event where id = d.event_id limit 1) e';
+export const EVENT_OF_DUE =
+  'lateral (select type, message_id, ordering_key, payload from event where id = d.event_id limit 1) e';
 
 export interface ReadyRange {
   webhookId: string;
@@ -74,11 +82,14 @@ export function readReady(session: Session, wanted: ReadyRange[], held: number[]
   return session.query(READ_READY, [...ranges.values(wanted.map((range, i) => ({ ...range, range: i }))), held]);
 }
 
-export const READ_PAYLOADS = { name: 'read-payloads', text: 'select id, payload from event where id = any($1)' };
+export const READ_PAYLOADS = {
+  name: 'read-payloads',
+  text: 'select id, message_id as "messageId", payload from event where id = any($1)',
+};
 
 export function readPayloads(
   session: Session,
   eventIds: readonly string[],
-): Promise<{ id: string; payload: string }[]> {
+): Promise<{ id: string; messageId: string | null; payload: string }[]> {
   return session.query(READ_PAYLOADS, [eventIds]);
 }

@@ -23,6 +23,7 @@ const attempts = new Rowset<AttemptRow>({
   batchId: 'text',
   url: 'text',
   format: 'text',
+  templateId: 'text',
   requestHeaders: 'text',
   responseStatus: 'integer',
   responseHeaders: 'text',
@@ -71,6 +72,7 @@ const retried = new Rowset<AttemptRow>({
   seq: 'bigint',
   number: 'integer',
   format: 'text',
+  templateId: 'text',
   createdAt: 'timestamptz',
   retryAt: 'timestamptz',
 });
@@ -80,7 +82,8 @@ export const RESCHEDULE = {
   name: 'reschedule',
   text: `
     update due d set
-      at = coalesce(d.at, r.retry_at), attempt_count = r.number, last_failed_at = r.created_at, format = r.format
+      at = coalesce(d.at, r.retry_at), attempt_count = r.number, last_failed_at = r.created_at, format = r.format,
+      template_id = r.template_id
     from ${retried.as('r')}
     where d.delivery_id = any(${retried.array('deliveryId')}) and d.delivery_id = r.delivery_id and d.seq = r.seq`,
 };
@@ -94,6 +97,46 @@ export async function recordAttempts(session: Session, rows: AttemptRow[]): Prom
   if (done.length > 0) await session.query(DEQUEUE, finished.values(done));
   if (again.length > 0) await session.query(RESCHEDULE, retried.values(again));
   if (rows.length > 0) await session.query(LOG_ATTEMPTS, attempts.values(rows));
+}
+
+export type UnsentRow = Pick<
+  AttemptRow,
+  'seq' | 'deliveryId' | 'url' | 'errorCode' | 'error' | 'policyName' | 'policyVersion' | 'createdAt'
+>;
+
+const unsent = new Rowset<UnsentRow>({
+  seq: 'bigint',
+  deliveryId: 'text',
+  url: 'text',
+  errorCode: 'text',
+  error: 'text',
+  policyName: 'text',
+  policyVersion: 'integer',
+  createdAt: 'timestamptz',
+});
+
+export const RECORD_UNSENT = {
+  name: 'record-unsent',
+  text: `
+    with dequeued as (
+      delete from due d using ${unsent.as('u')}
+      where d.delivery_id = any(${unsent.array('deliveryId')}) and d.delivery_id = u.delivery_id and d.seq = u.seq
+      returning u.*
+    ), ended as (
+      update delivery d set failed_at = u.created_at, next_attempt_at = null from dequeued u
+      where d.id = any(${unsent.array('deliveryId')}) and d.id = u.delivery_id
+      returning u.*, d.tenant_id, d.webhook_id, d.cycle, d.attempt_count
+    )
+    insert into attempt (delivery_id, tenant_id, webhook_id, cycle, number, is_halt, created_at, url,
+      error_code, error, reason, policy_name, policy_version)
+    select delivery_id, tenant_id, webhook_id, cycle, attempt_count + 1, true, created_at, url,
+      error_code, error, error, policy_name, policy_version
+    from ended`,
+};
+
+/** Fails those of the deliveries that are still queued, each with a log entry that stands for no request. */
+export async function recordUnsent(session: Session, rows: UnsentRow[]): Promise<void> {
+  await session.query(RECORD_UNSENT, unsent.values(rows));
 }
 
 type AttemptKey = Pick<AttemptRow, 'deliveryId' | 'cycle' | 'number'>;
