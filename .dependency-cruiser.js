@@ -16,7 +16,7 @@ const LAYERS = {
   db: ['entities'],
   secrets: ['entities'],
   filters: ['entities', 'db'],
-  destinations: ['entities', 'transport'],
+  destinations: LEAVES,
   queue: [...LEAVES, 'db', 'secrets', 'filters', 'destinations'],
   api: [...LEAVES, 'db'],
   features: BELOW_FEATURES,
@@ -46,7 +46,8 @@ export default {
     },
     {
       name: 'through-index',
-      from: { pathNot: `^src/${MODULE}/` },
+      // What a config file imports must load no server code, which an `index.ts` would.
+      from: { pathNot: [`^src/${MODULE}/`, '^src/index\\.ts$'] },
       to: { path: `^src/${MODULE}/`, pathNot: `^src/${MODULE}/index\\.ts$` },
     },
     { name: 'agenda-only-in-jobs', from: { pathNot: '^src/jobs/' }, to: { path: 'node_modules/(agenda|@agendajs)/' } },
