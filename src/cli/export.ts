@@ -9,9 +9,10 @@ import { save, type ForceFlag } from './shared/save.ts';
 
 const LOGS = ['deliveries', 'events', 'attempts'] as const;
 type Log = (typeof LOGS)[number];
+const FORMATS = ['json', 'jsonl', 'csv'] as const;
 
 interface Flags extends ApiFlags, ForceFlag {
-  format?: 'json' | 'jsonl';
+  format?: (typeof FORMATS)[number];
   output: string;
 }
 
@@ -27,6 +28,10 @@ const FILTERS: [Option, Partial<Record<Log, string>>][] = [
   [new Option('--until <time>', 'before this time, UTC date or age').argParser(timeOrAge), everywhere('until')],
   [new Option('--webhook <id>', 'only those to this webhook'), { deliveries: 'webhookId', attempts: 'webhookId' }],
   [new Option('--type <type>', 'only this type of event'), { deliveries: 'eventType', events: 'type' }],
+  [
+    new Option('--message-id <id>', 'only the event with this id of yours'),
+    { deliveries: 'messageId', events: 'messageId' },
+  ],
   [new Option('--status <statuses>', 'only deliveries with one of these').argParser(listOf), { deliveries: 'status' }],
   [
     new Option('--response-status <code>', 'only this HTTP status; 0 for none').argParser(wholeNumber(0, 999)),
@@ -35,8 +40,8 @@ const FILTERS: [Option, Partial<Record<Log, string>>][] = [
 ];
 
 function queryOf(log: Log, flags: Flags): URLSearchParams {
-  const isJson = flags.json || /\.json$/i.test(flags.output);
-  const query = new URLSearchParams({ format: flags.format ?? (isJson ? 'json' : 'jsonl') });
+  const named = flags.json ? 'json' : FORMATS.find((format) => flags.output.toLowerCase().endsWith(`.${format}`));
+  const query = new URLSearchParams({ format: flags.format ?? named ?? 'jsonl' });
   for (const [option, parameters] of FILTERS) {
     const value = flags[option.attributeName() as keyof Flags];
     if (value === undefined) continue;
@@ -74,12 +79,13 @@ async function exportLog(log: Log, flags: Flags): Promise<void> {
 export const exportCommand = command('export', 'download a log: events oldest first, the others newest first', [
   'hookwright export deliveries --status FAILED --since 24h',
   'hookwright export events --tenant acme --output events.jsonl',
+  'hookwright export deliveries --tenant acme --output deliveries.csv',
   'hookwright export attempts --response-status 500 --json',
 ])
   .addArgument(new Argument('<log>', 'which log').choices(LOGS))
   .option('-o, --output <file>', 'where to write it; - for standard output', '-')
   .option('--force', 'replace the file if it exists')
-  .addOption(new Option('--format <format>', 'default: json for a .json file, else jsonl').choices(['json', 'jsonl']))
+  .addOption(new Option('--format <format>', "default: the output file's ending, else jsonl").choices(FORMATS))
   .addOption(new Option('--json', 'the same as --format json').conflicts('format'))
   .action(exportLog);
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
+import { applyCommand } from './apply.ts';
 import { backupCommand } from './backup.ts';
 import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor.ts';
@@ -30,6 +31,7 @@ const GROUPS = {
     tailCommand,
     exportCommand,
     importCommand,
+    applyCommand,
     policyCommand,
     pauseCommand,
     resumeCommand,

@@ -4,7 +4,7 @@ import { assertInputObjectType } from 'graphql';
 import type { Logger } from 'pino';
 import type { Throttle } from '../api/index.ts';
 import { badInput, Refusal } from '../base/errors.ts';
-import { EXPORTS } from '../features/export/index.ts';
+import { EXPORTS, FORMATS, type Format } from '../features/export/index.ts';
 import type { KeyDeps } from '../features/keys/index.ts';
 import { schema } from '../resolvers/index.ts';
 import { contextOf, requireKey } from './keys.ts';
@@ -16,30 +16,23 @@ const STALLED_AFTER_MS = 300_000;
 
 const FILTERS = { deliveries: 'DeliveryFilter', events: 'EventFilter', attempts: 'AttemptFilter' };
 
-const FORMATS = {
-  json: { contentType: 'application/json', start: '[\n', between: ',\n', end: '\n]\n', empty: '[]\n' },
-  jsonl: { contentType: 'application/x-ndjson', start: '', between: '\n', end: '\n', empty: '' },
-};
-
-type Format = (typeof FORMATS)[keyof typeof FORMATS];
-
 function formatOf(given: string | string[]): keyof typeof FORMATS {
   const name = String(given).trim().toLowerCase();
-  if (name === 'json' || name === 'jsonl') return name;
-  throw badInput('format', `is "${String(given)}". Give json or jsonl.`);
+  if (Object.hasOwn(FORMATS, name)) return name as keyof typeof FORMATS;
+  throw badInput('format', `is "${String(given)}". Give json, jsonl or csv.`);
 }
 
-/** Holds back each portion's last brace until the next, so that an export that breaks off is never valid JSON. */
+/** Holds back each portion's last brace or quote until the next, so that an export that breaks off never parses. */
 async function* textOf(portions: AsyncIterable<object[]>, format: Format, throttle: Throttle): AsyncGenerator<string> {
-  let isFirst = true;
+  let held = '';
   for await (const records of portions) {
     if (records.length === 0) continue;
     await throttle.wait();
-    const text = records.map((record) => JSON.stringify(record)).join(format.between);
-    yield `${isFirst ? format.start : `}${format.between}`}${text.slice(0, -1)}`;
-    isFirst = false;
+    const text = format.rows(records);
+    yield `${held ? held + format.between : format.start}${text.slice(0, -1)}`;
+    held = text.slice(-1);
   }
-  yield isFirst ? format.empty : `}${format.end}`;
+  yield held ? held + format.end : format.empty;
 }
 
 async function* resumed(first: string, rest: AsyncIterable<string>, log: Logger): AsyncGenerator<string> {
@@ -72,16 +65,17 @@ export async function serveExport(app: FastifyInstance, deps: KeyDeps): Promise<
     app.get<{ Querystring: QueryParameters }>(`/export/${log}`, options, async (request, reply) => {
       const context = contextOf(request);
       const { format: given = 'json', ...query } = request.query;
-      const format = formatOf(given);
+      const name = formatOf(given);
+      const format = FORMATS[name](log);
       const filter = filterFrom(query, filterType);
       admit(reply, context.caller.tenantId);
 
-      const text = textOf(EXPORTS[log](context, filter), FORMATS[format], context.quota.throttle);
+      const text = textOf(EXPORTS[log](context, filter), format, context.quota.throttle);
       // Until the first piece is read, a failure can still have its own status.
       const first = (await text.next()).value as string;
       return reply
-        .type(`${FORMATS[format].contentType}; charset=utf-8`)
-        .header('content-disposition', `attachment; filename="${log}.${format}"`)
+        .type(`${format.contentType}; charset=utf-8`)
+        .header('content-disposition', `attachment; filename="${log}.${name}"`)
         .header('cache-control', 'no-store')
         .header('x-content-type-options', 'nosniff')
         .send(Readable.from(resumed(first, text, deps.log), { objectMode: false }));

@@ -74,7 +74,7 @@ describe('a small log', () => {
   );
 
   test.each([
-    ['deliveries?format=csv', 'format'],
+    ['deliveries?format=xml', 'format'],
     ['deliveries?webhook=x', 'webhook'],
     ['deliveries?status=LOST', 'status'],
     ['deliveries?responseStatus=5xx', 'responseStatus'],
