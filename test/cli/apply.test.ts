@@ -18,9 +18,10 @@ async function apply(input: string, args: string[] = ['--yes'], env: object = SE
   return result;
 }
 
-const tenant = (id: string) => service.api.query('tenant', { id }, 'name policyName erasingSince');
+const tenant = (id: string) => service.api.call(`{ tenant(id: "${id}") { name policyName erasingSince } }`);
 const webhooksOf = async (tenantId: string) =>
-  (await service.api.query('webhooks', { filter: { tenantId } }, 'nodes { id uid url policyName }')).nodes;
+  (await service.api.call(`{ webhooks(filter: { tenantId: "${tenantId}" }) { nodes { id uid url policyName } } }`))
+    .nodes;
 
 test('the example is shown first, applied only when confirmed, and then matches', async () => {
   const planned = await apply(EXAMPLE, ['--dry-run']);
@@ -28,7 +29,7 @@ test('the example is shown first, applied only when confirmed, and then matches'
   const unconfirmed = await apply(EXAMPLE, []);
   expect(unconfirmed).toMatchObject({ code: 2, stderr: expect.stringContaining('Add --yes') });
   expect(await tenant('acme')).toBeNull();
-  expect(await service.api.query('eventTypes', {}, 'name')).toEqual([]);
+  expect(await service.api.call('{ eventTypes { name } }')).toEqual([]);
 
   expect(JSON.parse((await apply(EXAMPLE, ['--yes', '--json'])).stdout)).toMatchObject({
     isApplied: true,
@@ -65,7 +66,7 @@ webhooks:
     '--prune',
   ]);
   expect(pruned.code).toBe(0);
-  expect(await service.api.query('policy', { name: 'parent' }, 'name')).toBeNull();
+  expect(await service.api.call('{ policy(name: "parent") { name } }')).toBeNull();
 });
 
 test('only --prune deletes: in the sections and tenants that the file names, and never a tenant', async () => {
@@ -78,7 +79,7 @@ test('only --prune deletes: in the sections and tenants that the file names, and
   expect(await webhooksOf('one')).toMatchObject([{ uid: 'a' }]);
   expect(await webhooksOf('two')).toMatchObject([{ uid: 'c' }]);
   expect(await tenant('two')).toMatchObject({ erasingSince: null });
-  expect(await service.api.query('eventType', { name: 'kept' }, 'name')).not.toBeNull();
+  expect(await service.api.call('{ eventType(name: "kept") { name } }')).not.toBeNull();
 });
 
 test('problems of every kind are listed by line, and nothing is changed', async () => {

@@ -10,9 +10,9 @@ const service = useService();
 const { folder } = useScratch();
 const run = (input: string) =>
   runCli(['import', 'event-types', '--file', '-', '--url', service.url, '--key', ADMIN_KEY], { input, cwd: folder });
-const typeNamed = (name: string) => service.api.query('eventType', { name }, 'description schema example');
+const typeNamed = (name: string) => service.api.call(`{ eventType(name: "${name}") { description schema example } }`);
 const publish = (type: string, payload: object) =>
-  service.api.mutate('publish', { input: { type, payload: JSON.stringify(payload) } }, 'duplicate');
+  service.api.publish(null, { type, payload: JSON.stringify(payload) });
 
 test('references are followed into components, other files and the schema itself', async () => {
   await writeFile(join(folder, 'money.json'), '{"Money":{"$ref":"#/Cents"},"Cents":{"type":"integer"}}');

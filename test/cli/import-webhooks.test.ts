@@ -12,7 +12,7 @@ const run = (input: string, ...args: string[]) =>
 
 const FIELDS = 'id uid description subscribedEvents ratePerSecond maxConcurrency ordered metadata headers { name }';
 const webhooksOf = async (tenantId: string) =>
-  (await service.api.query('webhooks', { filter: { tenantId } }, `nodes { ${FIELDS} }`)).nodes;
+  (await service.api.call(`{ webhooks(filter: { tenantId: "${tenantId}" }) { nodes { ${FIELDS} } } }`)).nodes;
 
 test('a CSV is imported once, and the same rows as JSON Lines or from a spreadsheet change nothing', async () => {
   const planned = await run(sample('webhooks.csv'), '--dry-run');

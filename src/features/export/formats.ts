@@ -19,7 +19,18 @@ export interface Format {
 const COLUMNS: Record<Log, string[]> = {
   events: ['id', 'tenantId', 'type', 'messageId', 'channels', 'idempotencyKey', 'orderingKey', 'createdAt', 'payload'],
   deliveries: [
-    ...['id', 'tenantId', 'webhookId', 'eventId', 'eventType', 'status', 'cycle', 'attemptCount', 'responseStatus'],
+    ...[
+      'id',
+      'tenantId',
+      'webhookId',
+      'eventId',
+      'messageId',
+      'eventType',
+      'status',
+      'cycle',
+      'attemptCount',
+      'responseStatus',
+    ],
     ...['nextAttemptAt', 'createdAt', 'finishedAt', 'payload'],
   ],
   attempts: [
