@@ -10,5 +10,7 @@ export interface SyncFlags extends ApiFlags {
 
 /** A command whose action ends in `sync`. */
 export function syncCommand(name: string, description: string, examples: string[]): Command {
-  return apiCommand(name, description, examples).option('--dry-run', 'check and show the difference; change nothing');
+  return apiCommand(name, description, examples)
+    .option('--dry-run', 'check and show the difference; change nothing')
+    .option('--confirm-deletion', 'go ahead although a change of policy makes retention delete existing rows sooner');
 }

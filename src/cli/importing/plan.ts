@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import type { Hookwright } from '../../client/index.ts';
-import { asCommandError, CommandError } from '../shared/errors.ts';
+import { asCommandError, CommandError, withDeletionFlag } from '../shared/errors.ts';
 import { count } from '../shared/output.ts';
 import { withProgress } from '../shared/progress.ts';
 import { CALLS_AT_ONCE, type Change, type Planning, type Step } from './changes.ts';
@@ -57,7 +57,7 @@ function explain(error: unknown, { changes: [first, ...others] }: Step, done: nu
   const cause = asCommandError(error);
   if (!cause) throw error;
   const subject = others.length === 0 ? `Could not ${first!.action} the ${first!.kind} ${first!.name}: ` : '';
-  const reason = cause.message.replace(/^confirmDeletion: (.*)confirmDeletion: true\.$/, '$1--confirm-deletion.');
+  const reason = withDeletionFlag(cause.message);
   const cure = `Stopped after ${count(done, 'change')}. Run this again to make the rest; what is done is skipped.`;
   return new CommandError(`${subject}${reason}\n${cure}`, cause.exitCode);
 }

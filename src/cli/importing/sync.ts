@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Hookwright } from '../../client/index.ts';
-import { CommandError, usageError } from '../shared/errors.ts';
+import { CommandError, usageError, withDeletionFlag } from '../shared/errors.ts';
 import { count, note, oneLine, print, show } from '../shared/output.ts';
 import type { SyncFlags } from './command.ts';
 import { describeChanges, summarize } from './describe.ts';
@@ -38,7 +38,7 @@ export async function sync(
   const { changes, unchanged, problems } = plan;
   if (problems.length > 0) {
     if (flags.json) print(JSON.stringify({ changes: [], problems, isApplied: false, ...extra }, null, 2));
-    else print(problems.map(({ origin, message }) => oneLine(`${origin}: ${message}`)).join('\n'));
+    else print(problems.map(({ origin, message }) => oneLine(`${origin}: ${withDeletionFlag(message)}`)).join('\n'));
     throw new CommandError(`Found ${count(problems.length, 'problem')}. Nothing was changed.`);
   }
   const isApplied = !flags.dryRun;

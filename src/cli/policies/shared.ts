@@ -2,7 +2,7 @@ import { messageOf } from '../../base/errors.ts';
 import { onlyField } from '../../client/api.ts';
 import type { ApiFlags } from '../shared/command.ts';
 import { connect } from '../shared/connect.ts';
-import { CommandError } from '../shared/errors.ts';
+import { CommandError, withDeletionFlag } from '../shared/errors.ts';
 import { nameOfInput, readText } from '../shared/input.ts';
 
 /** GraphQL's largest Int. */
@@ -19,8 +19,8 @@ export async function ask<Answer>(flags: ApiFlags, query: string, variables?: ob
   try {
     return onlyField<Answer>(await client.request(query, variables));
   } catch (error) {
-    const unconfirmed = /^confirmDeletion: (.*)confirmDeletion: true\.$/.exec(messageOf(error));
-    throw unconfirmed ? new CommandError(`Refused: ${unconfirmed[1]}--confirm-deletion.`) : error;
+    const message = withDeletionFlag(messageOf(error));
+    throw message === messageOf(error) ? error : new CommandError(message);
   }
 }
 

@@ -35,3 +35,8 @@ export function asCommandError(error: unknown): CommandError | null {
   const isForeseen = error instanceof SetupError || error instanceof Refusal || 'syscall' in Object(error);
   return isForeseen ? new CommandError((error as Error).message) : null;
 }
+
+/** Where the service's refusal asks for `confirmDeletion`, names the flag instead. */
+export function withDeletionFlag(message: string): string {
+  return message.replace(/confirmDeletion: (.*)confirmDeletion: true\./g, 'Refused: $1--confirm-deletion.');
+}

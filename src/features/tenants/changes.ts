@@ -6,8 +6,9 @@ import { Tenant } from '../../entities/tenant.ts';
 import { parseNetwork } from '../../transport/index.ts';
 import { audit } from '../audit/index.ts';
 import type { TenantContext } from './deps.ts';
+import { refuseErasing } from './locks.ts';
 import { beginErasing, lockWebhooksOf } from './sql/erasure.ts';
-import { lockTenant, refuseErasing } from './tenants.ts';
+import { lockTenant } from './tenants.ts';
 
 const MAX_NAME_CHARS = 255;
 const MAX_NETWORKS = 100;

@@ -8,11 +8,10 @@ import {
   type ListRequest,
   type RequestContext,
 } from '../../api/index.ts';
-import { Refusal } from '../../base/errors.ts';
 import type { Page } from '../../base/pages.ts';
 import type { Session } from '../../db/database.ts';
 import { Tenant } from '../../entities/tenant.ts';
-import { insertTenantIfNew } from './sql/tenants.ts';
+import { lockTenants, refuseErasing } from './locks.ts';
 
 export interface TenantFilter {
   search?: string | null;
@@ -40,16 +39,6 @@ export function listTenants(context: RequestContext, request: ListRequest<Tenant
 
 /** Makes the tenant on first use, and locks it until the transaction ends. Refuses one that is being erased. */
 export async function lockTenant(session: Session, id: string): Promise<Tenant> {
-  await insertTenantIfNew(session, id);
-  const tenant = await session.orm.findOne(Tenant, { where: { id }, lock: { mode: 'for_no_key_update' } });
-  // Its erasure ended between the two statements.
-  return tenant ? refuseErasing(tenant) : lockTenant(session, id);
-}
-
-export function refuseErasing(tenant: Tenant): Tenant {
-  if (!tenant.erasingSince) return tenant;
-  throw new Refusal(
-    'CONFLICT',
-    `The tenant ${JSON.stringify(tenant.id)} is being erased. Use its id again when it has gone.`,
-  );
+  const [tenant] = await lockTenants(session, [id]);
+  return refuseErasing(tenant!);
 }

@@ -17,8 +17,8 @@ interface Result {
   error?: { message: string } | null;
 }
 
-const UPSERT = `mutation ($inputs: [CreateWebhookInput!]!, $dryRun: Boolean) {
-  upsertWebhooks(inputs: $inputs, dryRun: $dryRun) { results { outcome changedFields webhookId error { message } } }
+const UPSERT = `mutation ($inputs: [CreateWebhookInput!]!, $dryRun: Boolean, $confirmDeletion: Boolean) {
+  upsertWebhooks(inputs: $inputs, dryRun: $dryRun, confirmDeletion: $confirmDeletion) { results { outcome changedFields webhookId error { message } } }
 }`;
 
 /** The fields whose values are shown. Any other may hold a secret. */
@@ -42,8 +42,10 @@ function changeOf({ input, written }: WebhookEntry, { outcome, changedFields }: 
   return { action: isNew ? 'create' : 'update', kind: 'webhook', name: nameOf(shown), fields };
 }
 
-async function upsert({ client }: Planning, inputs: CreateWebhookInput[], dryRun: boolean): Promise<Result[]> {
-  return onlyField<{ results: Result[] }>(await client.request(UPSERT, { inputs, dryRun })).results;
+async function upsert({ client, flags }: Planning, inputs: CreateWebhookInput[], dryRun: boolean): Promise<Result[]> {
+  return onlyField<{ results: Result[] }>(
+    await client.request(UPSERT, { inputs, dryRun, confirmDeletion: flags.confirmDeletion }),
+  ).results;
 }
 
 /** What an upsert will do once the policies and tenants that the plan makes are there. */
@@ -120,7 +122,11 @@ export async function planWebhooks(planning: Planning, given: WebhookEntry[], te
       problems.push({ origin, message: `is the same webhook as ${other}. Keep one, or give each a uid.` });
     else if (result.outcome !== 'UNCHANGED') changes.set(entry, changeOf(entry, result));
   }
-  const saves = batchesOf([...changes.keys()]).map((batch) => [
+  // One with no uid goes first, or it would be taken for a webhook that an earlier batch has made at the same URL.
+  const ordered = [...changes.keys()].sort(
+    (one, other) => Number(one.input.uid != null) - Number(other.input.uid != null),
+  );
+  const saves = batchesOf(ordered).map((batch) => [
     { changes: batch.map((entry) => changes.get(entry)!), run: () => save(planning, batch) },
   ]);
   const named = new Set([...tenantIds, ...[...entries.values()].map(({ input }) => input.tenantId)]);
