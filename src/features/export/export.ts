@@ -82,6 +82,7 @@ const deliveries: Export = async function* (context, filter) {
             row,
             shownPayload(context, row.eventType, stored.get(row.eventId)!.payload),
             attempts.get(row.id) ?? [],
+            stored.get(row.eventId)!.messageId,
           ),
         );
     }

@@ -18,14 +18,14 @@ interface Header {
   delimiter: string;
 }
 
-function findHeader(lines: string[], key: string): Header {
+function findHeader(lines: string[], keys: string[]): Header {
   for (const [index, line] of lines.slice(0, HEADER_WITHIN_LINES).entries()) {
     const hasKey = (delimiter: string): boolean =>
-      line.split(delimiter).some((cell) => findName([key], cell.replaceAll('"', '')));
+      line.split(delimiter).some((cell) => findName(keys, cell.replaceAll('"', '')));
     const delimiter = DELIMITERS.find(hasKey);
     if (delimiter) return { index, delimiter };
   }
-  throw new CommandError(`The file has no header row with a column "${key}". Name the columns in its first line.`);
+  throw new CommandError(`The file has no header row with a column "${keys[0]}". Name the columns in its first line.`);
 }
 
 /** The cells of each row from the header on, with the line at which the row starts. */
@@ -72,14 +72,14 @@ function fieldsOf(columns: (string | undefined)[], cells: string[]): Fields {
   return fields;
 }
 
-/** The rows under the header, which must have the column `key` and only `names`. An empty cell is left out. */
+/** The rows under the header, which must have one of the columns `keys` and only `names`. An empty cell is left out. */
 export function readCsv(
   lines: string[],
   names: string[],
-  key: string,
+  keys: string[],
   problems: Problem[],
 ): { origin: string; fields: Fields }[] {
-  const [header, ...rows] = split(lines, findHeader(lines, key));
+  const [header, ...rows] = split(lines, findHeader(lines, keys));
   const headings = header!.cells;
   const columns = headings.map((heading) => findName(names, heading));
   const mistakes = headings.flatMap((heading, index) => {

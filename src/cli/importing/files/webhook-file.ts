@@ -31,7 +31,7 @@ export async function readWebhookFile(client: Hookwright, path: string): Promise
   const problems: Problem[] = [];
   const rows = start.startsWith('{')
     ? readJsonLines(lines, problems)
-    : readCsv(lines, Object.keys(type.getFields()), 'url', problems);
+    : readCsv(lines, Object.keys(type.getFields()), ['url', 'destination'], problems);
   const webhooks = rows.flatMap(({ origin, fields }) =>
     attempt(problems, origin, () => ({ origin, input: readInput<CreateWebhookInput>(type, fields) })),
   );

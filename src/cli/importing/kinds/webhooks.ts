@@ -24,11 +24,11 @@ const UPSERT = `mutation ($inputs: [CreateWebhookInput!]!, $dryRun: Boolean, $co
 /** The fields whose values are shown. Any other may hold a secret. */
 const PLAIN_FIELDS = [
   ...['description', 'subscribedEvents', 'channels', 'filter', 'policy', 'format', 'batchSize', 'ordered', 'signer'],
-  ...['signatureScheme', 'maxConcurrency', 'ratePerSecond', 'notifyEmails', 'disabled'],
+  ...['signatureScheme', 'maxConcurrency', 'ratePerSecond', 'notifyEmails', 'disabled', 'envelope'],
 ];
 
 function nameOf({ tenantId, uid, url }: Pick<CreateWebhookInput, 'tenantId' | 'uid' | 'url'>): string {
-  return `${uid ?? maskUrl(url)} of ${tenantId}`;
+  return `${uid ?? maskUrl(url ?? '')} of ${tenantId}`;
 }
 
 function changeOf({ input, written }: WebhookEntry, { outcome, changedFields }: Result): Change {
@@ -36,7 +36,7 @@ function changeOf({ input, written }: WebhookEntry, { outcome, changedFields }: 
   const isNew = outcome === 'CREATED';
   const naming = ['tenantId', input.uid == null ? 'url' : 'uid'];
   const fields = (isNew ? Object.keys(input).filter((name) => !naming.includes(name)) : changedFields).map((name) => {
-    if (name === 'url') return { name, to: maskUrl(shown.url) };
+    if (name === 'url') return { name, to: maskUrl(shown.url ?? '') };
     return PLAIN_FIELDS.includes(name) ? { name, to: shown[name] } : { name };
   });
   return { action: isNew ? 'create' : 'update', kind: 'webhook', name: nameOf(shown), fields };
@@ -97,7 +97,7 @@ export async function planWebhooks(planning: Planning, given: WebhookEntry[], te
       ...entry,
       input: { ...entry.input, tenantId: entry.input.tenantId?.trim() ?? ownTenant ?? 'default' },
     })),
-    ({ tenantId, uid, url }) => JSON.stringify([tenantId, uid?.trim() ?? [url.trim()]]),
+    ({ tenantId, uid, url }) => JSON.stringify([tenantId, uid?.trim() ?? [url?.trim()]]),
     ({ uid }) => (uid == null ? 'tenant and URL, and no uid,' : 'tenant and uid'),
   );
   const batches = batchesOf([...entries.values()]);

@@ -7,7 +7,8 @@ export type DeliveryEvent = Pick<Delivery, 'id' | 'eventId' | 'eventType'>;
 export function readAttemptsOf(session: Session, deliveryIds: string[]): Promise<AttemptFields[]> {
   return session.query(
     `select delivery_id as "deliveryId", cycle, number, is_halt as "isHalt", tenant_id as "tenantId",
-       webhook_id as "webhookId", batch_id as "batchId", url, format, request_headers::json as "requestHeaders",
+       webhook_id as "webhookId", batch_id as "batchId", url, format, template_id as "templateId",
+       request_headers::json as "requestHeaders",
        response_status as "responseStatus", response_headers::json as "responseHeaders",
        response_body as "responseBody", error_code as "errorCode", error, latency_ms as "latencyMs",
        policy_name as "policyName", policy_version as "policyVersion", rule, retry_at as "retryAt", reason,
