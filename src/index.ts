@@ -11,5 +11,13 @@ export {
 } from './policies/index.ts';
 export { defineHmacSigner, type HmacScheme } from './signers/hmac.ts';
 export { defineSigner, type SignerModule } from './transport/signing.ts';
+export {
+  BrokerRefusal,
+  defineDestination,
+  type BrokerMessage,
+  type DestinationModule,
+  type Network,
+  type Producer,
+} from './destinations/module.ts';
 export type { Limits } from './base/limits.ts';
 export { defineConfig, type ConfigFile } from './config/define.ts';
