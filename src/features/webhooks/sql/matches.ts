@@ -19,14 +19,14 @@ const given = new Rowset<UpsertKey & { index: number }>({
   url: 'text',
 });
 
-// The limits make each lookup one probe of an index, whatever the statistics say. Two rows show that a URL is ambiguous.
+// Each lookup is spelled as `webhook_uid` or `webhook_url` is. Two rows are enough to show that a URL is ambiguous.
 const FIND_MATCHES = `
   select given.index, found.id from ${given.as('given')}, lateral (
-    (select id from webhook where uid = given.uid and tenant_id = given.tenant_id and deleted_at is null limit 1)
+    (select id from webhook where uid = given.uid and tenant_id || '' = given.tenant_id and deleted_at is null limit 1)
     union all
     (select id from webhook
      where hashtextextended(url, 0) = hashtextextended(given.url, 0) and url = given.url
-       and tenant_id = given.tenant_id and deleted_at is null
+       and tenant_id || '' = given.tenant_id and deleted_at is null
      order by uid is not null limit 2)
   ) as found`;
 
