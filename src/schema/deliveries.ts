@@ -103,8 +103,11 @@ const AttemptErrorEnum = enumOf<AttemptError>('AttemptError', 'The kind of a fai
   TLS: 'The certificate or the handshake was not acceptable.',
   PROTOCOL: 'The answer was not valid HTTP.',
   BLOCKED_ADDRESS: 'The host has a private address that is not allowed.',
+  BROKER: 'The broker refused the message. The status is the one that means the same in HTTP.',
+  TOO_LARGE: "The message is past the broker's size limit, so it is not retried.",
   HALTED: 'The delivery was ended without a request.',
   FILTER: "The webhook's filter could not decide on the event, so no request was made.",
+  TRANSFORM: "The webhook's transform failed on the event, so no request was made.",
 });
 
 @ObjectType()

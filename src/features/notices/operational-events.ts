@@ -17,6 +17,7 @@ const TYPES: Partial<Record<NoticeKind, string>> = {
   DISABLED: 'hookwright.webhook.disabled',
   RECOVERED: 'hookwright.webhook.recovered',
   FILTER_UNDECIDED: 'hookwright.webhook.filter_undecided',
+  TRANSFORM_FAILED: 'hookwright.webhook.transform_failed',
   HALTED: DELIVERY_FAILED,
 };
 
