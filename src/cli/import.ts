@@ -1,4 +1,5 @@
 import { syncCommand, type SyncFlags } from './importing/command.ts';
+import { svixCommand } from './importing/svix/command.ts';
 import { command } from './shared/command.ts';
 import { connect } from './shared/connect.ts';
 
@@ -30,4 +31,5 @@ const eventTypesCommand = syncCommand('event-types', 'add the webhooks of an Ope
 
 export const importCommand = command('import', 'bring in webhooks and event types from a file or another service')
   .addCommand(webhooksCommand)
-  .addCommand(eventTypesCommand);
+  .addCommand(eventTypesCommand)
+  .addCommand(svixCommand);
