@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DEFAULT_LIMITS, type Limits } from '../base/limits.ts';
 import { decodeMasterKey, MASTER_KEY_BYTES } from '../base/master-key.ts';
+import type { DestinationModule } from '../destinations/index.ts';
 import { DEFAULT_POLICY, type PolicyDefinition, type PolicyModule } from '../policies/index.ts';
 import type { Signer } from '../transport/signing.ts';
 import { flag, httpUrl, list, network, oneOf, origin, postgresUrl, text, url, wholeNumber } from './values.ts';
@@ -60,6 +61,8 @@ export const configSchema = z.strictObject({
   paused: flag.default(false),
   modules: z.array(objectOf<PolicyModule>('must be made with defineModule')).default([]),
   signers: z.array(objectOf<Signer>('must be made with defineHmacSigner or defineSigner')).default([]),
+  destinations: z.array(objectOf<DestinationModule>('must be made with defineDestination')).default([]),
+  tenantDestinations: list(text).default([]),
   policies: z.record(z.string(), objectOf<PolicyDefinition>('must be an object')).default({}),
   defaultPolicy: text.default(DEFAULT_POLICY),
   webhooks: webhooks.prefault({}),
@@ -88,4 +91,5 @@ export const VARIABLES: Partial<Record<keyof Config, string>> = {
   embedOrigins: 'HOOKWRIGHT_EMBED_ORIGINS',
   logLevel: 'HOOKWRIGHT_LOG_LEVEL',
   paused: 'HOOKWRIGHT_PAUSED',
+  tenantDestinations: 'HOOKWRIGHT_TENANT_DESTINATIONS',
 };

@@ -15,6 +15,15 @@ export interface Credentials {
   secrets: { value: string; expiresMs: number | null }[];
   password: string | null;
   headers: Record<string, string>;
+  /** The destination's secret options. */
+  destination?: Record<string, string> | undefined;
+}
+
+export interface DestinationSetting {
+  /** The name of a destination module. */
+  use: string;
+  /** As written, with a mask for each secret one. */
+  options: Record<string, unknown>;
 }
 
 @Entity()
@@ -22,8 +31,9 @@ export class Webhook extends Identified {
   @Column('text') tenantId!: string;
   /** The caller's own id. Unique among the tenant's webhooks that are not deleted. */
   @Column('text', { nullable: true }) uid!: string | null;
-  /** With any password masked. */
+  /** With any password masked. If there is a destination, this only describes it, and its scheme is not HTTP's. */
   @Column('text') url!: string;
+  @Column('jsonb', { nullable: true }) destination!: DestinationSetting | null;
   @Column('text', { nullable: true }) description!: string | null;
   /** JSON, as the caller wrote it. */
   @Column('text', { nullable: true }) metadata!: string | null;

@@ -23,6 +23,7 @@ import {
   disable,
   enable,
   findWebhook,
+  listDestinationModules,
   listWebhooks,
   maskedHeaders,
   publicKey,
@@ -30,6 +31,7 @@ import {
   rotateSecret,
   sendTest,
   serviceFaultOf,
+  shownDestination,
   showWebhookRules,
   updateWebhook,
   upsertWebhook,
@@ -43,6 +45,7 @@ import {
 } from '../features/webhooks/index.ts';
 import type { Policy } from '../policies/index.ts';
 import { DeliveryConnection, DeliveryFilter, TestResult } from '../schema/deliveries.ts';
+import { DestinationModuleType, DestinationType } from '../schema/destinations.ts';
 import { Header, headerList } from '../schema/header.ts';
 import { PageArgs } from '../schema/paging.ts';
 import { CONFIRM_DELETION, PolicyType } from '../schema/policy-store.ts';
@@ -90,6 +93,17 @@ export class WebhookResolver {
   }
 
   @Authorized('WEBHOOKS_READ')
+  @Query(() => [DestinationModuleType], {
+    description: 'The kinds of destination that this key may choose. Needs WEBHOOKS_READ.',
+  })
+  destinationModules(@Ctx() context: Context): DestinationModuleType[] {
+    return listDestinationModules(context).map((module) => ({
+      ...module,
+      optionsSchema: JSON.stringify(module.optionsSchema),
+    }));
+  }
+
+  @Authorized('WEBHOOKS_READ')
   @Subscription(() => WebhookType, {
     description:
       'Each change to a webhook. It ends with UPDATES_MISSED if it may have missed one. Needs WEBHOOKS_READ.',
@@ -107,6 +121,14 @@ export class WebhookResolver {
   })
   url(@Ctx() context: Context, @Root() { url }: Webhook): string {
     return shownUrl(context, url);
+  }
+
+  @FieldResolver(() => DestinationType, {
+    description: 'Null for a webhook that posts to its `url`. Otherwise `url` only describes this.',
+    nullable: true,
+  })
+  destination(@Ctx() context: Context, @Root() webhook: Webhook): DestinationType | null {
+    return shownDestination(context, webhook);
   }
 
   @FieldResolver(() => String, { description: 'Why it was disabled.', nullable: true })

@@ -1,6 +1,7 @@
 import { Field, Float, ID, InputType, Int, ObjectType } from 'type-graphql';
 import type { BodyFormat, DisabledBy, WebhookStatus } from '../entities/webhook.ts';
 import { EnvelopeInput, EnvelopeType } from './bodies.ts';
+import { DestinationInput } from './destinations.ts';
 import { enumOf } from './enums.ts';
 import { HeaderInput } from './header.ts';
 import { connectionOf } from './paging.ts';
@@ -136,6 +137,9 @@ export class WebhookWithSecret {
 
 @InputType()
 abstract class WebhookSettings {
+  @Field(() => DestinationInput, { description: 'A queue or other destination, in place of `url`.', nullable: true })
+  destination?: DestinationInput | null;
+
   @Field(() => ID, { description: UID, nullable: true })
   uid?: string | null;
 
@@ -211,8 +215,12 @@ abstract class WebhookSettings {
   description: 'A webhook to make. The config file can replace the defaults named here: see `webhookRules`.',
 })
 export class CreateWebhookInput extends WebhookSettings {
-  @Field(() => String, { description: 'http or https. A user name and password in it are sent as Basic auth.' })
-  url!: string;
+  @Field(() => String, {
+    description:
+      'http or https. A user name and password in it are sent as Basic auth. Required without `destination`.',
+    nullable: true,
+  })
+  url?: string | null;
 
   @Field(() => ID, {
     description: "Your own id for your customer, made on first use. Default: the key's tenant, else `default`.",

@@ -34,6 +34,8 @@ export const RULES: Record<string, Rule> = {
   eventTypes: ['read'],
   eventType: ['read', () => ({ name: 'typed' })],
   testFilter: ['read', () => ({ filter: 'true', type: 'a', payload: '{}' })],
+  testTransform: ['read', () => ({ transform: 'payload', type: 'a', payload: '{}' })],
+  readyTransforms: ['read'],
   createPortalLink: ['read', ({ tenantId }) => ({ tenantId, readOnly: true })],
   webhookUpdated: ['read'],
   deliveryUpdated: ['read'],
@@ -74,6 +76,7 @@ export const RULES: Record<string, Rule> = {
   policy: ['admin', () => ({ name: 'saved' })],
   policyVersion: ['admin', () => ({ name: 'saved', version: 1 })],
   policyVersions: ['admin', () => ({ name: 'saved' })],
+  destinationModules: ['read'],
   policyModules: ['admin'],
   policySchema: ['admin'],
   simulatePolicy: ['admin', () => ({ input: { name: 'saved', script: '200' } })],
@@ -110,7 +113,8 @@ export const TYPES = {
   publish: 'PublishResult Event',
   read: `Webhook WebhookConnection Header Policy ScheduledAttempt Event EventConnection Delivery DeliveryConnection
     Attempt AttemptConnection Decision Notice NoticeConnection NoticeEmail Recovery RecoveryConnection RecoveryPreview
-    WhyNot Stats StatsStep EventType FilterVerdict PortalLink PageInfo WebhookRules WebhookDefaults Envelope`,
+    WhyNot Stats StatsStep EventType FilterVerdict PortalLink PageInfo WebhookRules WebhookDefaults Envelope
+    Destination DestinationModule TransformResult ReadyTransform`,
   write: 'WebhookWithSecret UpsertedWebhook UpsertReport UpsertResult UpsertError TestResult RetryFailedResult',
 };
 

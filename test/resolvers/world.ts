@@ -25,6 +25,7 @@ export const CONFIG = {
     },
   },
   defaultPolicy: 'touchy',
+  tenantDestinations: ['rabbitmq'],
 };
 
 export function mutate(api: Api, name: string, args: object) {
@@ -56,7 +57,13 @@ export async function makeWorld(service: TestService, tenantId: string) {
     envelope: { id: 'id' },
     headers: [{ name: 'x-team', value: 'billing' }],
   });
-  const idle = await service.hook(200, { tenantId, subscribedEvents: ['never'] });
+  // Nothing is ever sent to it, so no broker is needed.
+  const options = JSON.stringify({ server: '127.0.0.1:1', routingKey: 'idle', username: 'idle', password: 'unused' });
+  const idle = await api.createWebhook({
+    tenantId,
+    subscribedEvents: ['never'],
+    destination: { use: 'rabbitmq', options },
+  });
   const idempotencyKey = `once-${tenantId}`;
   const [eventId] = await api.publishMany(tenantId, [{ payload: '"terminal"', idempotencyKey }, {}]);
   const [failed, waiting] = await until(async () => {

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { ApiDeps, Broadcast, RequestContext } from '../../api/index.ts';
 import type { RateLimit } from '../../base/rate-limit.ts';
 import type { Listener } from '../../db/listener.ts';
+import type { DestinationRegistry } from '../../destinations/index.ts';
 import type { Webhook } from '../../entities/webhook.ts';
 import type { Targets } from '../../queue/index.ts';
 import type { Vault } from '../../secrets/vault.ts';
@@ -14,6 +15,7 @@ export interface WebhookDeps extends ApiDeps {
   log: Logger;
   policies: PolicyCache;
   targets: Targets;
+  destinationRegistry: DestinationRegistry;
   webhookRules: WebhookRules;
   testRate: RateLimit;
   webhookChanges: Broadcast<string, Webhook>;

@@ -3,17 +3,16 @@ import { HEALTHY } from '../../base/health.ts';
 import type { Tenant } from '../../entities/tenant.ts';
 import type { Credentials, Webhook } from '../../entities/webhook.ts';
 import type { WebhookContext } from './deps.ts';
+import { changesAddress, checkAddress, type AddressInput } from './destination.ts';
 import { refuseLocked, refusePlainHttp } from './rules.ts';
 import { credentialsOf, firstSecret, rotate, schemeOf, type SecretInput } from './secrets.ts';
 import { checkSettings, type SettingsInput } from './settings.ts';
-import { checkAccess, type AccessInput } from './url-and-headers.ts';
 
 // From an input to the columns that it would write, with every check that needs no query.
 
-export type Changes = SettingsInput & AccessInput;
+export type Changes = SettingsInput & AddressInput;
 
 export interface NewWebhook extends Changes, SecretInput {
-  url: string;
   tenantId?: string | null;
   disabled?: boolean | null;
 }
@@ -44,8 +43,8 @@ export function draftWebhook(
   const { clock, ids, targets, vault, webhookRules } = context.deps;
   const settings = checkSettings(context, input);
   const secret = firstSecret(input, webhookRules.signatureScheme);
-  const { url, ...access } = checkAccess(input, targets.rulesFor(owner));
-  refusePlainHttp(context, url);
+  const { columns, access } = checkAddress(context, input, targets.rulesFor(owner));
+  refusePlainHttp(context, columns.url);
   const fields = fieldsOf(settings, {
     headers: Object.keys(access.headers).length > 0,
     secret: input.secret != null,
@@ -60,7 +59,7 @@ export function draftWebhook(
     ...settings,
     id,
     tenantId: owner.id,
-    url,
+    ...columns,
     credentials: vault.seal(credentials, id),
     health: HEALTHY,
     // Never by OPERATOR, which would keep a customer from enabling an endpoint that was only imported switched off.
@@ -90,22 +89,25 @@ function draftAccess(
   context: WebhookContext,
   owner: Owner,
   webhook: Webhook,
-  input: AccessInput & SecretInput,
+  input: AddressInput & SecretInput,
 ): { columns?: Partial<Webhook>; differs: Record<string, boolean> } {
-  if (input.url === undefined && input.headers === undefined && input.secret == null) return { differs: {} };
+  if (!changesAddress(input) && input.secret == null) return { differs: {} };
   const { clock, targets, vault } = context.deps;
   const stored = credentialsOf(context, webhook);
-  const { url, ...access } = checkAccess(input, targets.rulesFor(owner), { ...stored, url: webhook.url });
+  const current = { columns: { url: webhook.url, destination: webhook.destination }, access: stored };
+  const { columns, access } = checkAddress(context, input, targets.rulesFor(owner), current);
+  const { url, destination } = columns;
   if (url !== webhook.url) refusePlainHttp(context, url);
   const newest = stored.secrets[0]!.value;
   const secret = input.secret == null ? newest : firstSecret(input);
   const differs = {
     url: url !== webhook.url || access.password !== stored.password,
+    destination: !isDeepStrictEqual([destination, access.destination], [webhook.destination, stored.destination]),
     headers: !isDeepStrictEqual(access.headers, stored.headers),
     secret: secret !== newest,
     signatureScheme: schemeOf(secret) !== schemeOf(newest),
   };
   if (!Object.values(differs).includes(true)) return { differs };
   const secrets = differs.secret ? rotate(stored.secrets, { secret }, clock.now()) : stored.secrets;
-  return { columns: { url, credentials: vault.seal({ ...stored, ...access, secrets }, webhook.id) }, differs };
+  return { columns: { ...columns, credentials: vault.seal({ ...stored, ...access, secrets }, webhook.id) }, differs };
 }

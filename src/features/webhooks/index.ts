@@ -26,3 +26,4 @@ export {
   updateWebhook,
   type WithSecret,
 } from './webhooks.ts';
+export { listDestinationModules, shownDestination } from './destination.ts';

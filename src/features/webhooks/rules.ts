@@ -48,7 +48,11 @@ export function refuseLocked({ deps, caller }: WebhookContext, fields: string[])
 }
 
 export function refusePlainHttp({ deps }: WebhookContext, url: string): void {
-  if (deps.webhookRules.httpsOnly && url.startsWith('http:')) {
+  if (!deps.webhookRules.httpsOnly) return;
+  if (url.startsWith('http:')) {
     throw badInput('url', 'is plain http, which this service does not send to. Give an https URL.');
+  }
+  if (/^(amqp|kafka|\w+\+http):/.test(url)) {
+    throw badInput('destination', 'has no TLS, which this service requires. Turn it on.');
   }
 }

@@ -1,4 +1,4 @@
-import { Refusal } from '../../base/errors.ts';
+import { badInput, Refusal } from '../../base/errors.ts';
 import { checkText } from '../../base/text.ts';
 import type { Webhook } from '../../entities/webhook.ts';
 import type { WebhookContext } from './deps.ts';
@@ -9,6 +9,7 @@ import { checkAccess } from './url-and-headers.ts';
 
 export function keyOf({ deps }: WebhookContext, owner: Owner, { uid, url }: NewWebhook): UpsertKey {
   if (uid != null) return { tenantId: owner.id, uid: checkUid(uid) };
+  if (url == null) throw badInput('uid', 'is required without a url, as for a destination. Give one of them.');
   try {
     return { tenantId: owner.id, url: checkAccess({ url }, deps.targets.rulesFor(owner)).url };
   } catch (error) {
