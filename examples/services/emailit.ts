@@ -4,7 +4,11 @@ import { defineConfig, defineHmacSigner } from 'hookwright';
 const signer = defineHmacSigner({
   name: 'emailit',
   signedText: '{timestamp}.{body}',
-  headers: { 'X-Emailit-Signature': '{signature}', 'X-Emailit-Timestamp': '{timestamp}' },
+  headers: {
+    'X-Emailit-Signature': '{signature}',
+    'X-Emailit-Timestamp': '{timestamp}',
+    'User-Agent': 'Emailit-Webhooks/2.0',
+  },
 });
 
 export default defineConfig({

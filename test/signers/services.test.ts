@@ -72,6 +72,7 @@ describe('Emailit', () => {
     expect(retry.headers).toMatchObject({
       'x-emailit-signature': hex(`${timestamp}.${retry.body}`),
       'x-emailit-timestamp': timestamp,
+      'user-agent': 'Emailit-Webhooks/2.0',
     });
   });
 });
