@@ -30,7 +30,7 @@ const DISCORD = `{
   "flags": 4
 }`;
 
-// A message holds 28 KB, and a character takes up to four bytes of it. A TextRun, unlike a TextBlock, is not Markdown.
+// A message holds 28 KB, which it counts in UTF-16 after escaping. A TextRun, unlike a TextBlock, is not Markdown.
 const TEAMS = `{
   "type": "message",
   "attachments": [{
@@ -40,7 +40,7 @@ const TEAMS = `{
       "version": "1.2",
       "body": [
         {"type": "RichTextBlock", "inlines": [{"type": "TextRun", "weight": "Bolder", "text": event.type}]},
-        {"type": "RichTextBlock", "inlines": [{"type": "TextRun", "fontType": "Monospace", "text": preview(payload, 6000)}]}
+        {"type": "RichTextBlock", "inlines": [{"type": "TextRun", "fontType": "Monospace", "text": preview(payload, 4000)}]}
       ]
     }
   }]
