@@ -14,7 +14,7 @@ import type { Rig } from './rig.ts';
 import type { Scenario } from './scenarios/scenario.ts';
 import { startBaseline } from './senders/baseline.ts';
 import { Hookwright, type ServeOptions } from './senders/hookwright.ts';
-import type { Sender, SenderName, Surroundings } from './senders/sender.ts';
+import type { NewWebhook, Sender, SenderName, Surroundings } from './senders/sender.ts';
 
 const RUN_LIMIT_MS = 30 * 60_000;
 const SETUP_CALLERS = 8;
@@ -95,10 +95,10 @@ export class Trial {
     tenants: string[],
     behaviour: Behaviour,
     policy?: string,
-    signer?: string,
+    settings?: Pick<NewWebhook, 'signer' | 'transform'>,
   ): Promise<void> {
     return inParallel(tenants.length, SETUP_CALLERS, (index) =>
-      sender.addWebhook({ tenantId: tenants[index]!, policy, signer, ...this.receiver.newEndpoint(behaviour) }),
+      sender.addWebhook({ tenantId: tenants[index]!, policy, ...settings, ...this.receiver.newEndpoint(behaviour) }),
     );
   }
 

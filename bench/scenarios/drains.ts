@@ -4,7 +4,7 @@ import { githubPayloads, invoices } from '../harness/payloads.ts';
 import { peakMemoryMb } from '../harness/usage.ts';
 import type { Behaviour } from '../receiver/protocol.ts';
 import { tenantsOf, WEBHOOKS } from '../rig.ts';
-import { BASELINES, SENDERS } from '../senders/sender.ts';
+import { BASELINES, SENDERS, type NewWebhook } from '../senders/sender.ts';
 import type { Trial } from '../trial.ts';
 import { againstOwn, ALONE, type Scenario, type Target } from './scenario.ts';
 import { timeFlow, Traffic } from './traffic.ts';
@@ -16,6 +16,13 @@ const STORED_BYTES = `
   select coalesce(sum(pg_total_relation_size(relid)), 0) from pg_stat_user_tables
   where relname not in ('due', '_private_jobs')`;
 
+/** Parses the payload, and makes a new object for each of its lines. */
+const TRANSFORM = `{
+  "kind": event.type,
+  "number": payload.invoice,
+  "items": payload.lines.map(line, {"id": line.id, "cents": line.amount})
+}`;
+
 interface Drain {
   /** Before scaling. */
   events: number;
@@ -23,7 +30,7 @@ interface Drain {
   webhooksPerTenant?: number;
   behaviour?: Behaviour;
   payloads?: string[];
-  signer?: string;
+  settings?: Pick<NewWebhook, 'signer' | 'transform'>;
 }
 
 /** Publishes a backlog to a paused sender, and times its way out. */
@@ -32,7 +39,7 @@ export async function drain(trial: Trial, shape: Drain): Promise<Figures> {
   const events = trial.scaled(shape.events);
   const deliveries = events * webhooksPerTenant;
   const sender = await trial.startSender();
-  await trial.addWebhooks(sender, times(webhooksPerTenant, () => tenants).flat(), behaviour, undefined, shape.signer);
+  await trial.addWebhooks(sender, times(webhooksPerTenant, () => tenants).flat(), behaviour, undefined, shape.settings);
   const bytesBefore = await trial.database.number(STORED_BYTES);
   const publishSeconds = await new Traffic(tenants, payloads).buildBacklog(sender, events);
   const flow = await timeFlow(trial, sender, { deliveries });
@@ -109,8 +116,15 @@ export const drains: Scenario[] = [
     title: 'With a built-in signer',
     senders: ALONE,
     // Of the built-in signers, this one does the most: a second HMAC and four headers.
-    run: (trial) => drain(trial, { events: BACKLOG, signer: 'shopify' }),
+    run: (trial) => drain(trial, { events: BACKLOG, settings: { signer: 'shopify' } }),
     targets: [shareOfDrain('With a built-in signer, a second', 0.9)],
+  },
+  {
+    name: 'transformed',
+    title: 'With a transform',
+    senders: ALONE,
+    run: (trial) => drain(trial, { events: BACKLOG, settings: { transform: TRANSFORM } }),
+    targets: [shareOfDrain('With a transform, a second', 0.7)],
   },
   withPayloads('github', "GitHub's payloads", 30_000, githubPayloads),
   withPayloads('large', '256 KB payloads', 2000, () => invoices(256 * 1024)),

@@ -11,9 +11,10 @@ export interface NewWebhook {
   tenantId: string;
   url: string;
   secret: string;
-  /** Only Hookwright has policies and signers. */
+  /** Only Hookwright has policies, signers and transforms. */
   policy?: string;
   signer?: string;
+  transform?: string;
 }
 
 export interface NewEvent {

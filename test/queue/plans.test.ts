@@ -11,7 +11,7 @@ import { INSERT_EVENTS } from '../../src/queue/sql/insert-events.ts';
 import { ACQUIRE_LANES, FIND_READY } from '../../src/queue/sql/lanes.ts';
 import { PARK, READY_HEADS } from '../../src/queue/sql/order.ts';
 import { READ_PAYLOADS, READ_READY } from '../../src/queue/sql/read-ready.ts';
-import { DEQUEUE, LOG_ATTEMPTS, RESCHEDULE } from '../../src/queue/sql/record-attempts.ts';
+import { DEQUEUE, LOG_ATTEMPTS, RECORD_UNSENT, RESCHEDULE } from '../../src/queue/sql/record-attempts.ts';
 import { RELEASE_DUE } from '../../src/queue/sql/schedule.ts';
 import { createDatabase } from '../support/database.ts';
 
@@ -38,6 +38,7 @@ const STATEMENTS = [
   [DEQUEUE, ['due_pkey']],
   [RESCHEDULE, ['due_pkey']],
   [LOG_ATTEMPTS, ['delivery_pkey']],
+  [RECORD_UNSENT, ['delivery_pkey', 'due_pkey']],
   [PARK, ['due_pkey']],
   [READY_HEADS, ORDER_INDEXES],
   [RELEASE_DUE, ['due_pkey', 'due_scheduled']],

@@ -43,7 +43,7 @@ export function deliveryRecord(
   delivery: Delivery,
   payload: string,
   attempts: AttemptFields[],
-  messageId: string | null = null,
+  messageId: string | null,
 ): object {
   return {
     id: delivery.id,

@@ -29,7 +29,7 @@ function expectLogged(attempt: any, { body, headers }: Received): void {
 async function exported(log: string, webhookId: string): Promise<any> {
   const headers = { authorization: `Bearer ${service.api.token}` };
   const response = await fetch(`${service.url}/export/${log}?webhookId=${webhookId}`, { headers });
-  return JSON.parse(await response.text());
+  return ((await response.json()) as unknown[])[0];
 }
 
 const noticesOf = async (webhookId: string) =>
