@@ -46,10 +46,14 @@ export class JsonClient {
     lifetime.defer(() => this.pool.destroy());
   }
 
-  async post<Answer>(path: string, value: unknown): Promise<Answer> {
+  post<Answer>(path: string, value: unknown): Promise<Answer> {
+    return this.postText(path, JSON.stringify(value), 200);
+  }
+
+  async postText<Answer>(path: string, body: string, expectedStatus: number): Promise<Answer> {
     const { pool, headers } = this;
-    const { status, text } = await exchange(pool, { method: 'POST', path, headers, body: JSON.stringify(value) });
-    if (status !== 200) throw new Error(`${path} answered ${status}: ${text.slice(0, 300)}`);
+    const { status, text } = await exchange(pool, { method: 'POST', path, headers, body });
+    if (status !== expectedStatus) throw new Error(`${path} answered ${status}: ${text.slice(0, 300)}`);
     return JSON.parse(text) as Answer;
   }
 }

@@ -2,9 +2,10 @@ import type { Figures } from '../harness/figures.ts';
 import { inParallel } from '../harness/load.ts';
 import { nowMs } from '../harness/time.ts';
 import { tenantsOf, WEBHOOKS } from '../rig.ts';
+import type { Hookwright } from '../senders/hookwright.ts';
 import { BASELINES, VARIANTS, type NewEvent, type Sender } from '../senders/sender.ts';
 import type { Trial } from '../trial.ts';
-import { ALONE, type Scenario, type Target } from './scenario.ts';
+import { againstOwn, ALONE, type Scenario, type Target } from './scenario.ts';
 import { timeFlow, Traffic } from './traffic.ts';
 
 const CALLERS = 64;
@@ -60,6 +61,23 @@ export const publishing: Scenario[] = [
         inParallel(count, CALLERS, (index) => sender.publish(traffic.event(index))),
       ),
     targets: twiceTheBest('`publish` to receipt, a second'),
+  },
+  {
+    name: 'http',
+    title: 'Single calls to POST /v1/events through to receipt, 64 callers',
+    senders: ALONE,
+    run: (trial) =>
+      sustain(trial, 60_000, (sender, traffic, count) =>
+        inParallel(count, CALLERS, (index) => (sender as Hookwright).publishPlain(traffic.event(index))),
+      ),
+    targets: [
+      {
+        label: '`POST /v1/events` to receipt, a second',
+        figure: 'perSecond',
+        against: againstOwn('publish'),
+        atLeast: 1.2,
+      },
+    ],
   },
   {
     name: 'batch',

@@ -87,6 +87,10 @@ export class Hookwright implements Sender {
     return this.graphql('mutation ($input: PublishInput!) { publish(input: $input) { event { id } } }', { input });
   }
 
+  publishPlain({ payload, ...fields }: NewEvent): Promise<unknown> {
+    return this.client.postText(`/v1/events?${new URLSearchParams(fields).toString()}`, payload, 202);
+  }
+
   publishBatch(inputs: NewEvent[]): Promise<unknown> {
     const query = 'mutation ($inputs: [PublishInput!]!) { publishBatch(inputs: $inputs) { event { id } } }';
     return this.graphql(query, { inputs });

@@ -6,8 +6,27 @@ import { contextOf } from './keys.ts';
 
 const ADMISSION = 'admission';
 
+/** Stands for a field's name in a refusal. */
+export const BODY = 'The request body';
+
 /** Strict, because a payload in which a bad byte had been replaced would no longer be the one that was sent. */
 const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export function decode(field: string, bytes: Uint8Array): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw badInput(field, 'is not UTF-8 text. Send it as UTF-8, and uncompressed.');
+  }
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw badInput(BODY, `is not JSON (${messageOf(error)}).`);
+  }
+}
 
 /** One HTTP request's part of its tenant's quota, from its headers until it has both been run and been answered. */
 export class Admission {
@@ -38,25 +57,28 @@ export class Admission {
   /** While this waits, the body stays unread in the network's buffers. */
   reserveBody(): Promise<void> | undefined {
     const { requestBytes } = this.quota.limits;
-    const bytes = Number(this.request.headers['content-length'] ?? requestBytes);
+    const { headers } = this.request;
+    const bytes = Number(headers['content-length'] ?? (headers['transfer-encoding'] ? requestBytes : 0));
     if (bytes <= SMALL_REQUEST_BYTES || bytes > requestBytes || this.holders === 0) return undefined;
     this.body = this.quota.requestBytes.open();
     return this.body.reserve((this.reservedBytes = bytes));
   }
 
-  async parse(body: Buffer): Promise<unknown> {
+  /** Once the body has been read. */
+  receive(body: Buffer): Buffer {
     this.body?.add(body.length - this.reservedBytes);
+    if (body.length > SMALL_REQUEST_BYTES) this.isThrottled = true;
+    return body;
+  }
+
+  /** The text of a JSON body, once it is known to be quick to parse and its tenant may run. */
+  async jsonText(body: Buffer): Promise<string> {
     if (body.length > SMALL_REQUEST_BYTES) {
-      this.isThrottled = true;
       await this.quota.throttle.wait();
       checkJsonShape(body, this.quota.limits);
     }
     if (this.isThrottled) await this.quota.throttle.wait();
-    try {
-      return JSON.parse(utf8.decode(body));
-    } catch (error) {
-      throw badInput('The request body', `is not JSON in UTF-8 (${messageOf(error)}).`);
-    }
+    return decode(BODY, body);
   }
 
   /** A caller that hangs up frees nothing while its operation still runs. `isCostly` throttles even a small request. */
@@ -94,17 +116,15 @@ export function admissionOf(request: FastifyRequest): Admission {
   return request.getDecorator<Admission>(ADMISSION);
 }
 
-/** Makes the routes of `scope`, which must all require a key, read JSON bodies within their caller's quota. */
+/** Makes the routes of `scope`, which must all require a key, count against their caller's quota. A WebSocket has its own. */
 export function admitRequests(scope: FastifyInstance): void {
   scope.decorateRequest(ADMISSION, null);
   scope.addHook('preParsing', (request, reply, _body, done) => {
+    if (request.ws) return done();
     const admission = new Admission(request, reply);
     request.setDecorator(ADMISSION, admission);
     const room = admission.reserveBody();
     if (room) room.then(() => done(), done);
     else done();
   });
-  scope.addContentTypeParser('application/json', { parseAs: 'buffer' }, (request: FastifyRequest, body: Buffer) =>
-    admissionOf(request).parse(body),
-  );
 }

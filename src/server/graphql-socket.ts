@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import websocket from '@fastify/websocket';
+import websocket, { type WebsocketHandler } from '@fastify/websocket';
 import type { FastifyInstance } from 'fastify';
 import { GraphQLError, validate, type ExecutionArgs, type GraphQLFormattedError } from 'graphql';
 import {
@@ -133,11 +133,12 @@ function serve(deps: SocketDeps, server: Server<Peer>, webSocket: WebSocket, soc
   webSocket.once('close', (code, reason) => void onClose(code, String(reason)));
 }
 
-export async function serveSubscriptions(
+/** Lets `app` take WebSockets, and returns the handler for the route that speaks graphql-ws. */
+export async function acceptSockets(
   app: FastifyInstance,
   deps: SocketDeps,
   limits: OperationLimits,
-): Promise<void> {
+): Promise<WebsocketHandler> {
   const server = createServer(deps, limits);
   const options = {
     maxPayload: deps.limits.requestBytes,
@@ -152,16 +153,5 @@ export async function serveSubscriptions(
     options,
     errorHandler: (error) => deps.log.debug({ err: error }, 'A WebSocket failed'),
   });
-  app.route({
-    method: 'GET',
-    url: '/graphql',
-    wsHandler: (webSocket, request) => serve(deps, server, webSocket, request.socket),
-    handler: (_request, reply) =>
-      reply
-        .code(405)
-        .header('allow', 'POST')
-        .send({
-          errors: [{ message: 'Send operations with POST or graphql-ws.', extensions: { code: 'BAD_REQUEST' } }],
-        }),
-  });
+  return (webSocket, request) => serve(deps, server, webSocket, request.socket);
 }

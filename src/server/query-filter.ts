@@ -1,9 +1,11 @@
 import {
+  coerceInputValue,
   getNamedType,
   getNullableType,
   isEnumType,
   isListType,
   type GraphQLInputObjectType,
+  type GraphQLInputType,
   type GraphQLLeafType,
 } from 'graphql';
 import { badInput, messageOf } from '../base/errors.ts';
@@ -23,29 +25,43 @@ function typed(type: GraphQLLeafType, text: string): unknown {
   return type.name === 'DateTime' ? word.replace(/(:\d\d(?:\.\d+)?) (\d\d:\d\d)$/, '$1+$2') : text;
 }
 
-function parse(name: string, type: GraphQLLeafType, text: string): unknown {
+function checked(name: string, type: GraphQLLeafType, text: string): unknown {
   if (checkText(name, text, MAX_VALUE_CHARS).trim() === '')
     throw badInput(name, 'is empty. Give a value, or leave it out.');
   try {
-    return type.parseValue(typed(type, text));
+    const value = typed(type, text);
+    type.parseValue(value);
+    return value;
   } catch (error) {
     const values = isEnumType(type) && type.getValues().map((value) => value.name);
     throw badInput(name, values ? `is "${text}". Give one or more of ${values.join(', ')}.` : messageOf(error));
   }
 }
 
-/** Reads a GraphQL filter from query parameters. A list is written with commas, or by repeating its parameter. */
-export function filterFrom(query: QueryParameters, filterType: GraphQLInputObjectType): object {
-  const fields = new Map(Object.entries(filterType.getFields()));
-  const entries = Object.entries(query).map(([name, given]) => {
-    const field = fields.get(name);
-    if (!field) throw badInput(name, `is not a filter of this log. Use ${[...fields.keys()].join(', ')}.`);
+/** Reads query parameters as GraphQL variables. A list is written with commas, or by repeating its parameter. */
+export function variablesFrom(
+  query: QueryParameters,
+  fields: readonly { name: string; type: GraphQLInputType }[],
+  kind = 'parameter of this route',
+): Record<string, unknown> {
+  const variables: Record<string, unknown> = {};
+  for (const [name, given] of Object.entries(query)) {
+    const field = fields.find((one) => one.name === name);
+    if (!field) {
+      const names = fields.map((one) => one.name).join(', ');
+      throw badInput(name, `is not a ${kind}. ${names ? `Use ${names}.` : 'It takes none in the URL.'}`);
+    }
     const type = getNamedType(field.type) as GraphQLLeafType;
     if (isListType(getNullableType(field.type))) {
-      return [name, [given].flat().flatMap((text) => text.split(',').map((item) => parse(name, type, item)))];
-    }
-    if (Array.isArray(given)) throw badInput(name, 'is given more than once. Give one value.');
-    return [name, parse(name, type, given)];
-  });
-  return Object.fromEntries(entries) as object;
+      variables[name] = [given].flat().flatMap((text) => text.split(',').map((item) => checked(name, type, item)));
+    } else if (Array.isArray(given)) throw badInput(name, 'is given more than once. Give one value.');
+    else variables[name] = checked(name, type, given);
+  }
+  return variables;
+}
+
+/** Reads a GraphQL filter from query parameters, as a resolver would get it. */
+export function filterFrom(query: QueryParameters, filterType: GraphQLInputObjectType): object {
+  const variables = variablesFrom(query, Object.values(filterType.getFields()), 'filter of this log');
+  return coerceInputValue(variables, filterType) as object;
 }
