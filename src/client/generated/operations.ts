@@ -5,11 +5,15 @@ import type * as Schema from './schema.ts';
 export type Webhook = {
   id: string;
   tenantId: string;
+  uid: string | null;
   url: string;
   description: string | null;
+  metadata: string | null;
   subscribedEvents: Array<string>;
+  channels: Array<string>;
   status: Schema.WebhookStatus;
   format: Schema.BodyFormat;
+  transform: string | null;
   batchSize: number;
   ordered: boolean;
   maxConcurrency: number | null;
@@ -23,6 +27,8 @@ export type Webhook = {
   disabledReason: string | null;
   deletedAt: string | null;
   createdAt: string;
+  destination: { use: string; options: string | null } | null;
+  envelope: { id: string | null; type: string | null; timestamp: string | null; data: string } | null;
 };
 
 export type WebhookWithSecret = { secret: string; webhook: Webhook };
@@ -34,6 +40,8 @@ export type Event = {
   payload: string;
   idempotencyKey: string | null;
   orderingKey: string | null;
+  messageId: string | null;
+  channels: Array<string>;
   createdAt: string;
 };
 
@@ -164,6 +172,60 @@ export type createWebhookVariables = Schema.Exact<{
 
 export type createWebhook = { createWebhook: WebhookWithSecret };
 
+export type upsertWebhookVariables = Schema.Exact<{
+  input: Schema.CreateWebhookInput;
+  confirmDeletion?: Schema.InputMaybe<Schema.Scalars['Boolean']['input']>;
+}>;
+
+export type upsertWebhook = {
+  upsertWebhook: {
+    outcome: Schema.UpsertOutcome;
+    changedFields: Array<string>;
+    secret: string | null;
+    webhook: Webhook;
+  };
+};
+
+export type upsertWebhooksVariables = Schema.Exact<{
+  inputs: Array<Schema.CreateWebhookInput> | Schema.CreateWebhookInput;
+  dryRun?: Schema.InputMaybe<Schema.Scalars['Boolean']['input']>;
+  confirmDeletion?: Schema.InputMaybe<Schema.Scalars['Boolean']['input']>;
+}>;
+
+export type upsertWebhooks = {
+  upsertWebhooks: {
+    applied: boolean;
+    results: Array<{
+      outcome: Schema.UpsertOutcome;
+      changedFields: Array<string>;
+      webhookId: string | null;
+      secret: string | null;
+      error: { code: string; message: string } | null;
+    }>;
+  };
+};
+
+export type webhookRulesVariables = Schema.Exact<{ [key: string]: never }>;
+
+export type webhookRules = {
+  webhookRules: {
+    locked: Array<string>;
+    httpsOnly: boolean;
+    signers: Array<string>;
+    defaults: {
+      subscribedEvents: Array<string>;
+      format: Schema.BodyFormat;
+      batchSize: number;
+      signer: string | null;
+      signatureScheme: Schema.SignatureScheme;
+      maxConcurrency: number | null;
+      ratePerSecond: number | null;
+      ordered: boolean;
+      envelope: { id: string | null; type: string | null; timestamp: string | null; data: string } | null;
+    };
+  };
+};
+
 export type updateWebhookVariables = Schema.Exact<{
   id: Schema.Scalars['ID']['input'];
   input: Schema.UpdateWebhookInput;
@@ -192,6 +254,7 @@ export type disable = { disable: Webhook };
 export type rotateSecretVariables = Schema.Exact<{
   webhookId: Schema.Scalars['ID']['input'];
   overlap?: Schema.InputMaybe<Schema.Scalars['Duration']['input']>;
+  secret?: Schema.InputMaybe<Schema.Scalars['String']['input']>;
 }>;
 
 export type rotateSecret = { rotateSecret: WebhookWithSecret };
@@ -269,6 +332,9 @@ export interface Operations {
   eventFeed: { variables: eventFeedVariables; data: eventFeed };
   whyNot: { variables: whyNotVariables; data: whyNot };
   createWebhook: { variables: createWebhookVariables; data: createWebhook };
+  upsertWebhook: { variables: upsertWebhookVariables; data: upsertWebhook };
+  upsertWebhooks: { variables: upsertWebhooksVariables; data: upsertWebhooks };
+  webhookRules: { variables: webhookRulesVariables; data: webhookRules };
   updateWebhook: { variables: updateWebhookVariables; data: updateWebhook };
   deleteWebhook: { variables: deleteWebhookVariables; data: deleteWebhook };
   enable: { variables: enableVariables; data: enable };
@@ -290,35 +356,41 @@ export const DOCUMENTS: Record<keyof Operations, string> = {
   publishBatch:
     'mutation publishBatch($inputs:[PublishInput!]!){publishBatch(inputs:$inputs){...Published}}fragment Published on PublishResult{event{id}deliveryCount duplicate}',
   webhook:
-    'query webhook($id:ID!){webhook(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId url description subscribedEvents status format batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'query webhook($id:ID!){webhook(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   event:
-    'query event($id:ID!){event(id:$id){...Event}}fragment Event on Event{id tenantId type payload idempotencyKey orderingKey createdAt}',
+    'query event($id:ID!){event(id:$id){...Event}}fragment Event on Event{id tenantId type payload idempotencyKey orderingKey messageId channels createdAt}',
   delivery:
     'query delivery($id:ID!){delivery(id:$id){...Delivery}}fragment Delivery on Delivery{id tenantId webhookId eventId eventType status cycle attemptCount responseStatus nextAttemptAt createdAt finishedAt}',
   webhooks:
-    'query webhooks($filter:WebhookFilter$after:String){webhooks(filter:$filter first:100 after:$after){nodes{...Webhook}pageInfo{hasNextPage endCursor}}}fragment Webhook on Webhook{id tenantId url description subscribedEvents status format batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'query webhooks($filter:WebhookFilter$after:String){webhooks(filter:$filter first:100 after:$after){nodes{...Webhook}pageInfo{hasNextPage endCursor}}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   events:
-    'query events($filter:EventFilter$after:String){events(filter:$filter first:100 after:$after){nodes{...Event}pageInfo{hasNextPage endCursor}}}fragment Event on Event{id tenantId type payload idempotencyKey orderingKey createdAt}',
+    'query events($filter:EventFilter$after:String){events(filter:$filter first:100 after:$after){nodes{...Event}pageInfo{hasNextPage endCursor}}}fragment Event on Event{id tenantId type payload idempotencyKey orderingKey messageId channels createdAt}',
   deliveries:
     'query deliveries($filter:DeliveryFilter$after:String){deliveries(filter:$filter first:100 after:$after){nodes{...Delivery}pageInfo{hasNextPage endCursor}}}fragment Delivery on Delivery{id tenantId webhookId eventId eventType status cycle attemptCount responseStatus nextAttemptAt createdAt finishedAt}',
   attempts:
     'query attempts($filter:AttemptFilter$after:String){attempts(filter:$filter first:100 after:$after){nodes{...Attempt}pageInfo{hasNextPage endCursor}}}fragment Attempt on Attempt{id cycle number url isSuccessful responseStatus responseBody errorCode error latencyMs createdAt delivery{id}decision{policyName policyVersion rule retryAt reason}}',
   eventFeed:
-    'query eventFeed($filter:EventFeedFilter$after:String){eventFeed(filter:$filter first:100 after:$after){nodes{...Event}pageInfo{hasNextPage endCursor}}}fragment Event on Event{id tenantId type payload idempotencyKey orderingKey createdAt}',
+    'query eventFeed($filter:EventFeedFilter$after:String){eventFeed(filter:$filter first:100 after:$after){nodes{...Event}pageInfo{hasNextPage endCursor}}}fragment Event on Event{id tenantId type payload idempotencyKey orderingKey messageId channels createdAt}',
   whyNot:
     'query whyNot($webhookId:ID!$eventId:ID!){whyNot(webhookId:$webhookId eventId:$eventId){reason message at isInferred delivery{id}}}',
   createWebhook:
-    'mutation createWebhook($input:CreateWebhookInput!){createWebhook(input:$input){...WebhookWithSecret}}fragment Webhook on Webhook{id tenantId url description subscribedEvents status format batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}fragment WebhookWithSecret on WebhookWithSecret{secret webhook{...Webhook}}',
+    'mutation createWebhook($input:CreateWebhookInput!){createWebhook(input:$input){...WebhookWithSecret}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}fragment WebhookWithSecret on WebhookWithSecret{secret webhook{...Webhook}}',
+  upsertWebhook:
+    'mutation upsertWebhook($input:CreateWebhookInput!$confirmDeletion:Boolean){upsertWebhook(input:$input confirmDeletion:$confirmDeletion){outcome changedFields secret webhook{...Webhook}}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+  upsertWebhooks:
+    'mutation upsertWebhooks($inputs:[CreateWebhookInput!]!$dryRun:Boolean$confirmDeletion:Boolean){upsertWebhooks(inputs:$inputs dryRun:$dryRun confirmDeletion:$confirmDeletion){applied results{outcome changedFields webhookId secret error{code message}}}}',
+  webhookRules:
+    'query webhookRules{webhookRules{defaults{subscribedEvents format envelope{id type timestamp data}batchSize signer signatureScheme maxConcurrency ratePerSecond ordered}locked httpsOnly signers}}',
   updateWebhook:
-    'mutation updateWebhook($id:ID!$input:UpdateWebhookInput!){updateWebhook(id:$id input:$input){...Webhook}}fragment Webhook on Webhook{id tenantId url description subscribedEvents status format batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'mutation updateWebhook($id:ID!$input:UpdateWebhookInput!){updateWebhook(id:$id input:$input){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   deleteWebhook:
-    'mutation deleteWebhook($id:ID!){deleteWebhook(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId url description subscribedEvents status format batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'mutation deleteWebhook($id:ID!){deleteWebhook(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   enable:
-    'mutation enable($webhookId:ID!){enable(webhookId:$webhookId){...Webhook}}fragment Webhook on Webhook{id tenantId url description subscribedEvents status format batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'mutation enable($webhookId:ID!){enable(webhookId:$webhookId){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   disable:
-    'mutation disable($webhookId:ID!){disable(webhookId:$webhookId){...Webhook}}fragment Webhook on Webhook{id tenantId url description subscribedEvents status format batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'mutation disable($webhookId:ID!){disable(webhookId:$webhookId){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   rotateSecret:
-    'mutation rotateSecret($webhookId:ID!$overlap:Duration){rotateSecret(webhookId:$webhookId overlap:$overlap){...WebhookWithSecret}}fragment Webhook on Webhook{id tenantId url description subscribedEvents status format batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}fragment WebhookWithSecret on WebhookWithSecret{secret webhook{...Webhook}}',
+    'mutation rotateSecret($webhookId:ID!$overlap:Duration$secret:String){rotateSecret(webhookId:$webhookId overlap:$overlap secret:$secret){...WebhookWithSecret}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}fragment WebhookWithSecret on WebhookWithSecret{secret webhook{...Webhook}}',
   sendTest:
     'mutation sendTest($webhookId:ID!$type:String$payload:JSONText){sendTest(webhookId:$webhookId type:$type payload:$payload){isSuccessful responseStatus responseBody errorCode error latencyMs}}',
   retry:
@@ -334,5 +406,5 @@ export const DOCUMENTS: Record<keyof Operations, string> = {
   deliveryUpdated:
     'subscription deliveryUpdated($filter:DeliveryFilter){deliveryUpdated(filter:$filter){...Delivery}}fragment Delivery on Delivery{id tenantId webhookId eventId eventType status cycle attemptCount responseStatus nextAttemptAt createdAt finishedAt}',
   webhookUpdated:
-    'subscription webhookUpdated($id:ID){webhookUpdated(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId url description subscribedEvents status format batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'subscription webhookUpdated($id:ID){webhookUpdated(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
 };

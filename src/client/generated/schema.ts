@@ -26,6 +26,10 @@ export type Scalars = {
 export type Query = {
   /** Administrative changes, test requests and revealed secrets, newest first. Needs ADMIN. */
   auditLog: AuditEntryConnection;
+  /** Tries a transform on an event. Nothing is stored or sent. Needs WEBHOOKS_READ. */
+  testTransform: TransformResult;
+  /** Transforms for Slack, Discord and Teams. Needs WEBHOOKS_READ. */
+  readyTransforms: Array<ReadyTransform>;
   /** One delivery. Needs WEBHOOKS_READ. */
   delivery: Maybe<Delivery>;
   /** Deliveries, newest first. Needs WEBHOOKS_READ. */
@@ -92,6 +96,10 @@ export type Query = {
   webhook: Maybe<Webhook>;
   /** Webhooks, newest first. Needs WEBHOOKS_READ. */
   webhooks: WebhookConnection;
+  /** The defaults, the locked fields and the signers. Needs WEBHOOKS_READ. */
+  webhookRules: WebhookRules;
+  /** The kinds of destination that this key may choose. Needs WEBHOOKS_READ. */
+  destinationModules: Array<DestinationModule>;
 };
 
 /** Reading. Lists have keyset cursors. */
@@ -99,6 +107,13 @@ export type QueryauditLogArgs = {
   first?: Scalars['Int']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: InputMaybe<AuditFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QuerytestTransformArgs = {
+  payload: Scalars['JSONText']['input'];
+  type: Scalars['String']['input'];
+  transform: Scalars['String']['input'];
 };
 
 /** Reading. Lists have keyset cursors. */
@@ -312,6 +327,26 @@ export type AuditFilter = {
   action?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** What a transform makes of one event. */
+export type TransformResult = {
+  /** The body that would be sent. Null if the transform fails. */
+  body: Maybe<Scalars['JSONText']['output']>;
+  /** Why it fails. Such a delivery is FAILED until it is retried. */
+  error: Maybe<Scalars['String']['output']>;
+};
+
+/** A transform that posts any event as a message to a chat service. */
+export type ReadyTransform = {
+  /** `slack`, `discord` or `teams`. */
+  name: Scalars['String']['output'];
+  /** The service's name, for people. */
+  title: Scalars['String']['output'];
+  /** Which URL of the service it is for. */
+  description: Scalars['String']['output'];
+  /** The expression, to use as a webhook's `transform`. */
+  transform: Scalars['String']['output'];
+};
+
 /** One event on its way to one webhook. */
 export type Delivery = {
   /** Starts with `dlv_`. Receivers get it as `webhook-delivery-id`. */
@@ -375,6 +410,12 @@ export type Webhook = {
   tenantId: Scalars['ID']['output'];
   /** A note for people. */
   description: Maybe<Scalars['String']['output']>;
+  /** Your own id for it, unique among its tenant's webhooks that are not deleted. */
+  uid: Maybe<Scalars['ID']['output']>;
+  /** Your own JSON, as you gave it. It is never sent. */
+  metadata: Maybe<Scalars['JSONText']['output']>;
+  /** With any, it gets only events that share one. With none, it gets events whatever their channels. */
+  channels: Array<Scalars['String']['output']>;
   /** Exact types, or patterns such as `invoice.*`. */
   subscribedEvents: Array<Scalars['String']['output']>;
   /** A CEL condition that an event must also meet. If it cannot decide, the delivery fails unsent. */
@@ -383,6 +424,10 @@ export type Webhook = {
   status: WebhookStatus;
   /** The body of its requests. */
   format: BodyFormat;
+  /** Its envelope's field names. Null: the standard ones. */
+  envelope: Maybe<Envelope>;
+  /** A CEL expression whose value is sent as the body, in place of `format`. */
+  transform: Maybe<Scalars['String']['output']>;
   /** The most events in one request, when the format is BATCH. */
   batchSize: Scalars['Int']['output'];
   /** Of two events with one `orderingKey` (or both with none), one acknowledged before the other is published arrives first. */
@@ -395,7 +440,7 @@ export type Webhook = {
   notifyEmails: Array<Scalars['String']['output']>;
   /** The policy assigned to the webhook itself. Null: it inherits one. */
   policyName: Maybe<Scalars['String']['output']>;
-  /** The signer module that adds headers to its requests. */
+  /** The signer that adds headers to its requests. */
   signer: Maybe<Scalars['String']['output']>;
   /** When it was disabled. */
   disabledAt: Maybe<Scalars['DateTime']['output']>;
@@ -407,6 +452,8 @@ export type Webhook = {
   createdAt: Scalars['DateTime']['output'];
   /** With any password masked. Without WEBHOOKS_WRITE, also its user name, query values and tokens. */
   url: Scalars['String']['output'];
+  /** Null for a webhook that posts to its `url`. Otherwise `url` only describes this. */
+  destination: Maybe<Destination>;
   /** Why it was disabled. */
   disabledReason: Maybe<Scalars['String']['output']>;
   /** A fault of this service that keeps it from being sent to, in words. */
@@ -448,16 +495,38 @@ export type BodyFormat =
   /** The payload alone. */
   | 'RAW'
   /** An array of envelopes, oldest first. */
-  | 'BATCH';
+  | 'BATCH'
+  /** A structured CloudEvent 1.0, with the payload as `data`. */
+  | 'CLOUDEVENTS';
+
+/** The name that each field of the envelope is sent under. */
+export type Envelope = {
+  /** For the event's `messageId`, else its id. Null: left out. */
+  id: Maybe<Scalars['String']['output']>;
+  /** For the event's type. Null: left out. */
+  type: Maybe<Scalars['String']['output']>;
+  /** For the time of publishing. Null: left out. */
+  timestamp: Maybe<Scalars['String']['output']>;
+  /** For the payload. */
+  data: Scalars['String']['output'];
+};
 
 /** Who disabled a webhook. */
 export type DisabledBy =
   /** Its policy, after failures. */
   | 'POLICY'
-  /** A key confined to its tenant. */
+  /** A key confined to its tenant, or it was created disabled. The tenant may enable it. */
   | 'TENANT'
   /** A key with no tenant. Keys of the tenant cannot enable, test, move or delete it, nor use its URL for another. */
   | 'OPERATOR';
+
+/** Where a webhook sends, in place of a URL. */
+export type Destination = {
+  /** The name of a destination module, such as `sqs`. */
+  use: Scalars['String']['output'];
+  /** As written, with secrets masked. Null without WEBHOOKS_WRITE. */
+  options: Maybe<Scalars['JSONText']['output']>;
+};
 
 /** An HTTP header. */
 export type Header = {
@@ -535,6 +604,8 @@ export type DeliveryFilter = {
   eventType?: InputMaybe<Scalars['String']['input']>;
   /** Only those of events published with this key. */
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** Only those of events published with this message id. */
+  messageId?: InputMaybe<Scalars['String']['input']>;
   /** Only those with one of these. */
   status?: InputMaybe<Array<DeliveryStatus>>;
   /** Only those whose last request got this status; 0 for none. */
@@ -543,16 +614,20 @@ export type DeliveryFilter = {
 
 /** Something that happened, as it was published. */
 export type Event = {
-  /** Starts with `evt_`. Receivers get it as `webhook-id`. */
-  id: Scalars['ID']['output'];
-  /** The tenant whose webhooks receive it. */
-  tenantId: Scalars['ID']['output'];
   /** Such as `invoice.paid`. */
   type: Scalars['String']['output'];
   /** As given when publishing. */
   idempotencyKey: Maybe<Scalars['String']['output']>;
   /** As given when publishing. */
   orderingKey: Maybe<Scalars['String']['output']>;
+  /** As given when publishing. */
+  messageId: Maybe<Scalars['String']['output']>;
+  /** As given when publishing. */
+  channels: Array<Scalars['String']['output']>;
+  /** Starts with `evt_`. Receivers get it as `webhook-id`, unless there is a `messageId`. */
+  id: Scalars['ID']['output'];
+  /** The tenant whose webhooks receive it. */
+  tenantId: Scalars['ID']['output'];
   /** When it was published. */
   createdAt: Scalars['DateTime']['output'];
   /** Byte for byte as it was published. */
@@ -635,10 +710,16 @@ export type AttemptError =
   | 'PROTOCOL'
   /** The host has a private address that is not allowed. */
   | 'BLOCKED_ADDRESS'
+  /** The broker refused the message. The status is the one that means the same in HTTP. */
+  | 'BROKER'
+  /** The message is past the broker's size limit, so it is not retried. */
+  | 'TOO_LARGE'
   /** The delivery was ended without a request. */
   | 'HALTED'
   /** The webhook's filter could not decide on the event, so no request was made. */
-  | 'FILTER';
+  | 'FILTER'
+  /** The webhook's transform failed on the event, so no request was made. */
+  | 'TRANSFORM';
 
 /** What the policy decided after an attempt, and why. */
 export type Decision = {
@@ -690,6 +771,8 @@ export type WhyNotReason =
   | 'MADE_AFTER_EVENT'
   /** The event's type is not among `subscribedEvents`. */
   | 'NOT_SUBSCRIBED'
+  /** The webhook has channels, and the event has none of them. */
+  | 'OTHER_CHANNEL'
   /** The webhook's filter does not accept the event. */
   | 'FILTERED_OUT'
   /** It was never queued, although today's settings do not rule it out. */
@@ -775,6 +858,8 @@ export type EventFilter = {
   type?: InputMaybe<Scalars['String']['input']>;
   /** Only those published with this key. */
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** Only those published with this message id. */
+  messageId?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** Narrows the feed of events. */
@@ -870,6 +955,8 @@ export type NoticeKind =
   | 'HALTED'
   /** A webhook's filter could not decide on an event, so its delivery failed unsent. */
   | 'FILTER_UNDECIDED'
+  /** A webhook's transform failed on an event, so its delivery failed unsent. */
+  | 'TRANSFORM_FAILED'
   /** A policy module threw or answered nonsense. */
   | 'MODULE_FAULT'
   /** A lasting fault of the service, such as a signer that throws, keeps requests from leaving. */
@@ -939,16 +1026,20 @@ export type RefusedEventConnection = {
 
 /** A row of an outbox that could not be published. Nothing was sent. */
 export type RefusedEvent = {
-  /** As `hookwright.publish` returned it. The event gets this id if it is accepted later. */
-  id: Scalars['ID']['output'];
-  /** The tenant that it is for. */
-  tenantId: Scalars['ID']['output'];
   /** Such as `invoice.paid`. */
   type: Scalars['String']['output'];
   /** As given when publishing. */
   idempotencyKey: Maybe<Scalars['String']['output']>;
   /** As given when publishing. */
   orderingKey: Maybe<Scalars['String']['output']>;
+  /** As given when publishing. */
+  messageId: Maybe<Scalars['String']['output']>;
+  /** As given when publishing. */
+  channels: Array<Scalars['String']['output']>;
+  /** As `hookwright.publish` returned it. The event gets this id if it is accepted later. */
+  id: Scalars['ID']['output'];
+  /** The tenant that it is for. */
+  tenantId: Scalars['ID']['output'];
   /** Why it was refused, and what to change. */
   reason: Scalars['String']['output'];
   /** When it was written to the outbox. */
@@ -969,6 +1060,8 @@ export type RefusedEventFilter = {
   until?: InputMaybe<Scalars['DateTime']['input']>;
   /** Only those of exactly this type. */
   type?: InputMaybe<Scalars['String']['input']>;
+  /** Only those published with this message id. */
+  messageId?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** One page of a list. */
@@ -1403,8 +1496,65 @@ export type WebhookConnection = {
 export type WebhookFilter = {
   /** Only those of this tenant. */
   tenantId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only those with this `uid`. */
+  uid?: InputMaybe<Scalars['ID']['input']>;
   /** Only those with one of these. Default: all but DELETED. */
   status?: InputMaybe<Array<WebhookStatus>>;
+};
+
+/** What the config file lays down for all webhooks. */
+export type WebhookRules = {
+  /** They are stored on a webhook when it is made. */
+  defaults: WebhookDefaults;
+  /** The fields of `CreateWebhookInput` that only ADMIN may set. */
+  locked: Array<Scalars['String']['output']>;
+  /** Whether a plain `http` URL is refused. */
+  httpsOnly: Scalars['Boolean']['output'];
+  /** The names that `signer` takes. */
+  signers: Array<Scalars['String']['output']>;
+};
+
+/** What a new webhook gets for each field that its input leaves out. */
+export type WebhookDefaults = {
+  /** Its types and patterns. */
+  subscribedEvents: Array<Scalars['String']['output']>;
+  /** The body of its requests. */
+  format: BodyFormat;
+  /** The most events in one request, when the format is BATCH. */
+  batchSize: Scalars['Int']['output'];
+  /** Its envelope's field names. Null: the standard ones. */
+  envelope: Maybe<Envelope>;
+  /** Its signer. */
+  signer: Maybe<Scalars['String']['output']>;
+  /** The kind of secret that is made for it. */
+  signatureScheme: SignatureScheme;
+  /** Requests in flight at once. Null: the server's limit. */
+  maxConcurrency: Maybe<Scalars['Int']['output']>;
+  /** Requests a second. Null: no limit. */
+  ratePerSecond: Maybe<Scalars['Float']['output']>;
+  /** Of two events with one `orderingKey` (or both with none), one acknowledged before the other is published arrives first. */
+  ordered: Scalars['Boolean']['output'];
+};
+
+/** How requests are signed. */
+export type SignatureScheme =
+  /** HMAC-SHA256 (`v1`), verified with the shared `whsec_` secret. */
+  | 'HMAC'
+  /** Ed25519 (`v1a`), verified with the `whpk_` public key. */
+  | 'ED25519';
+
+/** A kind of destination. */
+export type DestinationModule = {
+  /** What a destination writes after `use`. */
+  name: Scalars['String']['output'];
+  /** What it sends to. */
+  description: Maybe<Scalars['String']['output']>;
+  /** False for one from the config file. */
+  isBuiltIn: Scalars['Boolean']['output'];
+  /** Whether a key confined to a tenant may choose it. */
+  isForTenants: Scalars['Boolean']['output'];
+  /** The JSON Schema of its options. A secret one is `writeOnly`. */
+  optionsSchema: Scalars['JSONText']['output'];
 };
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
@@ -1465,6 +1615,10 @@ export type Mutation = {
   eraseTenant: Tenant;
   /** Makes a webhook. It receives what is published from now on. Needs WEBHOOKS_WRITE. */
   createWebhook: WebhookWithSecret;
+  /** Makes the webhook with this `uid`, or changes it as `updateWebhook` does. A new `secret` is rotated in. Needs WEBHOOKS_WRITE. */
+  upsertWebhook: UpsertedWebhook;
+  /** As `upsertWebhook`, for all the inputs or none. One with no `uid` goes by its tenant and URL. Needs WEBHOOKS_WRITE. */
+  upsertWebhooks: UpsertReport;
   /** A mask given back keeps the stored value. Moving the URL to another origin needs its credentials and headers given again. Needs WEBHOOKS_WRITE. */
   updateWebhook: Webhook;
   /** Halts its waiting deliveries. The log stays readable. Any later operation that would send is a CONFLICT. Needs WEBHOOKS_WRITE. */
@@ -1509,6 +1663,7 @@ export type MutationreplayArgs = {
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
 export type MutationsaveEventTypeArgs = {
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
   input: SaveEventTypeInput;
 };
 
@@ -1610,6 +1765,7 @@ export type MutationconfirmRetentionArgs = {
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
 export type MutationsaveTenantArgs = {
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
   input: TenantInput;
   id: Scalars['ID']['input'];
 };
@@ -1622,6 +1778,19 @@ export type MutationeraseTenantArgs = {
 /** Changing. A refusal is a top-level error, and changes nothing. */
 export type MutationcreateWebhookArgs = {
   input: CreateWebhookInput;
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationupsertWebhookArgs = {
+  confirmDeletion?: InputMaybe<Scalars['Boolean']['input']>;
+  input: CreateWebhookInput;
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationupsertWebhooksArgs = {
+  confirmDeletion?: InputMaybe<Scalars['Boolean']['input']>;
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  inputs: Array<CreateWebhookInput>;
 };
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
@@ -1648,6 +1817,7 @@ export type MutationdisableArgs = {
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
 export type MutationrotateSecretArgs = {
+  secret?: InputMaybe<Scalars['String']['input']>;
   signatureScheme?: InputMaybe<SignatureScheme>;
   overlap?: InputMaybe<Scalars['Duration']['input']>;
   webhookId: Scalars['ID']['input'];
@@ -1689,7 +1859,7 @@ export type PublishResult = {
   event: Event;
   /** How many deliveries it has. */
   deliveryCount: Scalars['Int']['output'];
-  /** True when the idempotency key was seen before; `event` is then the first one. */
+  /** True when the idempotency key or message id was seen before; `event` is then the first one. */
   duplicate: Scalars['Boolean']['output'];
 };
 
@@ -1705,6 +1875,12 @@ export type PublishInput = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   /** Events with one key reach an `ordered` webhook in order. */
   orderingKey?: InputMaybe<Scalars['String']['input']>;
+  /** Your own id for it, which receivers get as `webhook-id` and in the envelope: printable ASCII without spaces or full stops. Unique within the tenant, as an idempotency key is. */
+  messageId?: InputMaybe<Scalars['String']['input']>;
+  /** A webhook that has channels gets the event only if they share one. */
+  channels?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** A W3C `traceparent`, kept with the event. An invalid one is ignored. */
+  traceparent?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** A new key. */
@@ -1755,12 +1931,20 @@ export type TenantInput = {
 export type WebhookWithSecret = {
   /** The webhook. */
   webhook: Webhook;
-  /** `whsec_…` for HMAC. For Ed25519 it is the private `whsk_…`; give receivers `publicKey`. */
+  /** The secret as it was given, or a generated `whsec_…`. For Ed25519 it is the private `whsk_…`; give receivers `publicKey`. */
   secret: Scalars['String']['output'];
 };
 
-/** A webhook to make. */
+/** A webhook to make. The config file can replace the defaults named here: see `webhookRules`. */
 export type CreateWebhookInput = {
+  /** A queue or other destination, in place of `url`. */
+  destination?: InputMaybe<DestinationInput>;
+  /** Your own id for it, unique among its tenant's webhooks that are not deleted. */
+  uid?: InputMaybe<Scalars['ID']['input']>;
+  /** Your own JSON, up to 4,096 characters. It is never sent. */
+  metadata?: InputMaybe<Scalars['JSONText']['input']>;
+  /** With any, it gets only events that share one. With none, it gets events whatever their channels. */
+  channels?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Exact types or patterns such as `invoice.*`. Default: every type. */
   subscribedEvents?: InputMaybe<Array<Scalars['String']['input']>>;
   /** A CEL condition on `payload` and `event.type`, such as `payload.total > 100`. Default: none. */
@@ -1781,18 +1965,32 @@ export type CreateWebhookInput = {
   ordered?: InputMaybe<Scalars['Boolean']['input']>;
   /** Default: ENVELOPE. */
   format?: InputMaybe<BodyFormat>;
+  /** Other names for the fields of ENVELOPE and BATCH. Default: the server's. */
+  envelope?: InputMaybe<EnvelopeInput>;
+  /** A CEL expression on `payload` and `event`. Its value is the JSON body, one request for each event, whatever the `format`. Default: none. */
+  transform?: InputMaybe<Scalars['String']['input']>;
   /** For BATCH: 1 to 100 events a request. Default: 100. */
   batchSize?: InputMaybe<Scalars['Int']['input']>;
-  /** The name of a signer module in the config file. */
+  /** `svix`, `stripe`, `github`, `shopify`, `slack`, or a signer in the config file. Empty: none. */
   signer?: InputMaybe<Scalars['String']['input']>;
-  /** http or https. A user name and password in it are sent as Basic auth. */
-  url: Scalars['String']['input'];
+  /** http or https. A user name and password in it are sent as Basic auth. Required without `destination`. */
+  url?: InputMaybe<Scalars['String']['input']>;
   /** Your own id for your customer, made on first use. Default: the key's tenant, else `default`. */
   tenantId?: InputMaybe<Scalars['ID']['input']>;
-  /** An existing `whsec_` or `whsk_` secret to keep using. Default: a new one. */
+  /** The text that the receiver already has, from 8 bytes up, or a `whsk_` key. Default: a new one. */
   secret?: InputMaybe<Scalars['String']['input']>;
   /** The kind of secret to make. Default: HMAC. */
   signatureScheme?: InputMaybe<SignatureScheme>;
+  /** True makes it disabled. An upsert never disables or enables a webhook that exists. */
+  disabled?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** Where a webhook sends, in place of a URL. */
+export type DestinationInput = {
+  /** The name of a destination module, such as `sqs`. */
+  use: Scalars['String']['input'];
+  /** An object that fits the module's `optionsSchema`. It replaces all stored options; `****` keeps a secret, unless the server changes. */
+  options?: InputMaybe<Scalars['JSONText']['input']>;
 };
 
 /** In an update, sets one header by name and leaves the others; a null value removes it. */
@@ -1803,15 +2001,81 @@ export type HeaderInput = {
   value?: InputMaybe<Scalars['String']['input']>;
 };
 
-/** How requests are signed. */
-export type SignatureScheme =
-  /** HMAC-SHA256 (`v1`), verified with the shared `whsec_` secret. */
-  | 'HMAC'
-  /** Ed25519 (`v1a`), verified with the `whpk_` public key. */
-  | 'ED25519';
+/** Names for the fields of the envelope. One that is not given has its standard name. */
+export type EnvelopeInput = {
+  /** Default: `event_id`. Null leaves the field out. */
+  id?: InputMaybe<Scalars['String']['input']>;
+  /** Default: `type`. Null leaves the field out. */
+  type?: InputMaybe<Scalars['String']['input']>;
+  /** Default: `timestamp`. Null leaves the field out. */
+  timestamp?: InputMaybe<Scalars['String']['input']>;
+  /** Default: `data`. It cannot be left out. */
+  data?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** A webhook, and what an upsert did to it. */
+export type UpsertedWebhook = {
+  /** What became of the input, or would have. */
+  outcome: UpsertOutcome;
+  /** The fields of the input that differed. Empty unless UPDATED. */
+  changedFields: Array<Scalars['String']['output']>;
+  /** The signing secret, if this call made the webhook. */
+  secret: Maybe<Scalars['String']['output']>;
+  /** The webhook as it is now. */
+  webhook: Webhook;
+};
+
+/** What an upsert makes of one input. */
+export type UpsertOutcome =
+  /** There was no such webhook. */
+  | 'CREATED'
+  /** There was one, and it differed. */
+  | 'UPDATED'
+  /** There was one, and nothing differed. */
+  | 'UNCHANGED'
+  /** The input has an error. Only `upsertWebhooks` answers this. */
+  | 'REFUSED';
+
+/** What `upsertWebhooks` did, or would have done. */
+export type UpsertReport = {
+  /** False after a dry run, or if any input was refused: then nothing changed. */
+  applied: Scalars['Boolean']['output'];
+  /** One for each input, in their order. */
+  results: Array<UpsertResult>;
+};
+
+/** The result for one input of `upsertWebhooks`. */
+export type UpsertResult = {
+  /** What became of the input, or would have. */
+  outcome: UpsertOutcome;
+  /** The fields of the input that differed. Empty unless UPDATED. */
+  changedFields: Array<Scalars['String']['output']>;
+  /** The signing secret, if this call made the webhook. */
+  secret: Maybe<Scalars['String']['output']>;
+  /** Null if it was refused, or is new and was not made. */
+  webhookId: Maybe<Scalars['ID']['output']>;
+  /** Set if it was refused. */
+  error: Maybe<UpsertError>;
+};
+
+/** Why an input was refused. */
+export type UpsertError = {
+  /** As in `extensions.code` of an error, such as BAD_USER_INPUT. */
+  code: Scalars['String']['output'];
+  /** The field, the cause and the cure. */
+  message: Scalars['String']['output'];
+};
 
 /** Changes to a webhook. A field left out is kept, and null restores its default. */
 export type UpdateWebhookInput = {
+  /** A queue or other destination, in place of `url`. */
+  destination?: InputMaybe<DestinationInput>;
+  /** Your own id for it, unique among its tenant's webhooks that are not deleted. */
+  uid?: InputMaybe<Scalars['ID']['input']>;
+  /** Your own JSON, up to 4,096 characters. It is never sent. */
+  metadata?: InputMaybe<Scalars['JSONText']['input']>;
+  /** With any, it gets only events that share one. With none, it gets events whatever their channels. */
+  channels?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Exact types or patterns such as `invoice.*`. Default: every type. */
   subscribedEvents?: InputMaybe<Array<Scalars['String']['input']>>;
   /** A CEL condition on `payload` and `event.type`, such as `payload.total > 100`. Default: none. */
@@ -1832,9 +2096,13 @@ export type UpdateWebhookInput = {
   ordered?: InputMaybe<Scalars['Boolean']['input']>;
   /** Default: ENVELOPE. */
   format?: InputMaybe<BodyFormat>;
+  /** Other names for the fields of ENVELOPE and BATCH. Default: the server's. */
+  envelope?: InputMaybe<EnvelopeInput>;
+  /** A CEL expression on `payload` and `event`. Its value is the JSON body, one request for each event, whatever the `format`. Default: none. */
+  transform?: InputMaybe<Scalars['String']['input']>;
   /** For BATCH: 1 to 100 events a request. Default: 100. */
   batchSize?: InputMaybe<Scalars['Int']['input']>;
-  /** The name of a signer module in the config file. */
+  /** `svix`, `stripe`, `github`, `shopify`, `slack`, or a signer in the config file. Empty: none. */
   signer?: InputMaybe<Scalars['String']['input']>;
   /** Retries that are waiting go to the new URL too. */
   url?: InputMaybe<Scalars['String']['input']>;
