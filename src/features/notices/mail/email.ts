@@ -14,6 +14,7 @@ const SUBJECTS: Record<NoticeKind, string> = {
   RECOVERED: 'Webhook recovered',
   HALTED: 'Webhook deliveries halted',
   FILTER_UNDECIDED: 'Webhook filter cannot decide',
+  TRANSFORM_FAILED: 'Webhook transform fails',
   SERVICE_FAULT: 'Requests cannot be sent',
   MODULE_FAULT: 'A policy module failed',
   OUTBOX_REFUSED: 'An outbox event was refused',
