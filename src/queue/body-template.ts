@@ -22,7 +22,12 @@ function templateOf(webhookId: string, content: Pick<Webhook, 'envelope' | 'tran
   return { id: hash.digest().toString('base64url', 0, 15), webhookId, ...content };
 }
 
-export function bodySettingsOf({ id, format, envelope, transform }: Webhook): BodySettings {
+export function bodySettingsOf({
+  id,
+  format,
+  envelope,
+  transform,
+}: Pick<Webhook, 'id' | 'format' | 'envelope' | 'transform'>): BodySettings {
   // A transform's value is the whole body: it has no envelope, and joins no batch.
   if (transform) return { format: 'RAW', template: templateOf(id, { envelope: null, transform }) };
   const hasOwnEnvelope = envelope && (format === 'ENVELOPE' || format === 'BATCH');

@@ -68,7 +68,11 @@ export function WebhookFields({ form, children }: Props): ReactNode {
           />
           <HeaderFields form={form} />
           {isAdmin && (
-            <TextInput label="Signer" description="A signer module from the config file." {...field('signer')} />
+            <TextInput
+              label="Signer"
+              description="svix, stripe, github, shopify, slack, or one from the config file."
+              {...field('signer')}
+            />
           )}
           {children}
         </Stack>
