@@ -27,7 +27,8 @@ function servePublishing(scope: FastifyInstance, deps: ResolverDeps): void {
       const result = await admissionOf(request)
         .run<object>(false, () => handle(contextOf<ResolverDeps>(request), { headers, query, body }))
         .catch(asTooLarge);
-      return reply.code(202).send(result);
+      reply.code(202);
+      return result;
     });
   }
 }

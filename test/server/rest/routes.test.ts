@@ -83,7 +83,7 @@ test('a portal link is made', async () => {
 test.each([
   ['GET /v1/webhooks?state=x', undefined, 400, /^state: .* Use .*status/],
   ['GET /v1/webhooks?first=0', undefined, 400, /^first: is 0/],
-  ['PUT /v1/webhooks', { uid: 'u' }, 400, /"url" .* not provided/],
+  ['PUT /v1/webhooks', { uid: 'u' }, 400, /^url: is required/],
   ['PUT /v1/webhooks', { url: 'https://a.example', uids: 'u' }, 400, /Did you mean "uid"/],
   ['PUT /v1/webhooks', { url: 'https://a.example', headers: [{ name: 1 }] }, 400, /^headers\[0\]\.name: /],
   ['PUT /v1/webhooks', [], 400, /not a JSON object/],
