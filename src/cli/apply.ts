@@ -7,7 +7,10 @@ export const applyCommand = syncCommand('apply', 'make event types, policies, te
 ])
   .argument('<file>', 'YAML or JSON; - for standard input')
   .option('-y, --yes', 'do not ask before making the changes')
-  .option('--prune', 'also delete the event types, saved policies and webhooks that the file lacks; never a tenant')
+  .option(
+    '--prune',
+    'also remove the event types, saved policies, webhooks and settings that the file lacks; never a tenant',
+  )
   .action(async (file: string, flags: SyncFlags) => {
     const { readStateFile } = await import('./importing/files/state-file.ts');
     const { sync } = await import('./importing/sync.ts');

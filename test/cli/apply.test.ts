@@ -82,6 +82,17 @@ test('only --prune deletes: in the sections and tenants that the file names, and
   expect(await service.api.call('{ eventType(name: "kept") { name } }')).not.toBeNull();
 });
 
+test('--prune also resets a setting that the file has dropped, but not what the receiver depends on', async () => {
+  const hook = { tenantId: 'reset', uid: 'a', url: 'https://a.example/' };
+  await apply(JSON.stringify({ webhooks: [{ ...hook, filter: 'payload.total > 1', format: 'RAW' }] }));
+  const shorter = JSON.stringify({ webhooks: [hook] });
+  expect((await apply(shorter)).stdout).toContain('Nothing to change');
+  expect((await apply(shorter, ['--yes', '--prune'])).stdout).toBe(
+    '~ webhook a of reset\n    filter: null\n1 webhook updated, 0 unchanged.\n',
+  );
+  expect((await apply(shorter, ['--yes', '--prune'])).stdout).toContain('Nothing to change');
+});
+
 test('problems of every kind are listed by line, and nothing is changed', async () => {
   const file = `eventTypes:
 policies:
@@ -93,9 +104,9 @@ webhooks:
   - url: https://a.example/
     secret: \${UNSET}
 webhook: []`;
-  const { code, stdout } = await apply(file, ['--yes', '--prune']);
+  const { code, stderr } = await apply(file, ['--yes', '--prune']);
   expect(code).toBe(1);
-  expect(stdout.trim().split('\n')).toEqual(
+  expect(stderr.trim().split('\n').slice(0, -1)).toEqual(
     [
       /^line 1: eventTypes: must be a list/,
       /^line 3: .*timeout/,

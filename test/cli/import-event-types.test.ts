@@ -67,8 +67,8 @@ test('all faults are listed, and nothing is saved', async () => {
     wrong: hook({ type: 'text' }),
     remote: hook({ $ref: `${service.url}/a.json` }),
   };
-  const { code, stdout } = await run(JSON.stringify({ webhooks }));
+  const { code, stderr } = await run(JSON.stringify({ webhooks }));
   expect(code).toBe(1);
-  expect(stdout).toMatch(/\(lost\).*leads nowhere.*\n.*\(remote\).*not fetched.*\n.*\(wrong\): schema: cannot be used/);
+  expect(stderr).toMatch(/\(lost\).*leads nowhere.*\n.*\(remote\).*not fetched.*\n.*\(wrong\): schema: cannot be used/);
   expect(await typeNamed('good')).toBeNull();
 });

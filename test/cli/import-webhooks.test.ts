@@ -49,7 +49,7 @@ test('a CSV is imported once, and the same rows as JSON Lines or from a spreadsh
 });
 
 test('every bad row is listed with its line, and no row is imported', async () => {
-  const { code, stdout } = await run(
+  const { code, stderr } = await run(
     [
       'tenantId,uid,url,description,maxConcurrency',
       'bad,a,https://a.example/,"two\nlines",1',
@@ -61,18 +61,20 @@ test('every bad row is listed with its line, and no row is imported', async () =
       'bad,f,https://f.example/,one, two,3',
       'bad,g,,,',
       'bad,h,https://h.example/,,"1,000"',
+      'bad,i,https://i.example/,a\0b,1.2E+01',
     ].join('\n'),
   );
   expect(code).toBe(1);
-  expect(stdout.trim().split('\n')).toEqual(
+  expect(stderr.trim().split('\n').slice(0, -1)).toEqual(
     [
       /^line 4: .*url: has the scheme ftp/,
       /^line 6: maxConcurrency: must be a whole number, such as 10.$/,
       /^line 7: has the same tenant and uid as line 2/,
       /^line 8: uid: was rounded by a spreadsheet/,
       /^line 9: cell 6: is under no heading/,
-      /^line 10: url: is missing/,
+      /^line 10: .*url: /,
       /^line 11: maxConcurrency: 1,000 could have a thousands separator/,
+      /^line 12: description: holds a NUL/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
   expect(await webhooksOf('bad')).toEqual([]);

@@ -9,6 +9,7 @@ import { planEventTypes } from './kinds/event-types.ts';
 import { planPolicies } from './kinds/policies.ts';
 import { planTenants } from './kinds/tenants.ts';
 import { planWebhooks } from './kinds/webhooks.ts';
+import { pruneSettings } from './prune-settings.ts';
 import type { DesiredState, Problem } from './state.ts';
 
 export interface Plan {
@@ -23,7 +24,7 @@ export interface Plan {
 /** Has the service check every entry, and finds what differs. It changes nothing. */
 export function makePlan(client: Hookwright, desired: DesiredState, flags: SyncFlags): Promise<Plan> {
   return withProgress(async (report) => {
-    const { eventTypes, policies, tenants, webhooks } = desired;
+    const { eventTypes, policies, tenants, webhooks } = flags.prune ? pruneSettings(desired) : desired;
     const problems = [...(desired.problems ?? [])];
     const planning: Planning = {
       client,

@@ -38,7 +38,7 @@ export async function sync(
   const { changes, unchanged, problems } = plan;
   if (problems.length > 0) {
     if (flags.json) print(JSON.stringify({ changes: [], problems, isApplied: false, ...extra }, null, 2));
-    else print(problems.map(({ origin, message }) => oneLine(`${origin}: ${withDeletionFlag(message)}`)).join('\n'));
+    else note(problems.map(({ origin, message }) => oneLine(`${origin}: ${withDeletionFlag(message)}`)).join('\n'));
     throw new CommandError(`Found ${count(problems.length, 'problem')}. Nothing was changed.`);
   }
   const isApplied = !flags.dryRun;

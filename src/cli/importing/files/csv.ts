@@ -11,7 +11,7 @@ const HEADER_WITHIN_LINES = 20;
 /** How database exports write a missing value. */
 const NULL = /^(NULL|null|\\N)$/;
 /** What a spreadsheet leaves of a long id or secret that is all digits. */
-const ROUNDED = /^\d([.,]\d+)?E\+\d\d$/;
+const ROUNDED = /^\d([.,]\d+)?E\+[1-9]\d$/;
 
 interface Header {
   index: number;

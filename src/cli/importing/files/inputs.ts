@@ -55,7 +55,7 @@ function readValue(field: string, declared: GraphQLInputType, value: Value): unk
   if (isInputObjectType(type))
     return readInput(type, typeof value === 'string' ? parseJson(field, value) : value, field);
   // As in the API, a string holds JSON text.
-  if (type.name === 'JSONText') return typeof value === 'string' ? value : jsonOf(value);
+  if (type.name === 'JSONText') return typeof value === 'string' ? readLeaf(field, type.name, value) : jsonOf(value);
   if (!isEnumType(type)) return readLeaf(field, type.name, value);
   const choices = type.getValues().map(({ name }) => name);
   const choice = typeof value === 'string' && findName(choices, value);

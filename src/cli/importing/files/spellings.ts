@@ -1,4 +1,5 @@
 import { badInput } from '../../../base/errors.ts';
+import { checkText } from '../../../base/text.ts';
 import { parseJson } from './json.ts';
 import { isFields, Numeral, type Value } from './values.ts';
 
@@ -9,6 +10,7 @@ const TRUE = /^(true|t|yes|y|on|1|wahr|vrai|verdadero|verdadeiro|vero|waar)$/i;
 const FALSE = /^(false|f|no|n|off|0|falsch|faux|falso|onwaar)$/i;
 const NUMBER = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
 const THOUSANDS_OR_FRACTION = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const SPACE_BETWEEN_THOUSANDS = /(?<=\d)\s(?=\d{3}\b)/g;
 const MAX_INT = 2 ** 31 - 1;
 
 function readBoolean(field: string, text: string): boolean {
@@ -27,8 +29,9 @@ export function readLeaf(field: string, type: string, value: Value): string | nu
   if (Array.isArray(value) || isFields(value)) throw badInput(field, 'must be one value, not a list or an object.');
   const text = value instanceof Numeral ? value.text : String(value);
   if (type === 'Boolean') return readBoolean(field, text.trim());
-  if (type !== 'Int' && type !== 'Float') return text;
-  const number = value instanceof Numeral ? value.value : readNumber(field, text.trim());
+  if (type !== 'Int' && type !== 'Float') return checkText(field, text, Infinity);
+  const number =
+    value instanceof Numeral ? value.value : readNumber(field, text.trim().replace(SPACE_BETWEEN_THOUSANDS, ''));
   if (type === 'Float' ? Number.isFinite(number) : Number.isInteger(number) && Math.abs(number) <= MAX_INT)
     return number;
   throw badInput(field, `must be ${type === 'Int' ? 'a whole number, such as 10' : 'a number, such as 2.5'}.`);

@@ -8,6 +8,9 @@ import { attempt, fetchInputTypes, readInput } from './inputs.ts';
 import { parseJson } from './json.ts';
 import type { Value } from './values.ts';
 
+/** No line of a CSV starts so, since a quote in a cell is doubled. */
+const STARTS_AN_OBJECT = /^\s*\{\s*"\w/;
+
 function readJsonLines(lines: string[], problems: Problem[]): { origin: string; fields: Value }[] {
   return lines.flatMap((text, index) => {
     const origin = `line ${index + 1}`;
@@ -15,7 +18,7 @@ function readJsonLines(lines: string[], problems: Problem[]): { origin: string; 
   });
 }
 
-/** CSV or JSON Lines, told apart by what the file starts with. */
+/** CSV or JSON Lines. */
 export async function readWebhookFile(client: Hookwright, path: string): Promise<DesiredState> {
   const lines: string[] = [];
   // Some spreadsheets end each line with a lone CR.
@@ -29,7 +32,7 @@ export async function readWebhookFile(client: Hookwright, path: string): Promise
   }
   const type = (await fetchInputTypes(client))('CreateWebhookInput');
   const problems: Problem[] = [];
-  const rows = start.startsWith('{')
+  const rows = lines.some((line) => STARTS_AN_OBJECT.test(line))
     ? readJsonLines(lines, problems)
     : readCsv(lines, Object.keys(type.getFields()), ['url', 'destination'], problems);
   const webhooks = rows.flatMap(({ origin, fields }) =>

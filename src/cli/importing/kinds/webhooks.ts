@@ -35,7 +35,8 @@ function changeOf({ input, written }: WebhookEntry, { outcome, changedFields }: 
   const shown: CreateWebhookInput & Record<string, unknown> = { ...input, ...written };
   const isNew = outcome === 'CREATED';
   const naming = ['tenantId', input.uid == null ? 'url' : 'uid'];
-  const fields = (isNew ? Object.keys(input).filter((name) => !naming.includes(name)) : changedFields).map((name) => {
+  const given = Object.keys(input).filter((name) => shown[name] != null && !naming.includes(name));
+  const fields = (isNew ? given : changedFields).toSorted().map((name) => {
     if (name === 'url') return { name, to: maskUrl(shown.url ?? '') };
     return PLAIN_FIELDS.includes(name) ? { name, to: shown[name] } : { name };
   });
