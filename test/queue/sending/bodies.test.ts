@@ -11,25 +11,40 @@ const PAYLOAD = '{"n": 9007199254740993, "text": "é\\"😀"}';
 const LOGGED = `id status attemptCount nextAttemptAt
   attempts { nodes { errorCode error requestBody requestHeaders { name value } } }`;
 
+interface LoggedAttempt {
+  requestBody: string | null;
+  requestHeaders: { name: string; value: string }[];
+}
+
+interface LoggedDelivery {
+  id: string;
+  nextAttemptAt: string;
+  attempts: [LoggedAttempt, ...LoggedAttempt[]];
+}
+
+type Deliveries = [LoggedDelivery, ...LoggedDelivery[]];
+
 /** The webhook's deliveries, once they have these statuses. */
-function settled(webhookId: string, ...statuses: string[]): Promise<any[]> {
+function settled(webhookId: string, ...statuses: string[]): Promise<Deliveries> {
   return until(async () => {
     const deliveries = await service.api.deliveries({ webhookId }, LOGGED);
     return deliveries.map(({ status }) => status).join() === statuses.join() ? deliveries : null;
-  }) as Promise<any[]>;
+  }) as Promise<Deliveries>;
 }
 
-function expectLogged(attempt: any, { body, headers }: Received): void {
+function expectLogged(attempt: LoggedAttempt, { body, headers }: Received): void {
   expect(attempt.requestBody).toBe(body);
-  const logged = Object.fromEntries(attempt.requestHeaders.map(({ name, value }: any) => [name, value]));
+  const logged = Object.fromEntries(attempt.requestHeaders.map(({ name, value }) => [name, value]));
   expect(Object.keys(logged)).toEqual(expect.arrayContaining(['webhook-id', 'content-type']));
   expect(headers).toMatchObject(logged);
 }
 
-async function exported(log: string, webhookId: string): Promise<any> {
+type Exported = { messageId: string; requestHeaders: Record<string, string> };
+
+async function exported(log: string, webhookId: string): Promise<Exported> {
   const headers = { authorization: `Bearer ${service.api.token}` };
   const response = await fetch(`${service.url}/export/${log}?webhookId=${webhookId}`, { headers });
-  return ((await response.json()) as unknown[])[0];
+  return ((await response.json()) as [Exported])[0];
 }
 
 const noticesOf = async (webhookId: string) =>
@@ -217,7 +232,7 @@ describe('a transform', () => {
     expect(await trial(DOUBLE, '{"n":"x"}')).toEqual({ body: null, error: expect.stringContaining('string') });
     await expect(trial('{"a":', '{}')).rejects.toMatchObject({ code: 'BAD_USER_INPUT' });
     const ready = await service.api.call('{ readyTransforms { name transform } }');
-    expect(ready.map(({ name }: any) => name)).toEqual(['slack', 'discord', 'teams']);
+    expect(ready.map(({ name }: { name: string }) => name)).toEqual(['slack', 'discord', 'teams']);
     for (const { transform } of ready) {
       const hook = await service.hook(200, { transform });
       await service.api.publish(hook.tenantId, { payload: PAYLOAD });
