@@ -27,12 +27,15 @@ beforeAll(async () => {
 });
 
 test.each(['events', 'deliveries', 'attempts'])('%s have a column for each field of the JSON export', async (log) => {
-  const [{ attempts: _, decision = {}, ...record }] = await (await download(log)).json();
+  const [{ decision = {}, ...record }] = await (await download(log)).json();
   const response = await download(`${log}?format=csv`);
   expect(response.headers.get('content-type')).toBe('text/csv; charset=utf-8');
   const rows = rowsOf(await response.text());
   expect(rows).toHaveLength(FORMULAS.length);
-  const fields = [...Object.keys(record), ...Object.keys(decision).map((name) => `decision.${name}`)];
+  const fields = [
+    ...Object.keys(record).filter((name) => name !== 'attempts'),
+    ...Object.keys(decision).map((name) => `decision.${name}`),
+  ];
   expect(Object.keys(rows[0]!).sort()).toEqual(fields.sort());
   expect(rows[0]).toMatchObject({ id: record.id, createdAt: record.createdAt });
   if (log === 'attempts') expect(rows[0]).toMatchObject({ isSuccessful: 'true', 'decision.policyName': 'standard' });

@@ -14,9 +14,11 @@ export interface Located<Content = Value> {
 /** OpenAPI 3.0 has a flag beside the bound, where JSON Schema now has the bound itself. */
 const BOUNDS = { exclusiveMinimum: 'minimum', exclusiveMaximum: 'maximum' };
 
+/** An `$id` would misdirect the rewritten references, and what is used of `$defs` is copied like any other target. */
+const DROPPED = ['$id', '$schema', '$defs'];
+
 function withCurrentKeywords(schema: Fields): Fields {
-  // An `$id` would change what the rewritten references are relative to.
-  const current = Object.fromEntries(Object.entries(schema).filter(([name]) => name !== '$id' && name !== '$schema'));
+  const current = Object.fromEntries(Object.entries(schema).filter(([name]) => !DROPPED.includes(name)));
   for (const [flag, bound] of Object.entries(BOUNDS)) {
     if (typeof schema[flag] !== 'boolean') continue;
     delete current[flag];
@@ -72,9 +74,7 @@ export class References {
       const inner = (value: Value): Promise<Value> => copy({ value, file });
       if (Array.isArray(value)) return Object.values(await copyEach(Object.fromEntries(value.entries()), inner));
       if (!isFields(value)) return value;
-      // Whatever is used of a schema's own `$defs` is copied like any other target.
-      const { $defs: _, ...keywords } = withCurrentKeywords(value);
-      return copyEach(keywords, (member, keyword) => {
+      return copyEach(withCurrentKeywords(value), (member, keyword) => {
         if (keyword === '$ref' && typeof member === 'string') return define(member, file);
         if (SCHEMA_MAPS.includes(keyword) && isFields(member)) return copyEach(member, inner);
         return APPLICATORS.includes(keyword) ? inner(member) : member;
