@@ -8,6 +8,7 @@ import { neighbour } from './neighbour.ts';
 import { pages } from './pages.ts';
 import { publishing } from './publishing.ts';
 import { queries } from './queries.ts';
+import { queues } from './queues.ts';
 import type { Scenario } from './scenario.ts';
 
 export const SCENARIOS: Scenario[] = [
@@ -21,4 +22,5 @@ export const SCENARIOS: Scenario[] = [
   ...memory,
   ...features,
   ...pages,
+  ...queues,
 ];

@@ -23,7 +23,9 @@ const REASONS: [RegExp, RefusalReason][] = [
   [/AccessDenied/, 'FORBIDDEN'],
 ];
 
-const Answer = z.object({ MessageId: z.string(), __type: z.string(), message: z.string() }).partial();
+const Answer = z
+  .object({ MessageId: z.string(), __type: z.string(), message: z.string(), Message: z.string() })
+  .partial();
 
 function isQueueUrl(text: string): boolean {
   return /^https?:\/\/[^/?#@\\]+(\/[\w.-]+)+$/i.test(text) && URL.canParse(text);
@@ -57,7 +59,9 @@ function receiptOf({ status, body }: HttpAnswer): object {
   }
   if (status === 200 && answer.MessageId) return { messageId: answer.MessageId };
   if (status < 400) throw new BrokerRefusal('INVALID', `The answer (${status}) is not that of SQS; check queueUrl`);
-  const text = answer.__type ? `${answer.__type.replace(/^.*#/, '')}: ${answer.message ?? status}` : (body ?? '');
+  const text = answer.__type
+    ? `${answer.__type.replace(/^.*#/, '')}: ${answer.message ?? answer.Message ?? status}`
+    : (body ?? '');
   const byStatus: Record<number, RefusalReason> = {
     403: 'FORBIDDEN',
     404: 'NOT_FOUND',
