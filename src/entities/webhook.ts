@@ -65,3 +65,5 @@ export class Webhook extends Identified {
   /** Computed by Postgres from the columns above. */
   @Column({ type: 'text', insert: false, update: false }) status!: WebhookStatus;
 }
+
+export type UpsertOutcome = 'CREATED' | 'UPDATED' | 'UNCHANGED' | 'REFUSED';

@@ -1,5 +1,5 @@
 import { Field, ID, ObjectType } from 'type-graphql';
-import type { UpsertOutcome } from '../features/webhooks/index.ts';
+import type { UpsertOutcome } from '../entities/webhook.ts';
 import { enumOf } from './enums.ts';
 import { WebhookType } from './webhooks.ts';
 

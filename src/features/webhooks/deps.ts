@@ -7,7 +7,7 @@ import type { Webhook } from '../../entities/webhook.ts';
 import type { Targets } from '../../queue/index.ts';
 import type { Vault } from '../../secrets/vault.ts';
 import type { PolicyCache } from '../policy-store/index.ts';
-import type { WebhookRules } from './rules.ts';
+import type { WebhookRules } from './settings-types.ts';
 
 export interface WebhookDeps extends ApiDeps {
   listener: Listener;

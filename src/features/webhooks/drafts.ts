@@ -6,7 +6,8 @@ import type { WebhookContext } from './deps.ts';
 import { changesAddress, checkAddress, type AddressInput } from './destination.ts';
 import { refuseLocked, refusePlainHttp } from './rules.ts';
 import { credentialsOf, firstSecret, rotate, schemeOf, type SecretInput } from './secrets.ts';
-import { checkSettings, type SettingsInput } from './settings.ts';
+import { checkSettings } from './settings.ts';
+import type { SettingsInput } from './settings-types.ts';
 
 // From an input to the columns that it would write, with every check that needs no query.
 

@@ -1,19 +1,14 @@
 export { checkEnabling, deleteWebhook, disable, enable } from './actions.ts';
 export type { WebhookDeps } from './deps.ts';
-export { checkWebhookRules, showWebhookRules, type ConfiguredRules, type ShownRules } from './rules.ts';
+export { listDestinationModules, shownDestination } from './destination.ts';
+export { checkWebhookRules, showWebhookRules, type ShownRules } from './rules.ts';
 export { maskedHeaders, publicKey } from './secrets.ts';
 export { newTestRate, sendTest, type TestOutcome } from './send-test.ts';
 export { serviceFaultOf, serviceFaultsOf } from './service-faults.ts';
+export type { ConfiguredRules } from './settings-types.ts';
 export { broadcastWebhookChanges, watchWebhooks } from './subscriptions.ts';
 export { enableWebhook } from './transitions.ts';
-export type { NewWebhook } from './drafts.ts';
-export {
-  upsertWebhook,
-  upsertWebhooks,
-  type UpsertedWebhook,
-  type UpsertOutcome,
-  type UpsertReport,
-} from './upsert.ts';
+export { upsertWebhook, upsertWebhooks, type UpsertedWebhook, type UpsertReport } from './upsert.ts';
 export {
   changeWebhook,
   createWebhook,
@@ -26,4 +21,3 @@ export {
   updateWebhook,
   type WithSecret,
 } from './webhooks.ts';
-export { listDestinationModules, shownDestination } from './destination.ts';

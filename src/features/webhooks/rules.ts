@@ -1,22 +1,9 @@
 import { hasScope } from '../../api/index.ts';
 import { badInput, Refusal, SetupError } from '../../base/errors.ts';
-import type { LockableField } from '../../base/webhook-rules.ts';
 import type { SignatureScheme } from '../../transport/index.ts';
 import type { WebhookContext } from './deps.ts';
-import { BUILT_IN_DEFAULTS, checkValues, type Settings, type SettingsDeps, type SettingsInput } from './settings.ts';
-
-/** `webhooks` in the config file. */
-export interface ConfiguredRules {
-  defaults: SettingsInput & { signatureScheme?: SignatureScheme };
-  locked: LockableField[];
-  httpsOnly: boolean;
-}
-
-/** What the operator has laid down for all webhooks. */
-export interface WebhookRules extends Omit<ConfiguredRules, 'defaults'> {
-  defaults: Settings;
-  signatureScheme: SignatureScheme;
-}
+import { BUILT_IN_DEFAULTS, checkValues, type SettingsDeps } from './settings.ts';
+import type { ConfiguredRules, Settings, WebhookRules } from './settings-types.ts';
 
 export interface ShownRules extends Omit<ConfiguredRules, 'defaults'> {
   defaults: Settings & { signatureScheme: SignatureScheme };

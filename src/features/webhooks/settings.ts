@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { checkEmails, hasScope, within } from '../../api/index.ts';
 import { checkChannels } from '../../base/channels.ts';
-import { checkEnvelope, type EnvelopeInput } from '../../base/envelope.ts';
+import { checkEnvelope } from '../../base/envelope.ts';
 import { badInput, Refusal } from '../../base/errors.ts';
 import { checkEventPattern } from '../../base/event-types.ts';
 import { checkKey, checkText } from '../../base/text.ts';
-import type { BodyFormat, Webhook } from '../../entities/webhook.ts';
+import type { Webhook } from '../../entities/webhook.ts';
 import { checkFilter, checkTransform } from '../../filters/index.ts';
 import { checkAssignable, findPolicy } from '../policy-store/index.ts';
 import type { WebhookContext, WebhookDeps } from './deps.ts';
+import type { Settings, SettingsInput } from './settings-types.ts';
 
 const MAX_DESCRIPTION_CHARS = 2000;
 const MAX_METADATA_CHARS = 4096;
@@ -17,30 +18,7 @@ const MAX_BATCH_SIZE = 100;
 const MIN_RATE = 0.001;
 const MAX_RATE = 1_000_000;
 
-/** The settings that hold no secret. One left out is kept, and null restores its default. */
-export interface SettingsInput {
-  uid?: string | null;
-  metadata?: string | null;
-  subscribedEvents?: string[] | null;
-  channels?: string[] | null;
-  filter?: string | null;
-  description?: string | null;
-  policy?: string | null;
-  notifyEmails?: string[] | null;
-  maxConcurrency?: number | null;
-  ratePerSecond?: number | null;
-  ordered?: boolean | null;
-  format?: BodyFormat | null;
-  envelope?: EnvelopeInput | null;
-  transform?: string | null;
-  batchSize?: number | null;
-  signer?: string | null;
-}
-
 export type SettingsDeps = Pick<WebhookDeps, 'limits' | 'targets'>;
-
-/** The columns that have the name of their field, and that can be checked with no caller. */
-export type Settings = Pick<Webhook, Exclude<keyof SettingsInput, 'policy'>>;
 
 export const BUILT_IN_DEFAULTS: Settings = {
   uid: null,

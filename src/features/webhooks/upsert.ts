@@ -4,7 +4,7 @@ import { badInput, Refusal } from '../../base/errors.ts';
 import { awaited, inSlices, type Work } from '../../base/time-slices.ts';
 import type { Session } from '../../db/database.ts';
 import { OPERATOR_TENANT, type Tenant } from '../../entities/tenant.ts';
-import { Webhook } from '../../entities/webhook.ts';
+import { Webhook, type UpsertOutcome } from '../../entities/webhook.ts';
 import { auditAll, type AuditedAction } from '../audit/index.ts';
 import { findTenants, lockTenants, refuseErasing } from '../tenants/index.ts';
 import type { WebhookContext } from './deps.ts';
@@ -15,8 +15,6 @@ import { keyOf, onlyMatch } from './upsert-keys.ts';
 import { WebhookWriter } from './writer.ts';
 
 const MAX_INPUTS = 1000;
-
-export type UpsertOutcome = 'CREATED' | 'UPDATED' | 'UNCHANGED' | 'REFUSED';
 
 export interface UpsertResult {
   outcome: UpsertOutcome;
