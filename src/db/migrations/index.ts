@@ -22,7 +22,7 @@ import { polling } from './polling.ts';
 import { certificates } from './certificates.ts';
 import { restrictedTypes } from './restricted-types.ts';
 import { sessions } from './sessions.ts';
-import { traces } from './traces.ts';
+import { portalLinks } from './portal-links.ts';
 
 export const migrations = [
   accounts,
@@ -49,5 +49,5 @@ export const migrations = [
   certificates,
   restrictedTypes,
   sessions,
-  traces,
+  portalLinks,
 ];

@@ -1,0 +1,3 @@
+import { migration } from './migration.ts';
+
+export const portalLinks = migration('PortalLinks1798848000019', '');
