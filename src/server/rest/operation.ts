@@ -1,12 +1,11 @@
 import { coerceInputValue, execute, getNullableType, GraphQLInputObjectType, isInputObjectType } from 'graphql';
 import { badInput } from '../../base/errors.ts';
-import { membersOf } from '../../base/event-lines.ts';
 import type { Context } from '../../resolvers/context.ts';
 import { schema } from '../../resolvers/index.ts';
 import { BODY, parseJson } from '../admission.ts';
 import type { OperationLimits } from '../operation-limits.ts';
 import type { Route } from './routes.ts';
-import { isJson, parametersOf, selectionOf, withPlainJson, type Field, type Parameter } from './shapes.ts';
+import { parametersOf, selectionOf, takeJsonAsWritten, withPlainJson, type Field, type Parameter } from './shapes.ts';
 
 type Values = Record<string, unknown>;
 
@@ -45,11 +44,7 @@ export class Operation {
     const values = (text.trim() ? parseJson(text) : {}) as Values;
     if (typeof values !== 'object' || values === null || Array.isArray(values))
       throw badInput(BODY, 'is not a JSON object. Send one.');
-    // A JSON value is taken as it is written, so that no number is rounded. As in GraphQL, a string holds JSON text.
-    const fields = this.bodyType.getFields();
-    for (const [name, written] of membersOf(text)) {
-      if (fields[name] && isJson(fields[name]) && !/^("|null$)/.test(written)) values[name] = written;
-    }
+    takeJsonAsWritten(this.bodyType, text, values);
     coerceInputValue(values, this.bodyType, (path, _value, { message }) => {
       const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
       throw badInput(steps.join('').slice(1) || BODY, message);

@@ -6,9 +6,10 @@ import {
   type GraphQLArgument,
   type GraphQLField,
   type GraphQLInputField,
+  type GraphQLInputObjectType,
   type GraphQLObjectType,
-  type GraphQLType,
 } from 'graphql';
+import { membersOf } from '../../base/event-lines.ts';
 import { schema } from '../../resolvers/index.ts';
 import { JSONText } from '../../schema/scalars.ts';
 import { RawJson } from '../json-stream.ts';
@@ -24,8 +25,18 @@ export function parametersOf(argument: GraphQLArgument): Parameter[] {
   return isInputObjectType(type) ? Object.values(type.getFields()) : [argument];
 }
 
-export function isJson({ type }: { type: GraphQLType }): boolean {
-  return getNullableType(type) === JSONText;
+/**
+ * Replaces each plain JSON value that `values` has for a JSONText with its own text in `json`, from which they were
+ * parsed, so that no number is rounded. As in GraphQL, a string already holds JSON text.
+ */
+export function takeJsonAsWritten(type: GraphQLInputObjectType, json: string, values: Record<string, unknown>): void {
+  const fields = type.getFields();
+  for (const [name, written] of new Map(membersOf(json))) {
+    const inner = getNullableType(fields[name]?.type);
+    if (inner === JSONText && !/^("|null$)/.test(written)) values[name] = written;
+    else if (isInputObjectType(inner) && written.startsWith('{'))
+      takeJsonAsWritten(inner, written, values[name] as Record<string, unknown>);
+  }
 }
 
 function hasId(type: GraphQLObjectType): boolean {

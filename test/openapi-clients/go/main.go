@@ -54,7 +54,7 @@ func main() {
 
 	client := must(hookwright.NewClientWithResponses(os.Getenv("HOOKWRIGHT_URL"), hookwright.WithRequestEditorFn(authorize)))
 	tenant, uid := "go", "main"
-	webhook := hookwright.UpsertWebhookRequest{TenantId: &tenant, Uid: &uid, Url: receiver.URL}
+	webhook := hookwright.UpsertWebhookRequest{TenantId: &tenant, Uid: &uid, Url: &receiver.URL}
 	made := must(client.UpsertWebhookWithResponse(ctx, webhook)).JSON200
 
 	payload := order{9007199254740993, "Zoë"}

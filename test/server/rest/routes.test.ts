@@ -75,6 +75,14 @@ test('the feed is read page by page, with payloads as they were written', async 
   }
 });
 
+test("a destination's options are plain JSON too", async () => {
+  const options = { server: '127.0.0.1:1', exchange: 'events', username: 'idle', password: 'unused' };
+  const body = { tenantId: 'broker', uid: 'u', disabled: true, destination: { use: 'rabbitmq', options } };
+  expect((await call('PUT /v1/webhooks', body)).json).toMatchObject({
+    webhook: { destination: { options: { exchange: 'events', password: '****' } } },
+  });
+});
+
 test('a portal link is made', async () => {
   const { json } = await call('POST /v1/portal-links', { tenantId: 'acme', expiresIn: '5m', readOnly: true });
   expect(json.url).toContain(json.token);
