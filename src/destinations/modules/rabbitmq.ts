@@ -146,7 +146,8 @@ export const rabbitmq = defineDestination({
 
   connect(options, network) {
     const address = parseServer(options.server, options.tls, options.tls ? 5671 : 5672);
-    const open = async () => openAmqp(await network.connect(address), options).catch(explainHandshake);
+    const open = async (): Promise<ChannelModel> =>
+      openAmqp(await network.connect(address), options).catch(explainHandshake);
     return new RabbitProducer(open, options);
   },
 });

@@ -129,7 +129,9 @@ export const sqs = defineDestination({
         const headers = { 'content-type': 'application/x-amz-json-1.0', 'x-amz-target': 'AmazonSQS.SendMessage' };
         const signed = aws4.sign({ ...service, headers, body }, { accessKeyId, secretAccessKey, sessionToken });
         // The transport writes these two itself, with the same values.
-        const { Host: _host, 'Content-Length': _length, ...sent } = signed.headers as Record<string, string>;
+        const sent = signed.headers as Record<string, string>;
+        delete sent.Host;
+        delete sent['Content-Length'];
         return receiptOf(await network.post(`${origin}/`, sent, body));
       },
     };
