@@ -1,7 +1,7 @@
 import { Arg, Args, Authorized, Ctx, Query, Resolver } from 'type-graphql';
 import type { Page } from '../base/pages.ts';
 import type { AuditEntry } from '../entities/audit-entry.ts';
-import { listAuditLog } from '../features/audit/index.ts';
+import { listAuditActions, listAuditLog } from '../features/audit/index.ts';
 import { AuditEntryConnection, AuditFilter } from '../schema/audit.ts';
 import { PageArgs } from '../schema/paging.ts';
 import type { Context } from './context.ts';
@@ -18,5 +18,11 @@ export class AuditResolver {
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<Page<AuditEntry>> {
     return listAuditLog(context, { ...page, filter });
+  }
+
+  @Authorized('ADMIN')
+  @Query(() => [String], { description: 'Each action that the audit log holds, once. Needs ADMIN.' })
+  auditActions(@Ctx() context: Context): Promise<string[]> {
+    return listAuditActions(context);
   }
 }

@@ -6,6 +6,8 @@ export class ApiError extends Error {
   constructor(
     message: string,
     readonly code: string,
+    /** The path of the input at fault, if one is. */
+    readonly field?: string,
   ) {
     super(message);
   }
@@ -13,7 +15,12 @@ export class ApiError extends Error {
 
 interface Answer<Data> {
   data?: Data;
-  errors?: { message: string; extensions?: { code?: string } }[];
+  errors?: { message: string; extensions?: { code?: string; field?: string } }[];
+}
+
+/** A mistake that the app finds itself, in the form in which the server would report it. */
+export function badField(field: string, problem: string): ApiError {
+  return new ApiError(`${field}: ${problem}`, 'BAD_USER_INPUT', field);
 }
 
 export function hasCode(error: unknown, code: string): boolean {
@@ -21,12 +28,18 @@ export function hasCode(error: unknown, code: string): boolean {
 }
 
 /** A GET, or a POST of `body` as JSON. */
-export async function callServer(path: string, body?: object, key = currentToken()): Promise<Response> {
+export async function callServer(
+  path: string,
+  body?: object,
+  key = currentToken(),
+  signal?: AbortSignal,
+): Promise<Response> {
   try {
     return await fetch(serverUrl(path), {
       method: body ? 'POST' : 'GET',
       headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
       body: JSON.stringify(body),
+      signal,
     });
   } catch {
     throw new ApiError('The server cannot be reached. Check your connection, and that it is running.', 'UNAVAILABLE');
@@ -36,7 +49,8 @@ export async function callServer(path: string, body?: object, key = currentToken
 /** Rejects with the first error of the answer. */
 export async function dataOf<Data>(response: Response): Promise<Data> {
   const { data, errors }: Answer<Data> = await response.json().catch(() => ({}));
-  if (errors?.[0]) throw new ApiError(errors[0].message, errors[0].extensions?.code ?? 'BAD_REQUEST');
+  const [error] = errors ?? [];
+  if (error) throw new ApiError(error.message, error.extensions?.code ?? 'BAD_REQUEST', error.extensions?.field);
   if (!data) throw new ApiError(`The server answered with status ${response.status}. Try again.`, 'UNAVAILABLE');
   return data;
 }
@@ -45,6 +59,7 @@ export async function request<Data, Variables>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
   key?: string,
+  signal?: AbortSignal,
 ): Promise<Data> {
-  return dataOf(await callServer('graphql', { query: print(operation), variables }, key));
+  return dataOf(await callServer('graphql', { query: print(operation), variables }, key, signal));
 }
