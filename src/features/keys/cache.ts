@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
 import { In } from 'typeorm';
 import type { Database } from '../../db/database.ts';
 import type { Listener } from '../../db/listener.ts';
+import { serialLoader } from '../../db/serial-loader.ts';
 import { ApiKey } from '../../entities/api-key.ts';
 
 /** Bounds how long a revoked key works if the notification of it is lost without a sign. */
@@ -20,13 +20,7 @@ export function hashOf(token: string): Buffer {
 export class KeyCache {
   private readonly keys = new LRUCache<string, ApiKey>({ max: CACHED_KEYS, ttl: CACHE_MS });
   private generation = 0;
-  /** Anyone can ask for a token that is not known, so all lookups share one statement at a time. */
-  private readonly lookups = new DataLoader<string, ApiKey | null>((tokens) => (this.lookup = this.find(tokens)), {
-    cache: false,
-    maxBatchSize: 10_000,
-    batchScheduleFn: (start) => void this.lookup.then(start, start),
-  });
-  private lookup: Promise<unknown> = Promise.resolve();
+  private readonly lookups = serialLoader((tokens) => this.find(tokens));
 
   constructor(private readonly deps: { db: Database; listener: Listener }) {
     for (const signal of ['key', 'lost', 'connected'] as const) deps.listener.on(signal, () => this.clear());

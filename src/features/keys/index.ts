@@ -1,6 +1,6 @@
 /** API keys: issuing, revoking and authenticating them. */
-export { authenticate } from './authentication.ts';
-export { KeyCache } from './cache.ts';
+export { authenticate, bearerOf, contextFor } from './authentication.ts';
+export { hashOf, KeyCache } from './cache.ts';
 export type { KeyDeps } from './deps.ts';
 export {
   createApiKey,
