@@ -1,6 +1,7 @@
 import { MigrationExecutor } from 'typeorm';
 import { SetupError } from '../base/errors.ts';
 import type { Database, Session } from './database.ts';
+import { syncChangeTriggers } from './migrations/change-triggers.ts';
 
 /** Brings the schema up to date, all or nothing, and names the steps taken. Processes that start together run one by one. */
 export function migrate(db: Database): Promise<string[]> {
@@ -45,5 +46,6 @@ export async function runMigrations(db: Database, session: Session, names: strin
   const executor = new MigrationExecutor(db.source, session.orm.queryRunner);
   const steps = (await executor.getPendingMigrations()).filter(({ name }) => names.includes(name));
   for (const step of steps) await executor.executeMigration(step);
+  if (steps.length > 0) await syncChangeTriggers(session.orm.queryRunner!);
   return steps.map(({ name }) => name);
 }

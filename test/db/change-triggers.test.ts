@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { migration } from '../../src/db/migrations/migration.ts';
+import { syncChangeTriggers } from '../../src/db/migrations/change-triggers.ts';
 import { readSubscribers } from '../../src/queue/sql/read-routes.ts';
 import { useService } from '../support/service.ts';
 
@@ -16,8 +16,10 @@ async function watchedBy(table: string, trigger: string): Promise<string[]> {
 }
 
 function runMigration(sql: string): Promise<unknown> {
-  const Step = migration('Test1', sql);
-  return service.deps.db.transaction(({ orm }) => new Step().up(orm.queryRunner!));
+  return service.deps.db.transaction(async ({ orm, query }) => {
+    await query(sql);
+    await syncChangeTriggers(orm.queryRunner!);
+  });
 }
 
 test.each([

@@ -1,5 +1,4 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
-import { syncChangeTriggers } from './change-triggers.ts';
 
 /** One forward step of the schema. TypeORM orders the steps by the timestamp that ends `name`. */
 export function migration(name: string, sql: string): new () => MigrationInterface {
@@ -8,7 +7,6 @@ export function migration(name: string, sql: string): new () => MigrationInterfa
 
     async up(runner: QueryRunner): Promise<void> {
       await runner.query(sql);
-      await syncChangeTriggers(runner);
     }
 
     down(): never {
