@@ -17,6 +17,11 @@ export class Refusal extends Error {
   ) {
     super(message);
   }
+
+  /** The path of the input at fault, such as `notifyEmails[1]`. A message about one input begins with it. */
+  get field(): string | undefined {
+    return /^([a-z]\w*(?:[.[][^\s:]+)?): /.exec(this.message)?.[1];
+  }
 }
 
 /** `problem` continues the sentence after the field's name, and gives the cure. */

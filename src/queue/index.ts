@@ -28,7 +28,7 @@ export { markBacklog, saveHealth } from './sql/health.ts';
 export { FIND_READY, findServiceFaults } from './sql/lanes.ts';
 export { lockOrder, settleOrder } from './sql/order.ts';
 export { readPayloads } from './sql/read-ready.ts';
-export { addDeliveries, findFailed, lockQueue, makeReady, startCycles } from './sql/requeue.ts';
+export { addDeliveries, lockQueue, makeReady, startCycles } from './sql/requeue.ts';
 export { findParked } from './sql/schedule.ts';
 export { loadTargets, targetOf, Targets, type Target, type TargetOptions } from './target.ts';
 export { failUnsent, filterFailure } from './unsent.ts';

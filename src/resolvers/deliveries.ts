@@ -5,6 +5,7 @@ import {
   Ctx,
   FieldResolver,
   ID,
+  Int,
   Mutation,
   Query,
   Resolver,
@@ -21,10 +22,13 @@ import {
   attemptNow,
   attemptsOfDelivery,
   cancelDelivery,
+  countUnfinished,
+  explainWait,
   findDelivery,
   lastAttemptOf,
   listAttempts,
   listDeliveries,
+  previewRetryFailed,
   replay,
   retry,
   retryFailed,
@@ -46,6 +50,7 @@ import {
   DeliveryConnection,
   DeliveryFilter,
   DeliveryType,
+  RetryFailedPreview,
   RetryFailedResult,
   WaitingForEnum,
   WhyNotType,
@@ -104,6 +109,27 @@ export class DeliveryResolver {
     return whyNot(context, webhookId, eventId);
   }
 
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => RetryFailedPreview, { description: 'Counts what `retryFailed` would do. Needs WEBHOOKS_READ.' })
+  retryFailedPreview(
+    @Ctx() context: Context,
+    @Arg('webhookId', () => ID, { description: 'The id of the webhook.' }) id: string,
+    @Arg('since', () => Date, { description: 'As in `retryFailed`.', nullable: true }) since?: Date | null,
+  ): Promise<RetryFailedPreview> {
+    return previewRetryFailed(context, id, since);
+  }
+
+  @Authorized('WEBHOOKS_READ')
+  @Query(() => Int, {
+    description: "How many of the webhook's deliveries are PENDING or ATTEMPTING. Needs WEBHOOKS_READ.",
+  })
+  unfinishedDeliveryCount(
+    @Ctx() context: Context,
+    @Arg('webhookId', () => ID, { description: 'The id of the webhook.' }) id: string,
+  ): Promise<number> {
+    return countUnfinished(context, id);
+  }
+
   @FieldResolver(() => WebhookType, { description: 'Where it goes.' })
   async webhook(@Ctx() context: Context, @Root() { webhookId }: Delivery): Promise<Webhook> {
     return found(await findWebhook(context, webhookId), 'webhook');
@@ -120,6 +146,14 @@ export class DeliveryResolver {
   })
   waitingFor(@Ctx() context: Context, @Root() delivery: Delivery): Promise<WaitingFor | null> {
     return whyWaiting(context, delivery);
+  }
+
+  @FieldResolver(() => WhyNotType, {
+    description: 'What holds an unfinished delivery back, and until when, in the detail of `whyNot`.',
+    nullable: true,
+  })
+  whyWaiting(@Ctx() context: Context, @Root() delivery: Delivery): Promise<WhyNot | null> {
+    return explainWait(context, delivery);
   }
 
   @FieldResolver(() => AttemptType, { description: 'Its newest attempt.', nullable: true })
@@ -150,7 +184,8 @@ export class DeliveryResolver {
 
   @Authorized('WEBHOOKS_WRITE')
   @Mutation(() => RetryFailedResult, {
-    description: 'Does `retry` for every delivery of the webhook that allows it. Needs WEBHOOKS_WRITE.',
+    description:
+      'Does `retry` for every delivery of the webhook that allows it, unless its event has been sent again since. Needs WEBHOOKS_WRITE.',
   })
   retryFailed(
     @Ctx() context: Context,

@@ -2,6 +2,7 @@ import { Arg, Args, Authorized, Ctx, FieldResolver, ID, Int, Mutation, Query, Re
 import type { Page } from '../base/pages.ts';
 import type { RefusedEvent } from '../entities/refused-event.ts';
 import {
+  countRefusedEvents,
   findRefusedEvent,
   listRefusedEvents,
   refusedPayloadOf,
@@ -28,6 +29,15 @@ export class OutboxResolver {
     @Args(() => PageArgs) page: PageArgs,
   ): Promise<Page<RefusedEvent>> {
     return listRefusedEvents(context, { ...page, filter });
+  }
+
+  @Authorized('ADMIN')
+  @Query(() => Int, { description: 'How many refused events match. Needs ADMIN.' })
+  refusedEventCount(
+    @Ctx() context: Context,
+    @Arg('filter', () => RefusedEventFilter, { description: WHICH }) filter: RefusedEventFilter,
+  ): Promise<number> {
+    return countRefusedEvents(context, filter);
   }
 
   @Authorized('ADMIN')

@@ -1,12 +1,18 @@
 import { Arg, Authorized, Ctx, FieldResolver, Mutation, Query, Resolver } from 'type-graphql';
 import { confirmRetention, describeUnconfirmed } from '../features/retention/index.ts';
-import { readSettings, setPaused, type Settings } from '../features/settings/index.ts';
+import { isSendingPaused, readSettings, setPaused, type Settings } from '../features/settings/index.ts';
 import { CONFIRM_DELETION } from '../schema/policy-store.ts';
 import { SettingsType } from '../schema/settings.ts';
 import type { Context } from './context.ts';
 
 @Resolver(() => SettingsType)
 export class SettingsResolver {
+  @Authorized()
+  @Query(() => Boolean, { description: 'Whether the operator has paused all sending.' })
+  isSendingPaused(@Ctx() context: Context): Promise<boolean> {
+    return isSendingPaused(context);
+  }
+
   @Authorized('ADMIN')
   @Query(() => SettingsType, { description: 'The settings that can be changed while the service runs. Needs ADMIN.' })
   settings(@Ctx() context: Context): Promise<Settings> {

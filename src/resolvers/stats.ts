@@ -1,5 +1,6 @@
-import { Arg, Authorized, Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
-import { oldestDueAt, readStats, type Stats } from '../features/stats/index.ts';
+import { Arg, Authorized, Ctx, FieldResolver, Int, Query, Resolver, Root } from 'type-graphql';
+import { MOST_STILL_FAILED } from '../base/still-failed.ts';
+import { oldestDueAt, readStats, stillFailed, type Stats } from '../features/stats/index.ts';
 import { StatsFilter, StatsType } from '../schema/stats.ts';
 import type { Context } from './context.ts';
 
@@ -13,6 +14,13 @@ export class StatsResolver {
     filter: StatsFilter | null,
   ): Promise<Stats> {
     return readStats(context, filter ?? {});
+  }
+
+  @FieldResolver(() => Int, {
+    description: `Deliveries in the log that failed in this range, and have been neither retried nor replayed. At most ${MOST_STILL_FAILED}.`,
+  })
+  stillFailed(@Ctx() context: Context, @Root() stats: Stats): Promise<number> {
+    return stillFailed(context, stats);
   }
 
   @FieldResolver(() => Date, {

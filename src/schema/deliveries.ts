@@ -70,6 +70,24 @@ export class RetryFailedResult {
   retried!: number;
 }
 
+@ObjectType({ description: "What `retryFailed` would do with a webhook's failed deliveries. Each is counted once." })
+export class RetryFailedPreview {
+  @Field(() => Int, { description: 'How many would start a new cycle.' })
+  retried!: number;
+
+  @Field(() => Int, { description: 'Left out: a replay has arrived, is under way, or has failed in its place.' })
+  sentAgain!: number;
+
+  @Field(() => Int, { description: 'Left out: they failed before `since`.' })
+  beforeSince!: number;
+
+  @Field(() => Int, { description: "Left out: the policy's resend window has passed. `recover` sends them." })
+  beforeResendWindow!: number;
+
+  @Field(() => Int, { description: 'Left out: the filter could not decide, and does not accept them today.' })
+  filteredOut!: number;
+}
+
 @InputType({ description: 'Narrows a list or a subscription of deliveries.' })
 export class DeliveryFilter extends LogFilter {
   @Field(() => ID, { description: 'Only those to this webhook.', nullable: true })

@@ -102,4 +102,7 @@ export class EventFilter extends LogFilter {
 
   @Field(() => String, { description: 'Only those published with this message id.', nullable: true })
   messageId?: string | null;
+
+  @Field(() => String, { description: 'Only those that have this channel.', nullable: true })
+  channel?: string | null;
 }

@@ -12,7 +12,7 @@ abstract class Figures {
   @Field(() => Float, { description: 'Attempts that made a request and failed.' })
   failedAttempts!: number;
 
-  @Field(() => Float, { description: 'Deliveries that were given up or halted.' })
+  @Field(() => Float, { description: 'Deliveries that were given up or halted, even if they arrived later.' })
   failed!: number;
 
   @Field(() => Int, { description: 'The median latency, estimated from a histogram.', nullable: true })

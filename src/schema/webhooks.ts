@@ -308,6 +308,9 @@ export class WebhookFilter {
     nullable: true,
   })
   status?: WebhookStatus[] | null;
+
+  @Field(() => Boolean, { description: 'Whether it is FAILING or DISABLED, or has a `serviceFault`.', nullable: true })
+  needsAttention?: boolean | null;
 }
 
 @ObjectType({ description: 'What a filter makes of one event.' })

@@ -15,6 +15,7 @@ const STATUS_BY_CODE: Record<string, number> = {
 };
 
 const QUOTED_INPUT = /got invalid value .*?((?: at "[^"]*")?; (?=[A-Z"]))/s;
+const INVALID_VARIABLE = /^Variable "\$(\w+)" is invalid(?: at "(?:input\.)?([^"]*)")?/;
 
 export interface ErrorDeps {
   log: Logger;
@@ -48,13 +49,21 @@ export function statusOf(code: string): number {
   return STATUS_BY_CODE[code] ?? 400;
 }
 
+/** Names the input at fault, so that a form can show the error beside it. */
+function withField(error: GraphQLFormattedError, field: string | undefined): GraphQLFormattedError {
+  return field ? { ...error, extensions: { ...error.extensions, field } } : error;
+}
+
 /** Errors that GraphQL itself raises about the operation keep their code. */
 export function formatError(formatted: GraphQLFormattedError, error: unknown, deps: ErrorDeps): GraphQLFormattedError {
   let cause = error;
   while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
   // GraphQL quotes a whole input in which one field is wrong, and that may hold a secret or a megabyte.
-  if (cause instanceof GraphQLError)
-    return { ...formatted, message: formatted.message.replace(QUOTED_INPUT, 'is invalid$1') };
+  if (cause instanceof GraphQLError) {
+    const message = formatted.message.replace(QUOTED_INPUT, 'is invalid$1');
+    const [, variable, path] = INVALID_VARIABLE.exec(message) ?? [];
+    return withField({ ...formatted, message }, path ?? variable);
+  }
   const { code, message } = explain(cause, deps);
-  return { ...formatted, message, extensions: { code } };
+  return withField({ ...formatted, message, extensions: { code } }, cause instanceof Refusal ? cause.field : undefined);
 }

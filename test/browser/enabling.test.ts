@@ -54,7 +54,7 @@ test('Enable has what it releases beside it', async () => {
   const { disable, paths } = await failedOnce();
   await disable(101);
   await signIn(tab.page, paths.webhook, service.api.token);
-  await handsOn(tab.page).see('It holds more than 100 deliveries, which enabling it releases.');
+  await handsOn(tab.page).see('It holds 101 deliveries, which enabling it releases.');
 });
 
 test('a tenant is offered nothing that would send to a webhook that the operator disabled', async () => {

@@ -147,6 +147,7 @@ test('an admin pauses sending, mends a refused outbox row and makes a key', asyn
   await go('API keys');
   await press('Create key');
   await dialog.getByRole('textbox', { name: 'Name' }).fill('Backend');
+  await dialog.getByRole('checkbox', { name: 'Publish' }).check();
   await submit('Create key');
   const made = new Api(service.url, (await block('API key'))!);
   expect(await made.call('{ me { name scopes } }')).toEqual({ name: 'Backend', scopes: ['EVENTS_PUBLISH'] });

@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from '@jest/globals';
+import axe from 'axe-core';
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import type { TestService } from '../support/service.ts';
 import { launch } from './chromium.ts';
@@ -67,6 +68,26 @@ export function handsOn(page: Page) {
       await dialog.waitFor({ state: 'detached' });
     },
   };
+}
+
+/** Checks what is on the screen with axe, in the light and in the dark theme. */
+export async function expectAccessible(page: Page) {
+  // Unlike a script element, this is not subject to the content security policy.
+  await page.evaluate(`window.axe ? null : (() => { ${axe.source} })()`);
+  const violations: string[] = [];
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+    await page.evaluate(
+      'Promise.allSettled(document.getAnimations().filter((each) => each instanceof CSSTransition).map((each) => each.finished))',
+    );
+    const results: axe.AxeResults = await page.evaluate(`axe.run({ resultTypes: ['violations'] })`);
+    for (const { id, nodes } of results.violations)
+      violations.push(
+        ...nodes.map((node) => `${colorScheme} ${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`),
+      );
+  }
+  expect({ url: page.url(), violations }).toEqual({ url: page.url(), violations: [] });
 }
 
 export function savePolicy({ api }: TestService, name: string, definition: object) {

@@ -14,6 +14,7 @@ const refused = ({ tenantId }: World) => ({ filter: { tenantId } });
 /** In an order in which each succeeds on one world. */
 export const RULES: Record<string, Rule> = {
   me: ['key'],
+  isSendingPaused: ['key'],
 
   webhook: ['read', ({ webhookId }) => ({ id: webhookId })],
   webhooks: ['read'],
@@ -28,6 +29,8 @@ export const RULES: Record<string, Rule> = {
   recovery: ['read', ({ recoveryId }) => ({ id: recoveryId })],
   recoveries: ['read'],
   recoveryPreview: ['read', range],
+  retryFailedPreview: ['read', ofWebhook],
+  unfinishedDeliveryCount: ['read', ofWebhook],
   whyNot: ['read', ({ webhookId, eventId }) => ({ webhookId, eventId })],
   stats: ['read', () => ({ filter: { since: SINCE } })],
   policies: ['read'],
@@ -66,6 +69,7 @@ export const RULES: Record<string, Rule> = {
   createApiKey: ['admin', () => ({ input: { name: 'New', scopes: ['ADMIN'] } })],
   revokeApiKey: ['admin', ({ keyId }) => ({ id: keyId })],
   auditLog: ['admin'],
+  auditActions: ['admin'],
   settings: ['admin'],
   pauseSending: ['admin'],
   resumeSending: ['admin'],
@@ -86,6 +90,7 @@ export const RULES: Record<string, Rule> = {
   saveEventType: ['admin', () => ({ input: { name: 'saved' } })],
   deleteEventType: ['admin', () => ({ name: 'saved' })],
   refusedEvents: ['admin'],
+  refusedEventCount: ['admin', refused],
   refusedEvent: ['admin', ({ refusedIds }) => ({ id: refusedIds[0] })],
   requeueRefusedEvent: ['admin', ({ refusedIds }) => ({ id: refusedIds[0] })],
   discardRefusedEvent: ['admin', ({ refusedIds }) => ({ id: refusedIds[1] })],

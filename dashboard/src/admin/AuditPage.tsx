@@ -2,9 +2,10 @@ import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { graphql } from '../api/graphql.ts';
 import { PageEnd, useList } from '../api/paging.ts';
+import { useRead } from '../api/reading.ts';
 import { PagedTable } from '../ui/DataTable.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { FilterBar, TenantFilter, TextFilter, UnlessFiltered, useFilters } from '../ui/filters.tsx';
+import { ChoiceFilter, FilterBar, TenantFilter, TextFilter, UnlessFiltered, useFilters } from '../ui/filters.tsx';
 import { hrefOfId, tenantColumn, To } from '../ui/links.tsx';
 import { Page } from '../ui/Page.tsx';
 import { Time } from '../ui/Time.tsx';
@@ -33,13 +34,20 @@ const ListAudit = graphql(
   [PageEnd],
 );
 
+const ListActions = graphql(`
+  query AuditActions {
+    auditActions
+  }
+`);
+
 export function AuditPage(): ReactNode {
   const { values } = useFilters();
   const { tenantId, subjectId, action } = values;
+  const actions = useRead(ListActions, {}).data?.auditActions ?? [];
   return (
     <Page title="Audit log">
       <FilterBar>
-        <TextFilter name="action" label="Action" />
+        <ChoiceFilter name="action" label="Action" choices={actions} />
         <TextFilter name="subjectId" label="Subject" />
         <TenantFilter />
         <TimeFilter />
@@ -47,7 +55,6 @@ export function AuditPage(): ReactNode {
       <PagedTable
         list={useList(ListAudit, { filter: { tenantId, subjectId, action, ...timeRangeOf(values) } })}
         columns={[
-          { title: 'Time', width: 144, cell: ({ createdAt }) => <Time at={createdAt} /> },
           {
             title: 'Action',
             wraps: true,
@@ -68,7 +75,14 @@ export function AuditPage(): ReactNode {
             ),
           },
           tenantColumn,
-          { title: 'Key', width: 210, from: 'sm', cell: ({ keyId, keyName }) => <span title={keyId}>{keyName}</span> },
+          {
+            title: 'Key',
+            width: 210,
+            from: 'sm',
+            folds: true,
+            cell: ({ keyId, keyName }) => <span title={keyId}>{keyName}</span>,
+          },
+          { title: 'Time', width: 144, from: 'sm', folds: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
         ]}
         empty={
           <UnlessFiltered>

@@ -2,7 +2,8 @@ import { Checkbox, Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useState, type ReactNode } from 'react';
 import { graphql, type Named } from '../api/graphql.ts';
-import { request } from '../api/request.ts';
+import { badField, request } from '../api/request.ts';
+import { checkTenantExists } from '../tenants/tenant.ts';
 import { TenantInput } from '../tenants/TenantInput.tsx';
 import { DialogForm, Handover } from '../ui/dialogs.tsx';
 import { textOrNull } from '../ui/editing.ts';
@@ -26,9 +27,11 @@ export const SCOPES: Record<Named<'Scope'>, { label: string; description: string
 export function CreateKey(): ReactNode {
   const [token, setToken] = useState<string>();
   const { values, getInputProps: field } = useForm({
-    initialValues: { name: '', scopes: ['EVENTS_PUBLISH'] as Named<'Scope'>[], tenantId: '', expiresAt: undefined },
+    initialValues: { name: '', scopes: [] as Named<'Scope'>[], tenantId: '', expiresAt: undefined },
   });
   async function create(): Promise<void> {
+    if (values.scopes.length === 0) throw badField('scopes', 'Tick at least one.');
+    await checkTenantExists(values.tenantId);
     setToken(
       (await request(Create, { input: { ...values, tenantId: textOrNull(values.tenantId) } })).createApiKey.token,
     );
@@ -46,7 +49,7 @@ export function CreateKey(): ReactNode {
       <Checkbox.Group label="Scopes" {...field('scopes')}>
         <Stack gap="xs" mt={6}>
           {Object.entries(SCOPES).map(([scope, words]) => (
-            <Checkbox key={scope} value={scope} {...words} />
+            <Checkbox key={scope} name="scopes" value={scope} {...words} />
           ))}
         </Stack>
       </Checkbox.Group>

@@ -74,13 +74,19 @@ export function KeysPage(): ReactNode {
         list={useList(ListKeys, {})}
         columns={[
           { title: 'Name', cell: ({ name }) => name },
-          { title: 'Scopes', cell: ({ scopes }) => scopes.map((scope) => SCOPES[scope].label).join(', ') },
+          {
+            title: 'Scopes',
+            from: 'sm',
+            folds: true,
+            cell: ({ scopes }) => scopes.map((scope) => SCOPES[scope].label).join(', '),
+          },
           { ...tenantColumn, cell: ({ tenantId }) => tenantId ?? 'All' },
-          { title: 'Created', width: 144, from: 'sm', cell: ({ createdAt }) => <Time at={createdAt} /> },
+          { title: 'Created', width: 144, from: 'sm', folds: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
           {
             title: 'Expires',
             width: 144,
             from: 'md',
+            folds: true,
             cell: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : 'Never'),
           },
           { title: 'Access', width: 92, cell: (apiKey) => <KeyState apiKey={apiKey} /> },

@@ -1,15 +1,17 @@
-import { Button } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { graphql } from '../api/graphql.ts';
+import { graphql, type Named } from '../api/graphql.ts';
 import { PageEnd, useList } from '../api/paging.ts';
+import { useRead } from '../api/reading.ts';
 import { request } from '../api/request.ts';
 import { countOf } from '../text/format.ts';
 import { ChangeButton } from '../ui/ChangeButton.tsx';
 import { PagedTable } from '../ui/DataTable.tsx';
-import { confirm, openDialog } from '../ui/dialogs.tsx';
+import { DialogForm, openDialog } from '../ui/dialogs.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FilterBar, TenantFilter, TextFilter, UnlessFiltered, useFilters } from '../ui/filters.tsx';
 import { tenantColumn } from '../ui/links.tsx';
+import { Loaded } from '../ui/Loaded.tsx';
 import { Page } from '../ui/Page.tsx';
 import { Time } from '../ui/Time.tsx';
 import { RefusedEvent } from './RefusedEvent.tsx';
@@ -46,14 +48,36 @@ const DiscardAll = graphql(`
   }
 `);
 
+const CountRefused = graphql(`
+  query RefusedEventCount($filter: RefusedEventFilter!) {
+    count: refusedEventCount(filter: $filter)
+  }
+`);
+
+function Discard({ filter }: { filter: Named<'RefusedEventFilter'> }): ReactNode {
+  const query = useRead(CountRefused, { filter });
+  const discard = async (): Promise<string> =>
+    `Discarded ${countOf((await request(DiscardAll, { filter })).count, 'event')}`;
+  return (
+    <DialogForm action="Discard all" onSubmit={discard} isDangerous isDisabled={query.isFetching || !query.data?.count}>
+      <Loaded query={query}>
+        {({ count }) => (
+          <Text>
+            This deletes {countOf(count, 'refused event')} for good: {filter.type ? `type ${filter.type}` : 'any type'},{' '}
+            {filter.tenantId ? `tenant ${filter.tenantId}` : 'any tenant'}.
+          </Text>
+        )}
+      </Loaded>
+    </DialogForm>
+  );
+}
+
 export function OutboxPage(): ReactNode {
   const { tenantId, type } = useFilters().values;
   const filter = { tenantId, type };
   const list = useList(ListRefused, { filter });
   const requeue = async (): Promise<string> =>
     `Requeued ${countOf((await request(RequeueAll, { filter })).count, 'event')}`;
-  const discard = async (): Promise<string> =>
-    `Discarded ${countOf((await request(DiscardAll, { filter })).count, 'event')}`;
   return (
     <Page
       title="Outbox"
@@ -61,13 +85,7 @@ export function OutboxPage(): ReactNode {
       actions={
         list.query.data?.page.nodes[0] && (
           <>
-            <Button
-              onClick={() =>
-                confirm('Discard all', 'Every event that matches the filters is deleted for good.', discard)
-              }
-            >
-              Discard all
-            </Button>
+            <Button onClick={() => openDialog('Discard all?', <Discard filter={filter} />, 'md')}>Discard all</Button>
             <ChangeButton change={requeue}>Requeue all</ChangeButton>
           </>
         )
@@ -81,9 +99,9 @@ export function OutboxPage(): ReactNode {
         list={list}
         columns={[
           { title: 'Type', cell: (event) => event.type },
-          { title: 'Reason', width: 420, from: 'lg', wraps: true, cell: ({ reason }) => reason },
+          { title: 'Reason', width: 420, from: 'lg', folds: true, wraps: true, cell: ({ reason }) => reason },
           tenantColumn,
-          { title: 'Refused', width: 144, from: 'sm', cell: ({ refusedAt }) => <Time at={refusedAt} /> },
+          { title: 'Refused', width: 144, from: 'sm', folds: true, cell: ({ refusedAt }) => <Time at={refusedAt} /> },
           {
             title: 'Details',
             width: 80,

@@ -1,11 +1,13 @@
 import { Alert, Group, Switch } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useAccess } from '../api/access.ts';
 import { showError, useChange } from '../api/changing.ts';
 import { graphql } from '../api/graphql.ts';
 import { request } from '../api/request.ts';
+import { useServiceState } from '../api/service.ts';
 import { ChangeButton } from '../ui/ChangeButton.tsx';
 import { confirm } from '../ui/dialogs.tsx';
-import { useSettings } from './settings.ts';
+import { Time } from '../ui/Time.tsx';
 
 const Pause = graphql(`
   mutation Pause {
@@ -36,16 +38,33 @@ export function PauseSwitch({ isPaused }: { isPaused: boolean }): ReactNode {
   );
 }
 
-export function PausedBanner(): ReactNode {
-  if (!useSettings().data?.settings.isPaused) return null;
+/** Says when the whole service is not sending, or not answering. */
+export function ServiceBanner(): ReactNode {
+  const { isAdmin } = useAccess();
+  const { isPaused, isAnswering, lastAnswerAt } = useServiceState();
+  if (!isAnswering) {
+    return (
+      <Alert color="red" mb="md">
+        <b>The server is not answering.</b> What you see may be out of date.{' '}
+        {lastAnswerAt && (
+          <>
+            Its last answer came on <Time at={lastAnswerAt} />.
+          </>
+        )}
+      </Alert>
+    );
+  }
+  if (!isPaused) return null;
   return (
     <Alert color="orange" mb="md">
       <Group justify="space-between" gap="xs">
         <span>
           <b>Sending is paused.</b> {WHILE_PAUSED}
         </span>
-        <ChangeButton change={resume}>Resume</ChangeButton>
+        {isAdmin && <ChangeButton change={resume}>Resume</ChangeButton>}
       </Group>
     </Alert>
   );
 }
+
+export const PausedBanner = ServiceBanner;

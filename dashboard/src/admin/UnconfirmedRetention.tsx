@@ -21,7 +21,7 @@ const Confirm = graphql(`
 
 const confirmRetention = (): Promise<string> => request(Confirm, {}).then(() => 'The shorter retention is in force');
 
-/** Read apart from the other settings, which every page polls: this one counts rows. */
+/** Read apart from the other settings, which are polled: this one counts rows. */
 export function UnconfirmedRetention(): ReactNode {
   const deletion = useRead(Read, {}).data?.settings.unconfirmedRetention;
   if (!deletion) return null;

@@ -1,7 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useState } from 'react';
+import { getOperationAST } from 'graphql';
+import { useSearchParams } from 'wouter';
 import { graphql, type Operation } from './graphql.ts';
-import { SLOW_MS, useRead } from './reading.ts';
+import { SLOW_MS, useRead, type ReadOptions } from './reading.ts';
 
 export const PageEnd = graphql(`
   fragment PageEnd on PageInfo {
@@ -21,21 +22,34 @@ export interface List<Row> {
   previous?: () => void;
 }
 
-/** One page at a time. Only the first is kept current, so that rows hold still for someone who looks further back. */
+/** Holds the name of a list's operation, and then the cursor of each page that was turned. */
+export const PAGE_PARAM = 'after';
+
+/**
+ * One page at a time. Only the first is kept current, so that rows hold still for someone who looks further back. The
+ * page is kept in the URL, so that Back and a reload return to it.
+ */
 export function useList<Row, Variables extends { after?: string | null }>(
   operation: Operation<Listed<Row>, Variables>,
   variables: NoInfer<Variables>,
-  everyMs: number | false = SLOW_MS,
+  { everyMs = SLOW_MS, follows }: Pick<ReadOptions, 'everyMs' | 'follows'> = {},
 ): List<Row> {
-  const name = JSON.stringify(variables);
-  const [place, setPlace] = useState({ name, cursors: [] as string[] });
-  const cursors = place.name === name ? place.cursors : [];
+  const [params, setParams] = useSearchParams();
+  const name = getOperationAST(operation)!.name!.value;
+  const [pagedName, ...turned] = params.get(PAGE_PARAM)?.split(' ') ?? [];
+  const cursors = pagedName === name ? turned : [];
   const after = cursors.at(-1);
-  const query = useRead(operation, { ...variables, after }, { everyMs: !after && everyMs, keepsLast: true });
+  const query = useRead(operation, { ...variables, after }, { ...(!after && { everyMs, follows }), keepsLast: true });
   const end = query.isPlaceholderData ? undefined : query.data?.page.pageInfo;
+  function turnTo(path: string[]): void {
+    const next = new URLSearchParams(params);
+    if (path.length > 0) next.set(PAGE_PARAM, [name, ...path].join(' '));
+    else next.delete(PAGE_PARAM);
+    setParams(next, { replace: true });
+  }
   return {
     query,
-    next: end?.hasNextPage ? () => setPlace({ name, cursors: [...cursors, end.endCursor!] }) : undefined,
-    previous: after ? () => setPlace({ name, cursors: cursors.slice(0, -1) }) : undefined,
+    next: end?.hasNextPage ? () => turnTo([...cursors, end.endCursor!]) : undefined,
+    previous: after ? () => turnTo(cursors.slice(0, -1)) : undefined,
   };
 }

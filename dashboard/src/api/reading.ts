@@ -1,11 +1,13 @@
 import { keepPreviousData, QueryCache, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { print } from 'graphql';
 import type { Operation } from './graphql.ts';
+import { useLive, type Changes } from './live.ts';
 import { hasCode, request } from './request.ts';
 
-/** Live pages read again, rather than subscribe: the cost is then the same at ten deliveries a day or 10,000 a second. */
-export const LIVE_MS = 2000;
+/** How often to read what no subscription tells of. */
 export const SLOW_MS = 10_000;
+/** How often to read what is followed, in case a connection died without a sign. */
+export const RECHECK_MS = 30_000;
 export const ME_KEY = ['me'];
 
 export const queryClient: QueryClient = new QueryClient({
@@ -25,6 +27,8 @@ export const queryClient: QueryClient = new QueryClient({
 
 export interface ReadOptions {
   everyMs?: number | false;
+  /** Reads again when one of these happens. */
+  follows?: Changes | false;
   isEnabled?: boolean;
   /** Shows the last answer until the one for new variables has come. */
   keepsLast?: boolean;
@@ -33,13 +37,17 @@ export interface ReadOptions {
 export function useRead<Data, Variables>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
-  { everyMs, isEnabled, keepsLast }: ReadOptions = {},
+  { everyMs, follows, isEnabled, keepsLast }: ReadOptions = {},
 ): UseQueryResult<Data> {
-  return useQuery<Data>({
+  const query = useQuery<Data>({
     queryKey: [print(operation), variables],
     queryFn: () => request(operation, variables),
     refetchInterval: everyMs,
     enabled: isEnabled,
     placeholderData: keepsLast ? keepPreviousData : undefined,
   });
+  useLive(query, follows);
+  return query;
 }
+
+export const LIVE_MS = 2000;

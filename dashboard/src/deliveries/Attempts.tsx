@@ -1,17 +1,18 @@
 import { Button, Grid, Group, NavLink, Paper, Text } from '@mantine/core';
 import { useDidUpdate } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
+import { useSearchParams } from 'wouter';
 import { graphql } from '../api/graphql.ts';
 import { PageEnd } from '../api/paging.ts';
 import { useRead } from '../api/reading.ts';
-import { formatLatency } from '../text/format.ts';
+import { formatLatency, withLocalTimes } from '../text/format.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { To } from '../ui/links.tsx';
 import { Loaded } from '../ui/Loaded.tsx';
 import { Section } from '../ui/Page.tsx';
-import { HttpStatus } from '../ui/Status.tsx';
+import { HttpStatus, Status } from '../ui/Status.tsx';
 import { Time } from '../ui/Time.tsx';
-import { AttemptFields, madeRequest, titleOf, type Attempt } from './attempt.ts';
+import { AttemptFields, isOverHttp, madeRequest, titleOf, type Attempt } from './attempt.ts';
 import type { Delivery } from './delivery.ts';
 import { Exchange } from './Exchange.tsx';
 
@@ -46,14 +47,19 @@ function Step({ attempt, isOpen, onOpen }: { attempt: Attempt; isOpen: boolean; 
           <Text inherit fw={500} flex={1}>
             {titleOf(attempt)}
           </Text>
-          {isSent && <HttpStatus code={attempt.responseStatus} />}
+          {isSent &&
+            (isOverHttp(attempt) ? (
+              <HttpStatus code={attempt.responseStatus} />
+            ) : (
+              <Status of={attempt.errorCode ? 'FAILED' : 'ACKNOWLEDGED'} />
+            ))}
         </Group>
       }
       description={
         <>
           <Time at={attempt.createdAt} /> {isSent && `· ${formatLatency(attempt.latencyMs)}`}
           <br />
-          {attempt.decision.reason}
+          {withLocalTimes(attempt.decision.reason)}
         </>
       }
     />
@@ -62,8 +68,17 @@ function Step({ attempt, isOpen, onOpen }: { attempt: Attempt; isOpen: boolean; 
 
 export function Attempts({ delivery }: { delivery: Delivery }): ReactNode {
   const [after, setAfter] = useState<string | null>(null);
-  const [chosenId, setChosenId] = useState<string>();
+  const [params, setParams] = useSearchParams();
+  const chosenId = params.get('attempt');
   const query = useRead(ListAttempts, { id: delivery.id, after });
+  // The attempt that a link names may be on an older page.
+  const page = query.data?.delivery?.attempts;
+  if (chosenId && page?.pageInfo.hasNextPage && !page.nodes.some(({ id }) => id === chosenId))
+    setAfter(page.pageInfo.endCursor);
+  function turnTo(cursor: string | null): void {
+    setParams({}, { replace: true });
+    setAfter(cursor);
+  }
   // Bodies can be large, so they are read again only when there is a new attempt.
   useDidUpdate(() => void query.refetch(), [delivery.lastAttempt?.id]);
   return (
@@ -85,8 +100,8 @@ export function Attempts({ delivery }: { delivery: Delivery }): ReactNode {
                 title="Attempts"
                 actions={
                   <>
-                    {after && <Button onClick={() => setAfter(null)}>Newest</Button>}
-                    {pageInfo?.hasNextPage && <Button onClick={() => setAfter(pageInfo.endCursor)}>Older</Button>}
+                    {after && <Button onClick={() => turnTo(null)}>Newest</Button>}
+                    {pageInfo?.hasNextPage && <Button onClick={() => turnTo(pageInfo.endCursor)}>Older</Button>}
                   </>
                 }
               >
@@ -96,7 +111,7 @@ export function Attempts({ delivery }: { delivery: Delivery }): ReactNode {
                       key={attempt.id}
                       attempt={attempt}
                       isOpen={attempt === open}
-                      onOpen={() => setChosenId(attempt.id)}
+                      onOpen={() => setParams({ attempt: attempt.id }, { replace: true })}
                     />
                   ))}
                 </Paper>

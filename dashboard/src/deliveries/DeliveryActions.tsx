@@ -91,7 +91,7 @@ export function DeliveryActions({
       {waitingFor === 'BACKOFF' && (
         <ChangeButton
           variant="filled"
-          change={() => request(AttemptNow, { id }).then(() => 'The next attempt is on its way.')}
+          change={() => request(AttemptNow, { id }).then(() => 'The next attempt is due now.')}
         >
           Retry now
         </ChangeButton>

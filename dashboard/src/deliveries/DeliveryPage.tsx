@@ -2,8 +2,9 @@ import { Alert } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
 import { useAccess, useIsLocked } from '../api/access.ts';
-import { LIVE_MS, useRead } from '../api/reading.ts';
-import { formatSpan, formatTime, withoutScheme } from '../text/format.ts';
+import { deliveryChanges, useLive } from '../api/live.ts';
+import { SLOW_MS, useRead } from '../api/reading.ts';
+import { withoutScheme } from '../text/format.ts';
 import { Id } from '../ui/Copy.tsx';
 import { Missing } from '../ui/Empty.tsx';
 import { Facts } from '../ui/Facts.tsx';
@@ -15,28 +16,12 @@ import { Time } from '../ui/Time.tsx';
 import { Attempts } from './Attempts.tsx';
 import { ReadDelivery, type Delivery } from './delivery.ts';
 import { DeliveryActions } from './DeliveryActions.tsx';
+import { Wait } from './Wait.tsx';
 
-const WAITS = {
-  ENABLE: 'Waiting for its webhook to be enabled.',
-  CAPACITY: 'Being sent, or waiting for its turn.',
-  SERVICE_FAULT: 'A fault of this service keeps it from being sent.',
-  EARLIER_EVENT: 'Waiting for an earlier event with the same ordering key.',
-};
-
-function waitInWords({ waitingFor, nextAttemptAt }: Delivery, nowMs: number): string | null {
-  if (waitingFor !== 'BACKOFF') return waitingFor && WAITS[waitingFor];
-  return (
-    nextAttemptAt &&
-    `Next attempt in ${formatSpan(Date.parse(nextAttemptAt) - nowMs)}, on ${formatTime(nextAttemptAt)}.`
-  );
-}
-
-function DeliveryView({ delivery, nowMs }: { delivery: Delivery; nowMs: number }): ReactNode {
+function DeliveryView({ delivery }: { delivery: Delivery }): ReactNode {
   const { canWrite, seesAllTenants } = useAccess();
   const { webhook, eventId } = delivery;
   const isLocked = useIsLocked(webhook);
-  const isFaulted = delivery.waitingFor === 'SERVICE_FAULT';
-  const wait = waitInWords(delivery, nowMs);
   return (
     <Page
       title={delivery.eventType}
@@ -44,11 +29,7 @@ function DeliveryView({ delivery, nowMs }: { delivery: Delivery; nowMs: number }
       badge={<Status of={delivery.status} />}
       actions={canWrite && webhook.status !== 'DELETED' && <DeliveryActions delivery={delivery} />}
     >
-      {wait && (
-        <Alert role="status" color={isFaulted ? 'orange' : undefined}>
-          {wait} {isFaulted && webhook.serviceFault}
-        </Alert>
-      )}
+      {!delivery.finishedAt && <Wait delivery={delivery} />}
       {isLocked && <Alert color="orange">The operator has disabled its webhook, and only they can send to it.</Alert>}
       <Facts
         of={{
@@ -59,6 +40,7 @@ function DeliveryView({ delivery, nowMs }: { delivery: Delivery; nowMs: number }
               <code>{eventId}</code>
             </To>
           ),
+          'Message id': delivery.event.messageId,
           Tenant: seesAllTenants && <TenantLink id={delivery.tenantId} />,
           Queued: <Time at={delivery.createdAt} />,
           Finished: delivery.finishedAt && <Time at={delivery.finishedAt} />,
@@ -71,12 +53,12 @@ function DeliveryView({ delivery, nowMs }: { delivery: Delivery; nowMs: number }
 
 export function DeliveryPage(): ReactNode {
   const { id } = useParams<{ id: string }>();
-  const query = useRead(ReadDelivery, { id }, { everyMs: LIVE_MS });
+  const query = useRead(ReadDelivery, { id }, { everyMs: SLOW_MS });
+  const found = query.data?.delivery;
+  useLive(query, found ? deliveryChanges({ eventId: found.eventId, webhookId: found.webhook.id }) : false);
   return (
     <Loaded query={query}>
-      {({ delivery }) =>
-        delivery ? <DeliveryView delivery={delivery} nowMs={query.dataUpdatedAt} /> : <Missing thing="delivery" />
-      }
+      {({ delivery }) => (delivery ? <DeliveryView delivery={delivery} /> : <Missing thing="delivery" />)}
     </Loaded>
   );
 }

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { useAccess } from '../api/access.ts';
 import { graphql, type Named } from '../api/graphql.ts';
+import { deliveryChanges } from '../api/live.ts';
 import { PageEnd, useList } from '../api/paging.ts';
-import { LIVE_MS } from '../api/reading.ts';
-import { withoutScheme } from '../text/format.ts';
+import { RECHECK_MS } from '../api/reading.ts';
+import { formatLatency, NONE, withoutScheme } from '../text/format.ts';
 import { PagedTable, type Column } from '../ui/DataTable.tsx';
 import { tenantColumn } from '../ui/links.tsx';
 import { HttpStatus, Status } from '../ui/Status.tsx';
@@ -22,6 +23,9 @@ const ListDeliveries = graphql(
           attemptCount
           responseStatus
           createdAt
+          lastAttempt {
+            latencyMs
+          }
           webhook {
             url
           }
@@ -51,18 +55,30 @@ export function DeliveryTable({ filter, isLive = true, empty }: Props): ReactNod
   const isMixed = !filter.webhookId && !filter.eventId;
   return (
     <PagedTable
-      list={useList(ListDeliveries, { filter }, isLive && LIVE_MS)}
+      list={useList(
+        ListDeliveries,
+        { filter },
+        { everyMs: isLive && RECHECK_MS, follows: isLive && deliveryChanges(filter) },
+      )}
       hrefOf={({ id }) => `/deliveries/${id}`}
       empty={empty}
       columns={[
         filter.eventId ? webhookColumn : { title: 'Event type', cell: ({ eventType }) => eventType },
-        { title: 'Status', width: 116, cell: ({ status }) => <Status of={status} /> },
-        { title: 'HTTP', width: 68, cell: ({ responseStatus }) => <HttpStatus code={responseStatus} /> },
+        { title: 'Status', width: 108, cell: ({ status }) => <Status of={status} /> },
+        { title: 'HTTP', width: 64, cell: ({ responseStatus }) => <HttpStatus code={responseStatus} /> },
+        {
+          title: 'Latency',
+          width: 84,
+          from: 'sm',
+          folds: true,
+          cell: ({ responseStatus, lastAttempt }) =>
+            responseStatus === null ? NONE : formatLatency(lastAttempt?.latencyMs ?? null),
+        },
         { title: 'Attempts', width: 80, from: 'md', cell: ({ attemptCount }) => attemptCount },
-        isMixed && { ...webhookColumn, from: 'md' },
+        isMixed && { ...webhookColumn, from: 'md', folds: true },
         seesAllTenants && isMixed && { ...tenantColumn, width: 100, from: 'lg' },
         !filter.eventId && { title: 'Event id', width: 200, from: 'lg', cell: ({ eventId }) => <code>{eventId}</code> },
-        { title: 'Queued', width: 144, from: 'sm', cell: ({ createdAt }) => <Time at={createdAt} /> },
+        { title: 'Queued', width: 144, from: 'sm', folds: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
       ]}
     />
   );

@@ -33,6 +33,7 @@ export function ExportMenu({ filter }: { filter: Named<'DeliveryFilter'> }): Rea
       </Menu.Target>
       <Menu.Dropdown>
         <Menu.Label>All that match the filters</Menu.Label>
+        <Menu.Item onClick={() => mutate('csv')}>CSV</Menu.Item>
         <Menu.Item onClick={() => mutate('json')}>JSON</Menu.Item>
         <Menu.Item onClick={() => mutate('jsonl')}>JSON Lines</Menu.Item>
       </Menu.Dropdown>

@@ -47,6 +47,11 @@ export function madeRequest(attempt: Attempt): boolean {
   return unsentTitleOf(attempt) === undefined;
 }
 
+/** For any other destination, the status is only the one that means the same in HTTP. */
+export function isOverHttp({ url }: Attempt): boolean {
+  return /^https?:/.test(url);
+}
+
 export function titleOf(attempt: Attempt): string {
   const { cycle, number } = attempt;
   return `${unsentTitleOf(attempt) ?? `Attempt ${number}`}${cycle > 1 ? ` of cycle ${cycle}` : ''}`;

@@ -10,9 +10,11 @@ export const ReadDelivery = graphql(`
       status
       cycle
       waitingFor
-      nextAttemptAt
       createdAt
       finishedAt
+      event {
+        messageId
+      }
       lastAttempt {
         id
       }
@@ -21,7 +23,6 @@ export const ReadDelivery = graphql(`
         url
         status
         disabledBy
-        serviceFault
       }
     }
   }

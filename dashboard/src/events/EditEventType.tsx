@@ -2,7 +2,7 @@ import { Textarea, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { graphql, type Named } from '../api/graphql.ts';
-import { request } from '../api/request.ts';
+import { badField, request } from '../api/request.ts';
 import { DialogForm } from '../ui/dialogs.tsx';
 import { changedFields, textOrNull } from '../ui/editing.ts';
 import { JsonArea } from '../ui/JsonArea.tsx';
@@ -34,7 +34,7 @@ export function EditEventType({ type }: { type?: EventType }): ReactNode {
     const name = values.name.trim();
     // The same mutation adds and edits, so adding could overwrite a type.
     if (!type && (await request(ListEventTypes, {})).eventTypes.some((each) => each.name === name))
-      throw new Error('This type is already in the catalogue. Open it to edit it.');
+      throw badField('name', 'is already in the catalogue. Open it to edit it.');
     await request(Save, { input: { name, ...changedFields(inputOf(values), inputOf(initialValues)) } });
     return 'Event type saved';
   }

@@ -31,6 +31,7 @@ export function EventFields({
     <>
       <Autocomplete
         label="Event type"
+        name="type"
         required
         data={types.map(({ name }) => name)}
         value={value.type}

@@ -23,6 +23,8 @@ const ReadEvent = graphql(`
       payload
       idempotencyKey
       orderingKey
+      messageId
+      channels
       createdAt
     }
   }
@@ -43,6 +45,8 @@ export function EventPage(): ReactNode {
                 Id: <Id id={id} />,
                 Tenant: seesAllTenants && <TenantLink id={event.tenantId} />,
                 Published: <Time at={event.createdAt} />,
+                'Message id': event.messageId,
+                Channels: event.channels.join(', '),
                 'Idempotency key': event.idempotencyKey,
                 'Ordering key': event.orderingKey,
               }}

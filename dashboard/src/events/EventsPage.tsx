@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { useAccess } from '../api/access.ts';
 import { graphql } from '../api/graphql.ts';
+import { deliveryChanges } from '../api/live.ts';
 import { PageEnd, useList } from '../api/paging.ts';
-import { LIVE_MS } from '../api/reading.ts';
 import { NONE } from '../text/format.ts';
 import { PagedTable } from '../ui/DataTable.tsx';
 import { Empty } from '../ui/Empty.tsx';
@@ -22,6 +22,8 @@ const ListEvents = graphql(
           tenantId
           type
           idempotencyKey
+          messageId
+          channels
           createdAt
         }
         pageInfo {
@@ -36,13 +38,18 @@ const ListEvents = graphql(
 export function EventsPage(): ReactNode {
   const { seesAllTenants, canPublish } = useAccess();
   const { values } = useFilters();
-  const { tenantId, type, idempotencyKey } = values;
-  const list = useList(ListEvents, { filter: { tenantId, type, idempotencyKey, ...timeRangeOf(values) } }, LIVE_MS);
+  const { tenantId, type, idempotencyKey, messageId, channel } = values;
+  const filter = { tenantId, type, idempotencyKey, messageId, channel, ...timeRangeOf(values) };
+  // An event that makes no delivery is found by the list's slow polling.
+  const list = useList(ListEvents, { filter }, { follows: deliveryChanges({ tenantId }) });
+  const events = list.query.data?.page.nodes ?? [];
   return (
     <Page title="Events" actions={<PublishButton tenantId={tenantId} />}>
       <FilterBar>
         <TextFilter name="type" label="Event type" />
         <TextFilter name="idempotencyKey" label="Idempotency key" />
+        <TextFilter name="messageId" label="Message id" width={130} />
+        <TextFilter name="channel" label="Channel" width={120} />
         <TenantFilter />
         <TimeFilter />
       </FilterBar>
@@ -53,7 +60,23 @@ export function EventsPage(): ReactNode {
           { title: 'Type', cell: (event) => event.type },
           { title: 'Id', width: 210, from: 'sm', cell: ({ id }) => <code>{id}</code> },
           seesAllTenants && tenantColumn,
-          { title: 'Idempotency key', from: 'md', cell: (event) => event.idempotencyKey ?? NONE },
+          events.some((event) => event.idempotencyKey) && {
+            title: 'Idempotency key',
+            from: 'md',
+            cell: (event) => event.idempotencyKey ?? NONE,
+          },
+          events.some((event) => event.messageId) && {
+            title: 'Message id',
+            from: 'md',
+            folds: true,
+            cell: (event) => event.messageId ?? NONE,
+          },
+          events.some((event) => event.channels[0]) && {
+            title: 'Channels',
+            from: 'md',
+            folds: true,
+            cell: (event) => event.channels.join(', ') || NONE,
+          },
           { title: 'Published', width: 144, cell: ({ createdAt }) => <Time at={createdAt} /> },
         ]}
         empty={

@@ -2,10 +2,11 @@ import { Alert, Select } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { graphql } from '../api/graphql.ts';
 import { SLOW_MS, useRead } from '../api/reading.ts';
+import { AskWhyNot, whyNotInWords } from '../deliveries/why-not.ts';
 import { inWords } from '../text/format.ts';
 import { hrefOfId, To } from '../ui/links.tsx';
-import { Problem } from '../ui/Loaded.tsx';
 import { Section } from '../ui/Page.tsx';
+import { Problem } from '../ui/Problem.tsx';
 
 const Candidates = graphql(`
   query TenantWebhooks($tenantId: ID!) {
@@ -13,19 +14,6 @@ const Candidates = graphql(`
       nodes {
         id
         url
-      }
-    }
-  }
-`);
-
-const Ask = graphql(`
-  query WhyNot($eventId: ID!, $webhookId: ID!) {
-    whyNot(eventId: $eventId, webhookId: $webhookId) {
-      reason
-      message
-      isInferred
-      delivery {
-        id
       }
     }
   }
@@ -41,8 +29,8 @@ export function WhyNot({ eventId, tenantId }: { eventId: string; tenantId: strin
   // Only the newest are listed, so any other can be pasted by its id.
   const pasted = search.trim();
   if (hrefOfId(pasted)?.startsWith('/webhooks/')) choices.splice(0, Infinity, { value: pasted, label: pasted });
-  const { data, error } = useRead(
-    Ask,
+  const { data, error, dataUpdatedAt } = useRead(
+    AskWhyNot,
     { eventId, webhookId: webhookId ?? '' },
     { isEnabled: webhookId !== null, everyMs: SLOW_MS },
   );
@@ -64,7 +52,8 @@ export function WhyNot({ eventId, tenantId }: { eventId: string; tenantId: strin
       <Problem error={error} />
       {answer && (
         <Alert role="status" color={answer.reason === 'DELIVERED' ? 'teal' : undefined} title={inWords(answer.reason)}>
-          {answer.message} {answer.isInferred && "This is judged from the webhook's settings of today."}{' '}
+          {whyNotInWords(answer, dataUpdatedAt)}{' '}
+          {answer.isInferred && "This is judged from the webhook's settings of today."}{' '}
           {answer.delivery && <To href={hrefOfId(answer.delivery.id)}>See the delivery</To>}
         </Alert>
       )}

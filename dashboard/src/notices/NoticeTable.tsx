@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useAccess } from '../api/access.ts';
 import { graphql, type Named, type ResultOf } from '../api/graphql.ts';
 import { PageEnd, useList } from '../api/paging.ts';
-import { inWords, withoutScheme } from '../text/format.ts';
+import { inWords, withLocalTimes, withoutScheme } from '../text/format.ts';
 import { PagedTable } from '../ui/DataTable.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { UnlessFiltered } from '../ui/filters.tsx';
@@ -56,7 +56,7 @@ function Message({
   return (
     <>
       <div>{webhook && <To href={`/webhooks/${webhook.id}`}>{withoutScheme(webhook.url)}</To>}</div>
-      {message}
+      {withLocalTimes(message)}
       <Text size="xs" c="dimmed" hiddenFrom="sm">
         {inWords(kind)} · <Time at={createdAt} />
       </Text>

@@ -1,5 +1,7 @@
 import { Paper, SegmentedControl, SimpleGrid, Skeleton, Text } from '@mantine/core';
 import { lazy, Suspense, type ReactNode } from 'react';
+import { MOST_STILL_FAILED } from '../../../src/base/still-failed.ts';
+import { useServiceState } from '../api/service.ts';
 import { countOf, formatCount, formatLatency, formatSpan } from '../text/format.ts';
 import { useFilters } from '../ui/filters.tsx';
 import { Loaded } from '../ui/Loaded.tsx';
@@ -44,18 +46,20 @@ function Figure({ label, value, note }: Record<'label' | 'value' | 'note', strin
 }
 
 function Figures({ stats }: { stats: Stats }): ReactNode {
-  const { attempts, delivered, failedAttempts, failed, oldestDueAt } = stats;
+  const { attempts, delivered, failedAttempts, stillFailed, oldestDueAt } = stats;
+  const { isPaused } = useServiceState();
   // Rounded down, so that 100% means that nothing failed.
   const share = attempts
     ? `${Math.floor((1000 * delivered) / attempts) / 10}% of ${countOf(attempts, 'attempt')}`
     : 'No attempts';
+  const waitNote = oldestDueAt ? 'Waiting for its turn' : 'Sending is up to date';
   return (
     <SimpleGrid cols={{ base: 2, md: 4 }} spacing="sm">
       <Figure label="Delivered" value={formatCount(delivered)} note={share} />
       <Figure
         label="Failed attempts"
         value={formatCount(failedAttempts)}
-        note={`${countOf(failed, 'delivery', 'deliveries')} failed for good`}
+        note={`${stillFailed < MOST_STILL_FAILED ? '' : 'At least '}${countOf(stillFailed, 'delivery', 'deliveries')} failed for good`}
       />
       <Figure
         label="Median latency"
@@ -65,7 +69,7 @@ function Figures({ stats }: { stats: Stats }): ReactNode {
       <Figure
         label="Oldest due delivery"
         value={oldestDueAt ? formatSpan(Date.now() - Date.parse(oldestDueAt)) : 'None'}
-        note={oldestDueAt ? 'Waiting for its turn' : 'Sending is up to date'}
+        note={isPaused ? 'Sending is paused' : waitNote}
       />
     </SimpleGrid>
   );

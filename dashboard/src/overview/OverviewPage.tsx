@@ -25,7 +25,7 @@ const Beginnings = graphql(`
 
 const ALL_WELL = (
   <Paper p="md">
-    <Text c="dimmed">No webhook is failing or disabled.</Text>
+    <Text c="dimmed">No webhook is failing, disabled or held up by a service fault.</Text>
   </Paper>
 );
 
@@ -39,7 +39,7 @@ export function OverviewPage(): ReactNode {
               <Activity scope={{}} />
             </Stack>
             <Section title="Needs attention">
-              <WebhookTable filter={{ status: ['FAILING', 'DISABLED'] }} empty={ALL_WELL} />
+              <WebhookTable filter={{ needsAttention: true }} empty={ALL_WELL} />
             </Section>
           </Page>
         ) : (

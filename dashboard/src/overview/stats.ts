@@ -11,7 +11,7 @@ const ReadStats = graphql(`
       attempts
       delivered
       failedAttempts
-      failed
+      stillFailed
       latencyP50Ms
       latencyP95Ms
       oldestDueAt

@@ -3,6 +3,7 @@ import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { graphql } from '../api/graphql.ts';
 import { request } from '../api/request.ts';
+import { checkTenantExists } from '../tenants/tenant.ts';
 import { TenantInput } from '../tenants/TenantInput.tsx';
 import { DialogForm, type Consent } from '../ui/dialogs.tsx';
 import { textOrNull } from '../ui/editing.ts';
@@ -21,6 +22,7 @@ export function AssignPolicy(props: { name: string; tenantId?: string; asDefault
   const [tenantId, setTenantId] = useState(props.tenantId ?? '');
   const [asDefault, setAsDefault] = useState(props.asDefault ?? false);
   async function assign(consent: Consent): Promise<string> {
+    if (!asDefault) await checkTenantExists(tenantId);
     const target = asDefault ? { asDefault } : { tenantId };
     const { assignPolicy } = await request(Assign, { name: textOrNull(name), ...target, ...consent });
     return `${assignPolicy.name} is now ${asDefault ? 'the default' : `in force for ${tenantId}`}`;

@@ -3,7 +3,7 @@ import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { graphql, type Named } from '../api/graphql.ts';
-import { request } from '../api/request.ts';
+import { badField, request } from '../api/request.ts';
 import { DialogForm } from '../ui/dialogs.tsx';
 import { changedFields, numberOrNull, textOrNull } from '../ui/editing.ts';
 import { tenantHref } from '../ui/links.tsx';
@@ -48,7 +48,7 @@ export function EditTenant({ tenant }: { tenant?: Tenant }): ReactNode {
     const { id } = values;
     // The same mutation adds and edits, so adding could overwrite a tenant's settings.
     if (!tenant && (await request(ReadTenant, { id })).tenant)
-      throw new Error('There is already a tenant with this id. Open it to edit it.');
+      throw badField('id', 'is taken: there is already a tenant with this id. Open it to edit it.');
     const input = changedFields(inputOf(values), inputOf(initialValues));
     const { saveTenant } = await request(SaveTenant, { id, input });
     if (!tenant) navigate(tenantHref(saveTenant.id));

@@ -36,7 +36,14 @@ export function PortalLinkDialog({ tenantId }: { tenantId: string }): ReactNode 
         It shows this tenant its own webhooks and deliveries. Your app can make links with <code>createPortalLink</code>
         .
       </Text>
-      <TextInput label="Works for" description="Up to 7d." required value={expiresIn} onChange={setExpiresIn} />
+      <TextInput
+        label="Works for"
+        name="expiresIn"
+        description="Up to 7d."
+        required
+        value={expiresIn}
+        onChange={setExpiresIn}
+      />
       <Checkbox label="Read-only" checked={readOnly} onChange={setReadOnly} />
     </DialogForm>
   );

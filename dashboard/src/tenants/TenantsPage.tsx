@@ -39,7 +39,13 @@ export function TenantsPage(): ReactNode {
           },
           { title: 'Policy', width: 150, from: 'sm', cell: ({ policy }) => policy.name },
           { title: 'Contacts', from: 'md', cell: ({ contacts }) => contacts.join(', ') || NONE },
-          { title: 'First used', width: 144, from: 'sm', cell: ({ createdAt }) => <Time at={createdAt} /> },
+          {
+            title: 'First used',
+            width: 144,
+            from: 'sm',
+            folds: true,
+            cell: ({ createdAt }) => <Time at={createdAt} />,
+          },
         ]}
         empty={
           <Empty title={search ? 'No tenant matches' : 'No tenants yet'}>

@@ -1,5 +1,6 @@
 import { graphql, type ResultOf } from '../api/graphql.ts';
 import { PageEnd } from '../api/paging.ts';
+import { badField, request } from '../api/request.ts';
 
 const TenantFields = graphql(`
   fragment Tenant on Tenant {
@@ -45,3 +46,10 @@ export const ReadTenant = graphql(
   `,
   [TenantFields],
 );
+
+/** The API makes a tenant of any id that it is given, so a form checks first that the id is no typo. Needs ADMIN. */
+export async function checkTenantExists(typed: string): Promise<void> {
+  const id = typed.trim();
+  if (id === '' || (await request(ReadTenant, { id })).tenant) return;
+  throw badField('tenantId', `There is no "${id}". Check the spelling, or add it under Tenants first.`);
+}

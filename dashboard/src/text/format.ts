@@ -24,6 +24,13 @@ export function formatTime(time: string, isToTheMinute = false): string {
   return (isToTheMinute ? minutes : seconds).format(date);
 }
 
+/** For a sentence of the server's, which gives its times in UTC. */
+export function withLocalTimes(text: string): string {
+  return text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g, (time) =>
+    Date.parse(time) ? formatTime(time) : time,
+  );
+}
+
 /** Its two largest units, such as `3d 7h`. */
 export function formatSpan(ms: number): string {
   const rounded = ms < 1000 ? Math.max(ms, 0) : Math.round(ms / 1000) * 1000;

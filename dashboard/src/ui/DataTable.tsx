@@ -1,7 +1,8 @@
-import { Box, Button, Group, Paper, Table } from '@mantine/core';
+import { Box, Button, Group, Paper, Table, Text, useMatches } from '@mantine/core';
 import type { MouseEvent, ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { List } from '../api/paging.ts';
+import { NONE } from '../text/format.ts';
 import { Loaded } from './Loaded.tsx';
 
 export interface Column<Row> {
@@ -11,6 +12,8 @@ export interface Column<Row> {
   width?: number;
   /** Left out on screens narrower than this. */
   from?: 'sm' | 'md' | 'lg';
+  /** Where it is left out, its value goes below the first column's. */
+  folds?: boolean;
   wraps?: boolean;
 }
 
@@ -19,6 +22,21 @@ interface Props<Row> {
   /** The first column becomes this link, and a click anywhere in the row follows it. */
   hrefOf?: (row: Row) => string;
   empty?: ReactNode;
+}
+
+const SIZES = { base: 0, sm: 1, md: 2, lg: 3 };
+
+function Folded<Row>({ columns, row }: { columns: Column<Row>[]; row: Row }): ReactNode {
+  return columns.map(({ title, cell }) => {
+    const value = cell(row);
+    return (
+      value !== NONE && (
+        <Text key={title} component="div" size="xs" c="dimmed">
+          {title}: {value}
+        </Text>
+      )
+    );
+  });
 }
 
 function keyOf(row: object, index: number): string {
@@ -32,7 +50,10 @@ export function DataTable<Row extends object>({
   ...props
 }: Props<Row> & { rows: Row[] }): ReactNode {
   const [, navigate] = useLocation();
-  const columns = props.columns.filter((column) => column !== false);
+  const size = useMatches(SIZES, { getInitialValueInEffect: false });
+  const all = props.columns.filter((column) => column !== false);
+  const columns = all.filter(({ from }) => !from || SIZES[from] <= size);
+  const folded = all.filter((column) => column.folds && !columns.includes(column));
   if (rows.length === 0) return empty;
 
   function follow(event: MouseEvent, row: Row): void {
@@ -45,8 +66,8 @@ export function DataTable<Row extends object>({
       <Table layout="fixed" highlightOnHover={Boolean(hrefOf)} verticalSpacing={7} horizontalSpacing="sm">
         <Table.Thead>
           <Table.Tr>
-            {columns.map(({ title, width, from }) => (
-              <Table.Th key={title} w={width} visibleFrom={from}>
+            {columns.map(({ title, width }) => (
+              <Table.Th key={title} w={width}>
                 {title}
               </Table.Th>
             ))}
@@ -55,8 +76,11 @@ export function DataTable<Row extends object>({
         <Table.Tbody>
           {rows.map((row, index) => (
             <Table.Tr key={keyOf(row, index)} mod={{ link: Boolean(hrefOf) }} onClick={(event) => follow(event, row)}>
-              {columns.map(({ title, cell, from, wraps }, place) => (
-                <Table.Td key={title} visibleFrom={from} mod={{ wraps }}>
+              {columns.map(({ title, cell, wraps }, place) => (
+                <Table.Td
+                  key={title}
+                  mod={{ wraps: wraps || (place === 0 && (size === SIZES.base || folded.length > 0)) }}
+                >
                   {hrefOf && place === 0 ? (
                     <Link href={hrefOf(row)} className="row-link">
                       {cell(row)}
@@ -64,6 +88,7 @@ export function DataTable<Row extends object>({
                   ) : (
                     cell(row)
                   )}
+                  {place === 0 && <Folded columns={folded} row={row} />}
                 </Table.Td>
               ))}
             </Table.Tr>

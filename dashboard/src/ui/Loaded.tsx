@@ -1,10 +1,9 @@
-import { Alert, Skeleton, Stack } from '@mantine/core';
+import { Skeleton, Stack } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { Problem } from './Problem.tsx';
 
-export function Problem({ error }: { error: Error | null | undefined }): ReactNode {
-  return error && <Alert color="red">{error.message}</Alert>;
-}
+export { Problem };
 
 export function Waiting(): ReactNode {
   return (

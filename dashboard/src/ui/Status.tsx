@@ -4,6 +4,7 @@ import { inWords, NONE } from '../text/format.ts';
 
 const COLORS: Record<string, string> = {
   ACTIVE: 'teal',
+  ACKNOWLEDGED: 'teal',
   DELIVERED: 'teal',
   RECOVERED: 'teal',
   DONE: 'teal',

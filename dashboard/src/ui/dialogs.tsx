@@ -3,7 +3,7 @@ import { randomId } from '@mantine/hooks';
 import { modals } from '@mantine/modals';
 import { Fragment, type ReactNode, type SubmitEvent } from 'react';
 import { useChange, type Change } from '../api/changing.ts';
-import { Problem } from './Loaded.tsx';
+import { Problem } from './Problem.tsx';
 import { TextBlock } from './TextBlock.tsx';
 
 /** A stray click beside it does not close it, since it may hold typing or a secret. */
@@ -50,8 +50,8 @@ export function DialogForm({ action, onSubmit, staysOpen, isDangerous, isDisable
     run(false);
   }
   return (
-    // An edit withdraws the question, which was about the values before it.
-    <form onSubmit={submit} onChange={deletion ? change.reset : undefined}>
+    // An edit withdraws the question or the refusal, which was about the values before it.
+    <form onSubmit={submit} onChange={change.error ? change.reset : undefined}>
       <Stack gap="sm">
         {children}
         {deletion ? (
@@ -62,7 +62,7 @@ export function DialogForm({ action, onSubmit, staysOpen, isDangerous, isDisable
             </Button>
           </Alert>
         ) : (
-          <Problem error={change.error} />
+          <Problem error={change.error} takesFocus />
         )}
         <Group justify="flex-end" gap="xs" mt="xs">
           <Button onClick={() => modals.closeAll()}>{staysOpen ? 'Close' : 'Cancel'}</Button>

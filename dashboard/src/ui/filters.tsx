@@ -2,6 +2,7 @@ import { Button, CloseButton, Group, NativeSelect, TextInput } from '@mantine/co
 import { useState, type ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
 import { useAccess } from '../api/access.ts';
+import { PAGE_PARAM } from '../api/paging.ts';
 import { inWords } from '../text/format.ts';
 import { Empty } from './Empty.tsx';
 
@@ -25,8 +26,8 @@ export function useFilters(): Filters {
   const values = paramsOf(Object.fromEntries(params));
   return {
     values,
-    isSet: Object.keys(values).some((name) => !VIEW_NAMES.includes(name)),
-    set: (changes) => setParams((now) => paramsOf({ ...Object.fromEntries(now), ...changes })),
+    isSet: Object.keys(values).some((name) => name !== PAGE_PARAM && !VIEW_NAMES.includes(name)),
+    set: (changes) => setParams((now) => paramsOf({ ...Object.fromEntries(now), [PAGE_PARAM]: undefined, ...changes })),
     clear: () => setParams(paramsOf(Object.fromEntries(VIEW_NAMES.map((name) => [name, values[name]])))),
   };
 }
@@ -63,6 +64,7 @@ export function TextFilter({ name, label, width = 150 }: Props & { width?: numbe
     <TextInput
       size="xs"
       w={width}
+      name={name}
       aria-label={label}
       placeholder={label}
       value={typed ?? applied}

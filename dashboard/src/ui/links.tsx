@@ -11,7 +11,7 @@ const PAGE_BY_PREFIX: Record<string, string> = { whk: 'webhooks', dlv: 'deliveri
 export function hrefOfId(id: string): string | null {
   const [, prefix, rest] = /^(whk|dlv|evt|att)_([0-9a-v]{19})(_\w+)?$/.exec(id) ?? [];
   if (!prefix) return null;
-  return prefix === 'att' ? `/deliveries/dlv_${rest}` : `/${PAGE_BY_PREFIX[prefix]}/${id}`;
+  return prefix === 'att' ? withQuery(`/deliveries/dlv_${rest}`, { attempt: id }) : `/${PAGE_BY_PREFIX[prefix]}/${id}`;
 }
 
 export function withQuery(path: string, query: Record<string, string>): string {
@@ -44,5 +44,6 @@ export const tenantColumn: Column<{ tenantId: string | null }> = {
   title: 'Tenant',
   width: 130,
   from: 'md',
+  folds: true,
   cell: ({ tenantId }) => tenantId ?? NONE,
 };

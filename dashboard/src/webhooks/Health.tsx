@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useAccess, useIsLocked } from '../api/access.ts';
 import { graphql } from '../api/graphql.ts';
 import { SLOW_MS, useRead } from '../api/reading.ts';
-import { formatTime } from '../text/format.ts';
+import { formatTime, withLocalTimes } from '../text/format.ts';
 import { ChangeButton } from '../ui/ChangeButton.tsx';
 import { hrefOfId, To } from '../ui/links.tsx';
 import { enable } from './changes.ts';
@@ -41,7 +41,7 @@ function Disabled({ webhook }: { webhook: Webhook }): ReactNode {
     <Alert color="red" title={`Disabled by ${DISABLERS[disabledBy!]} on ${formatTime(disabledAt!)}`}>
       <Group justify="space-between" gap="xs">
         <Text inherit component="div">
-          {disabledBy === 'POLICY' && <div>{disabledReason}</div>}
+          {disabledBy === 'POLICY' && <div>{withLocalTimes(disabledReason ?? '')}</div>}
           {isLocked
             ? 'Only the operator can enable, test or delete it, or change its URL.'
             : 'Once the receiver works, enable it, or use Recover to also send what it missed.'}

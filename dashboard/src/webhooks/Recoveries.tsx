@@ -2,7 +2,8 @@ import { Group, Paper, Progress, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useAccess } from '../api/access.ts';
 import { graphql } from '../api/graphql.ts';
-import { LIVE_MS, useRead } from '../api/reading.ts';
+import { recoveryChanges } from '../api/live.ts';
+import { RECHECK_MS, useRead } from '../api/reading.ts';
 import { request } from '../api/request.ts';
 import { countOf, formatCount } from '../text/format.ts';
 import { ChangeButton } from '../ui/ChangeButton.tsx';
@@ -36,7 +37,11 @@ const SHOWN_AFTER_END_MS = 3_600_000;
 /** Those that are running, or have just ended. */
 export function Recoveries({ webhookId }: { webhookId: string }): ReactNode {
   const { canWrite } = useAccess();
-  const { data, dataUpdatedAt } = useRead(Recent, { webhookId }, { everyMs: LIVE_MS });
+  const { data, dataUpdatedAt } = useRead(
+    Recent,
+    { webhookId },
+    { everyMs: RECHECK_MS, follows: recoveryChanges(webhookId) },
+  );
   return data?.recoveries.nodes
     .filter(
       ({ finishedAt }, index) =>
@@ -57,7 +62,7 @@ export function Recoveries({ webhookId }: { webhookId: string }): ReactNode {
         <Progress
           aria-label="Events queued"
           value={total ? Math.min(100, (100 * queued) / total) : 100}
-          transitionDuration={LIVE_MS}
+          transitionDuration={1000}
         />
       </Paper>
     ));

@@ -1,22 +1,24 @@
-import { Text } from '@mantine/core';
+import { Button, List, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { graphql } from '../api/graphql.ts';
+import { graphql, type ResultOf } from '../api/graphql.ts';
 import { useRead } from '../api/reading.ts';
 import { request } from '../api/request.ts';
-import { countOf } from '../text/format.ts';
+import { countOf, formatCount } from '../text/format.ts';
+import { openDialog } from '../ui/dialogs.tsx';
 import { Loaded } from '../ui/Loaded.tsx';
 import { TimeInput } from '../ui/TimeInput.tsx';
 import { EnablingForm } from './enabling.tsx';
+import { Recover } from './Recover.tsx';
+import { ReadWebhook } from './webhook.ts';
 
-const SomeFailed = graphql(`
-  query SomeFailed($webhookId: ID!) {
-    deliveries(filter: { webhookId: $webhookId, status: [FAILED] }, first: 100) {
-      nodes {
-        id
-      }
-      pageInfo {
-        hasNextPage
-      }
+const Preview = graphql(`
+  query RetryFailedPreview($webhookId: ID!, $since: DateTime) {
+    preview: retryFailedPreview(webhookId: $webhookId, since: $since) {
+      retried
+      beforeSince
+      beforeResendWindow
+      sentAgain
+      filteredOut
     }
   }
 `);
@@ -29,9 +31,34 @@ const Retry = graphql(`
   }
 `);
 
+const LEFT_OUT = [
+  ['beforeSince', 'failed before the time that you chose'],
+  ['beforeResendWindow', 'failed longer ago than the policy allows for a retry'],
+  ['sentAgain', 'whose event has been sent again since'],
+  ['filteredOut', 'that the filter does not accept'],
+] as const;
+
+function Counts({ preview }: ResultOf<typeof Preview>): ReactNode {
+  const reasons = LEFT_OUT.filter(([name]) => preview[name] > 0);
+  return (
+    <div role="status">
+      <Text fw={500}>{countOf(preview.retried, 'delivery', 'deliveries')} would be retried.</Text>
+      <List size="sm">
+        {reasons.map(([name, words]) => (
+          <List.Item key={name}>
+            Left out: {formatCount(preview[name])} {words}.
+          </List.Item>
+        ))}
+      </List>
+    </div>
+  );
+}
+
 export function RetryFailed({ webhookId }: { webhookId: string }): ReactNode {
   const [since, setSince] = useState<string>();
-  const failed = useRead(SomeFailed, { webhookId });
+  const query = useRead(Preview, { webhookId, since });
+  const preview = query.data?.preview;
+  const webhook = useRead(ReadWebhook, { id: webhookId }).data?.webhook;
   async function retry(): Promise<string> {
     const { retryFailed } = await request(Retry, { webhookId, since });
     return `Retrying ${countOf(retryFailed.retried, 'delivery', 'deliveries')}`;
@@ -41,21 +68,18 @@ export function RetryFailed({ webhookId }: { webhookId: string }): ReactNode {
       webhookId={webhookId}
       action="Retry"
       onSubmit={retry}
-      isDisabled={!failed.data?.deliveries.nodes.length}
+      isDisabled={!query.isFetchedAfterMount || !preview?.retried}
     >
-      <Loaded query={failed}>
-        {({ deliveries: { nodes, pageInfo } }) => (
-          <Text fw={500}>
-            {pageInfo.hasNextPage && 'More than '}
-            {countOf(nodes.length, 'delivery has', 'deliveries have')} failed for good.
-          </Text>
-        )}
-      </Loaded>
       <Text c="dimmed">
-        Each that its policy still allows starts again from attempt 1. Where the filter could not decide, it is asked
-        again as it is now.
+        Each starts again from attempt 1. Where the filter could not decide, it is asked again as it is now.
       </Text>
-      <TimeInput label="Only those that failed since" value={since} onChange={setSince} />
+      <TimeInput label="Only those that failed since" name="since" value={since} onChange={setSince} />
+      <Loaded query={query}>{(data) => <Counts {...data} />}</Loaded>
+      {webhook && Boolean(preview?.beforeResendWindow) && (
+        <Button w="fit-content" onClick={() => openDialog('Recover missed events', <Recover webhook={webhook} />)}>
+          Recover the older ones
+        </Button>
+      )}
     </EnablingForm>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useAccess } from '../api/access.ts';
 import { graphql, type Named } from '../api/graphql.ts';
+import { webhookChanges } from '../api/live.ts';
 import { PageEnd, useList } from '../api/paging.ts';
 import { NONE, withoutScheme } from '../text/format.ts';
 import { PagedTable } from '../ui/DataTable.tsx';
@@ -17,6 +18,7 @@ const ListWebhooks = graphql(
           id
           tenantId
           url
+          uid
           description
           status
           subscribedEvents
@@ -36,16 +38,28 @@ export function WebhookTable({ filter, empty }: { filter: Named<'WebhookFilter'>
   const { seesAllTenants } = useAccess();
   return (
     <PagedTable
-      list={useList(ListWebhooks, { filter })}
+      list={useList(ListWebhooks, { filter }, { follows: webhookChanges() })}
       hrefOf={({ id }) => `/webhooks/${id}`}
       empty={empty}
       columns={[
         { title: 'URL', cell: ({ url }) => withoutScheme(url) },
         { title: 'Status', width: 120, cell: (webhook) => <Status of={shownStatus(webhook)} /> },
         seesAllTenants && !filter.tenantId && tenantColumn,
-        { title: 'Description', width: 190, from: 'lg', cell: ({ description }) => description || NONE },
+        {
+          title: 'Description',
+          width: 190,
+          from: 'lg',
+          folds: true,
+          cell: ({ description, uid }) => description || uid || NONE,
+        },
         { title: 'Events', width: 170, from: 'md', cell: ({ subscribedEvents }) => eventsInWords(subscribedEvents) },
-        { title: 'Failing since', width: 150, from: 'sm', cell: ({ failingSince }) => <Time at={failingSince} /> },
+        {
+          title: 'Failing since',
+          width: 150,
+          from: 'sm',
+          folds: true,
+          cell: ({ failingSince }) => (failingSince ? <Time at={failingSince} /> : NONE),
+        },
       ]}
     />
   );

@@ -4,9 +4,24 @@ import { Delivery } from '../../entities/delivery.ts';
 import type { Webhook } from '../../entities/webhook.ts';
 import { targetOf, type Target } from '../../queue/index.ts';
 import { audit } from '../audit/index.ts';
-import { changeWebhook, checkEnabling, enableWebhook, lockWebhook, refuseDeleted } from '../webhooks/index.ts';
+import {
+  changeWebhook,
+  checkEnabling,
+  enableWebhook,
+  findWebhook,
+  lockWebhook,
+  refuseDeleted,
+} from '../webhooks/index.ts';
 import type { DeliveryContext, DeliveryDeps } from './deps.ts';
-import { bringAttemptForward, haltOnRequest, replayDelivery, restartFailed, retryDelivery } from './state.ts';
+import {
+  bringAttemptForward,
+  countFailed,
+  haltOnRequest,
+  replayDelivery,
+  restartFailed,
+  retryDelivery,
+  type RetryCounts,
+} from './state.ts';
 
 type Action = (deps: DeliveryDeps, session: Session, target: Target, delivery: Delivery) => Promise<string | void>;
 
@@ -49,4 +64,13 @@ export async function retryFailed(
     },
   );
   return { retried: await restartFailed(context.deps, await targetOf(context.deps.db, webhook), since) };
+}
+
+export async function previewRetryFailed(
+  context: DeliveryContext,
+  id: string,
+  since?: Date | null,
+): Promise<RetryCounts> {
+  const webhook = found(await findWebhook(context, id), 'webhook');
+  return countFailed(context.deps, await targetOf(context.deps.db, webhook), since);
 }

@@ -1,6 +1,7 @@
 import {
   batched,
   finderOf,
+  found,
   list,
   listWithin,
   type Listing,
@@ -12,7 +13,9 @@ import { checkEventType } from '../../base/event-types.ts';
 import type { Page } from '../../base/pages.ts';
 import type { Conditions, TimeRange } from '../../db/conditions.ts';
 import { Delivery, DELIVERY_STATUSES, type DeliveryStatus } from '../../entities/delivery.ts';
+import { findWebhook } from '../webhooks/index.ts';
 import type { DeliveryContext } from './deps.ts';
+import { countDue } from './sql/unfinished.ts';
 import { waitingFor } from './waiting.ts';
 
 export interface DeliveryFilter extends TimeRange {
@@ -97,6 +100,10 @@ export const findDelivery = finderOf(Delivery);
 
 export function listDeliveries(context: RequestContext, request: ListRequest<DeliveryFilter>): Promise<Page<Delivery>> {
   return list(context, listing, request);
+}
+
+export async function countUnfinished(context: RequestContext, webhookId: string): Promise<number> {
+  return countDue(context.deps.db, found(await findWebhook(context, webhookId), 'webhook').id);
 }
 
 export const deliveriesOfWebhook = listWithin('webhook_id', listing);

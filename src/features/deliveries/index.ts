@@ -1,8 +1,15 @@
 /** The log of deliveries and attempts, the actions on them (retry, replay, cancel), and why one has not arrived. */
-export { attemptNow, cancelDelivery, replay, retry, retryFailed } from './actions.ts';
+export { attemptNow, cancelDelivery, previewRetryFailed, replay, retry, retryFailed } from './actions.ts';
 export { attemptsOfDelivery, lastAttemptOf, listAttempts, sentBody, sentHeaders } from './attempts.ts';
-export { deliveriesOfEvent, deliveriesOfWebhook, findDelivery, listDeliveries, whyWaiting } from './deliveries.ts';
+export {
+  countUnfinished,
+  deliveriesOfEvent,
+  deliveriesOfWebhook,
+  findDelivery,
+  listDeliveries,
+  whyWaiting,
+} from './deliveries.ts';
 export type { DeliveryDeps } from './deps.ts';
 export { broadcastDeliveryChanges, watchDeliveries } from './subscriptions.ts';
 export type { WaitingFor } from './waiting.ts';
-export { whyNot, type WhyNot } from './why-not.ts';
+export { explainWait, whyNot, type WhyNot } from './why-not.ts';

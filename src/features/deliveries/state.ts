@@ -7,7 +7,6 @@ import type { Delivery } from '../../entities/delivery.ts';
 import { judgeFirst } from '../../filters/index.ts';
 import {
   addDeliveries,
-  findFailed,
   findUndecided,
   haltDeliveries,
   lockQueue,
@@ -18,6 +17,7 @@ import {
 } from '../../queue/index.ts';
 import { enableWebhook } from '../webhooks/index.ts';
 import type { DeliveryDeps } from './deps.ts';
+import { findFailed, type Failure } from './sql/failed.ts';
 
 // The functions here that take a session must run in a transaction: they enable the webhook first, and a refusal has to
 // undo that.
@@ -68,25 +68,62 @@ async function withoutFilteredOut({ db }: ApiDeps, { webhook }: Target, delivery
   return deliveryIds.filter((id) => !unaccepted.has(id));
 }
 
+/** What `restartFailed` does with a webhook's failed deliveries. Each is counted once. */
+export interface RetryCounts {
+  retried: number;
+  sentAgain: number;
+  beforeSince: number;
+  beforeResendWindow: number;
+  filteredOut: number;
+}
+
+async function* failuresInPortions(deps: ApiDeps, { webhook }: Target, since: Date): AsyncGenerator<Failure[]> {
+  const until = new Date(deps.clock.now());
+  for (let afterId = ''; ;) {
+    const failures = await findFailed(deps.db, webhook.id, { since, until, afterId, limit: RETRIES_AT_ONCE });
+    if (failures.length === 0) return;
+    yield failures;
+    afterId = failures.at(-1)!.id;
+  }
+}
+
+function retriableOf(deps: ApiDeps, target: Target, failures: Failure[]): Promise<string[]> {
+  const ids = failures.filter(({ isSentAgain }) => !isSentAgain).map(({ id }) => id);
+  return withoutFilteredOut(deps, target, ids);
+}
+
 /** Retries in portions, each with its own commit, so that sending starts at once and no lock is held for long. */
 export async function restartFailed(deps: DeliveryDeps, target: Target, failedSince?: Date | null): Promise<number> {
   const { webhook } = target;
   const since = new Date(Math.max(resendableSince(deps, target).getTime(), failedSince?.getTime() ?? 0));
-  const until = new Date(deps.clock.now());
-
   let retried = 0;
-  for (let afterId = ''; ;) {
-    const ids = await findFailed(deps.db, webhook.id, { since, until, afterId, limit: RETRIES_AT_ONCE });
-    if (ids.length === 0) break;
-    if (afterId === '') await markBacklog(deps.db, [webhook.id]);
-    const wanted = await withoutFilteredOut(deps, target, ids);
+  for await (const failures of failuresInPortions(deps, target, since)) {
+    if (retried === 0) await markBacklog(deps.db, [webhook.id]);
+    const wanted = await retriableOf(deps, target, failures);
     retried += await deps.db.transaction(async (session) => {
       await lockQueue(session, webhook.id);
       return startCycles(session, webhook, wanted, since, 'backlog');
     });
-    afterId = ids.at(-1)!;
   }
   return retried;
+}
+
+export async function countFailed(deps: DeliveryDeps, target: Target, failedSince?: Date | null): Promise<RetryCounts> {
+  const windowStart = resendableSince(deps, target);
+  const counts = { retried: 0, sentAgain: 0, beforeSince: 0, beforeResendWindow: 0, filteredOut: 0 };
+  for await (const failures of failuresInPortions(deps, target, new Date(0))) {
+    const recent: Failure[] = [];
+    for (const failure of failures) {
+      if (failure.isSentAgain) counts.sentAgain++;
+      else if (failedSince && failure.failedAt < failedSince) counts.beforeSince++;
+      else if (failure.failedAt < windowStart) counts.beforeResendWindow++;
+      else recent.push(failure);
+    }
+    const retriable = await retriableOf(deps, target, recent);
+    counts.retried += retriable.length;
+    counts.filteredOut += recent.length - retriable.length;
+  }
+  return counts;
 }
 
 /** Returns the id of the new delivery. */

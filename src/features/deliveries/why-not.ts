@@ -174,3 +174,11 @@ export async function whyNot(context: DeliveryContext, webhookId: string, eventI
   const why = await explainDelivery(context.deps, target, event, (deliveryId) => lastAttemptOf(context, deliveryId));
   return { ...why, message: shownText(context, why.message) };
 }
+
+/** Unlike `whyNot`, it is about this one delivery, even if another of the same event has arrived. */
+export async function explainWait(context: DeliveryContext, delivery: Delivery): Promise<WhyNot | null> {
+  const webhook = delivery.finishedAt ? null : await findWebhook(context, delivery.webhookId);
+  if (!webhook) return null;
+  const why = await whyWaiting(context.deps, await targetOf(context.deps.db, webhook), delivery);
+  return { ...why, delivery, message: shownText(context, why.message) };
+}

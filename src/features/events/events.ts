@@ -30,6 +30,7 @@ export interface EventFilter extends TimeRange {
   type?: string | null;
   idempotencyKey?: string | null;
   messageId?: string | null;
+  channel?: string | null;
 }
 
 const listing: Listing<Event, EventFilter> = {
@@ -40,6 +41,7 @@ const listing: Listing<Event, EventFilter> = {
       .given('type = ?', filter.type && checkEventType('filter.type', filter.type))
       .given('idempotency_key = ?', filter.idempotencyKey)
       .idIs('message_id', filter.messageId)
+      .given('? = any(channels)', filter.channel?.trim())
       .madeWithin('evt', filter);
   },
 };

@@ -2,6 +2,7 @@
 export { publishDeferredEvents } from './deferred.ts';
 export type { OutboxDeps } from './deps.ts';
 export {
+  countRefusedEvents,
   findRefusedEvent,
   listRefusedEvents,
   refusedPayloadOf,

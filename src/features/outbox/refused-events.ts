@@ -12,7 +12,7 @@ import type { Page } from '../../base/pages.ts';
 import { Conditions, type TimeRange } from '../../db/conditions.ts';
 import { RefusedEvent } from '../../entities/refused-event.ts';
 import { audit } from '../audit/index.ts';
-import { discardRefused, requeueRefused } from './sql/refused.ts';
+import { countRefused, discardRefused, requeueRefused } from './sql/refused.ts';
 
 export interface RefusedEventFilter extends TimeRange {
   tenantId?: string | null;
@@ -41,6 +41,12 @@ export function listRefusedEvents(
   request: ListRequest<RefusedEventFilter>,
 ): Promise<Page<RefusedEvent>> {
   return list(context, listing, request);
+}
+
+export function countRefusedEvents(context: RequestContext, filter: RefusedEventFilter): Promise<number> {
+  const where = new Conditions();
+  listing.narrow(where, filter, context);
+  return countRefused(context.deps.db, where);
 }
 
 export const refusedPayloadOf = payloadIn('refused_event');

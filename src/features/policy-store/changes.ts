@@ -47,6 +47,8 @@ async function moveAllRetention(
 
 function checkVersion(current: Policy | undefined, expected: number | null | undefined): void {
   if (expected == null || expected === (current?.version ?? 0)) return;
+  if (expected === 0)
+    throw new Refusal('CONFLICT', 'name: is taken by another policy. Choose another, or edit that one.');
   const state = current ? `is at version ${current.version}` : 'does not exist';
   throw new Refusal(
     'CONFLICT',

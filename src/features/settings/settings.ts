@@ -12,6 +12,10 @@ export async function readSettings({ deps }: SettingsContext): Promise<Settings>
   return { isPaused: setting.isPaused, defaultPolicy: deps.policies.snapshot.defaultName };
 }
 
+export function isSendingPaused({ deps }: SettingsContext): Promise<boolean> {
+  return deps.db.orm.existsBy(Setting, { isPaused: true });
+}
+
 export async function setPaused(context: SettingsContext, isPaused: boolean): Promise<Settings> {
   await context.deps.db.transaction(async (session) => {
     await session.orm.update(Setting, { id: true }, { isPaused });

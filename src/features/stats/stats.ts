@@ -1,11 +1,13 @@
 import { hasScope, isVisibleTo, type RequestContext } from '../../api/index.ts';
 import { badInput } from '../../base/errors.ts';
 import { timeOfId } from '../../base/ids.ts';
+import { MOST_STILL_FAILED } from '../../base/still-failed.ts';
 import type { TimeRange } from '../../db/conditions.ts';
 import type { Session } from '../../db/database.ts';
 import { OPERATOR_TENANT } from '../../entities/tenant.ts';
 import { findWebhook } from '../webhooks/index.ts';
 import {
+  countStillFailed,
   headsOfQueues,
   LATENCY_BOUNDS_MS,
   readCounts,
@@ -105,6 +107,20 @@ export async function readStats(context: RequestContext, filter: StatsScope & Ti
     series: steps.map((counts, index) => ({ ...figuresOf(counts), at: new Date(startMs + index * stepMs) })),
     scope,
   };
+}
+
+export async function stillFailed(
+  { deps, caller }: RequestContext,
+  { scope, series, stepSeconds }: Stats,
+): Promise<number> {
+  const since = series[0]?.at;
+  if (!scope || !since) return 0;
+  return countStillFailed(deps.db, scope, {
+    since,
+    until: new Date(since.getTime() + series.length * stepSeconds * 1000),
+    exceptTenantId: isVisibleTo(caller, { tenantId: OPERATOR_TENANT }) ? null : OPERATOR_TENANT,
+    limit: MOST_STILL_FAILED,
+  });
 }
 
 export function earliestDue(heads: { id: string; nextAttemptAt: Date | null }[]): Date | null {

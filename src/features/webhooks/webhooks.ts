@@ -25,6 +25,7 @@ export interface WebhookFilter {
   tenantId?: string | null;
   uid?: string | null;
   status?: WebhookStatus[] | null;
+  needsAttention?: boolean | null;
 }
 
 export interface WithSecret {
@@ -32,10 +33,12 @@ export interface WithSecret {
   secret: string;
 }
 
+const NEEDS_ATTENTION = `(status in ('FAILING', 'DISABLED') or id in (select webhook_id from lane where fault is not null))`;
+
 const listing: Listing<Webhook, WebhookFilter> = {
   entity: Webhook,
-  narrow(where, { tenantId, uid, status }) {
-    where.idIs('tenant_id', tenantId).idIs('uid', uid);
+  narrow(where, { tenantId, uid, status, needsAttention }) {
+    where.idIs('tenant_id', tenantId).idIs('uid', uid).given(`${NEEDS_ATTENTION} = ?`, needsAttention);
     if (status?.length) where.given('status = any(?)', status);
     else where.always('deleted_at is null');
   },

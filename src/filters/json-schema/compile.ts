@@ -1,4 +1,4 @@
-import { Ajv, MissingRefError, type AnySchema, type ErrorObject, type Options } from 'ajv';
+import { Ajv, MissingRefError, type AnySchema, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
 import draft04 from 'ajv-draft-04';
 import formats from 'ajv-formats';
 import { Ajv2019 } from 'ajv/dist/2019.js';
@@ -11,6 +11,7 @@ import { compilePattern } from './pattern.ts';
 
 const MAX_PROBLEM_CHARS = 500;
 const MAX_PROBLEMS = 50;
+const ALL_ERRORS = { schemaChars: 100_000, cost: 500_000, ms: 20 };
 const DEFAULT_DRAFT = '2020-12';
 
 const DRAFTS: Record<string, { Validator: new (options: Options) => Ajv; metaSchema: string }> = {
@@ -63,13 +64,18 @@ function addFormats(ajv: Ajv, guard: Guard): void {
   ajv.addFormat('url', (text) => (guard(text.length * text.split(':').length), url.test(text)));
 }
 
-/** For a schema that has passed `checkSchema`, in this version or an earlier one. It fetches nothing. */
-export function compileSchema(text: string, guard: Guard): Validate {
+function compile(text: string, guard: Guard, allErrors: boolean): ValidateFunction {
   const schema: unknown = JSON.parse(text);
   const regExp = Object.assign((source: string) => compilePattern(source, guard), { code: 'compilePattern' });
   const code = { regExp, optimize: false };
   // Each schema gets its own Ajv instance, so that two with the same $id do not clash.
-  const ajv = new DRAFTS[draftOf(schema)]!.Validator({ ...OPTIONS, meta: false, validateSchema: false, code });
+  const ajv = new DRAFTS[draftOf(schema)]!.Validator({
+    ...OPTIONS,
+    meta: false,
+    validateSchema: false,
+    allErrors,
+    code,
+  });
   addFormats(ajv, guard);
   compareByLookup(ajv);
   dropErrorsOfContains(ajv);
@@ -77,9 +83,42 @@ export function compileSchema(text: string, guard: Guard): Validate {
   if (guard !== unguarded) guardKeywords(ajv, guard);
   const fits = ajv.compile(schema as AnySchema);
   if ('$async' in fits) throw new Error('$async is not supported');
+  return fits;
+}
+
+/**
+ * Looks for every error of a value that is known not to fit. That costs more than finding the first, so it has a small
+ * budget of its own, and gives null when that is spent.
+ */
+function finderOfAllErrors(text: string): (value: unknown) => ErrorObject[] | null | undefined {
+  let fits: ValidateFunction | null | undefined = text.length > ALL_ERRORS.schemaChars ? null : undefined;
+  let spent = 0;
+  let endsAt = Infinity;
+  function guard(cost = 0): void {
+    spent += cost;
+    if (spent > ALL_ERRORS.cost || performance.now() > endsAt) throw new TooHeavy();
+  }
   return (value) => {
     try {
-      return fits(value) ? null : describe(fits.errors!);
+      if (fits === undefined) {
+        fits = null;
+        fits = compile(text, guard, true);
+      }
+      [spent, endsAt] = [0, performance.now() + ALL_ERRORS.ms];
+      return fits?.(value) === false ? fits.errors : null;
+    } catch {
+      return null;
+    }
+  };
+}
+
+/** For a schema that has passed `checkSchema`, in this version or an earlier one. It fetches nothing. */
+export function compileSchema(text: string, guard: Guard): Validate {
+  const fits = compile(text, guard, false);
+  const allErrorsOf = finderOfAllErrors(text);
+  return (value) => {
+    try {
+      return fits(value) ? null : describe(allErrorsOf(value) ?? fits.errors!);
     } catch (error) {
       if (error instanceof TooHeavy) throw error;
       return `the schema could not be applied (${messageOf(error)})`;

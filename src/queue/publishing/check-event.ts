@@ -45,7 +45,7 @@ export function checkPayload(field: string, payload: string, limits: Limits): un
   try {
     value = JSON.parse(payload);
   } catch (error) {
-    throw badInput(field, `is not JSON (${messageOf(error)}). Send JSON text, as JSON.stringify gives it.`);
+    throw badInput(field, `is not JSON (${messageOf(error)}). Write JSON, such as {"total":12}.`);
   }
   if (!isStorable(payload)) throw badInput(field, 'holds half of a surrogate pair. Write it as a \\u escape.');
   if (isDeeperThan(value, limits.jsonDepth)) {

@@ -57,19 +57,6 @@ export async function startCycles(
   return queued.length;
 }
 
-/** The next of the webhook's deliveries, after `afterId`, that failed within the two times. */
-export async function findFailed(
-  session: Session,
-  webhookId: string,
-  { since, until, afterId, limit }: { since: Date; until: Date; afterId: string; limit: number },
-): Promise<string[]> {
-  const rows = await session.query<{ id: string }>(
-    'select id from delivery where webhook_id = $1 and failed_at between $2 and $3 and id > $4 order by id limit $5',
-    [webhookId, since, until, afterId, limit],
-  );
-  return rows.map(({ id }) => id);
-}
-
 const additions = new Rowset<{ id: string; eventId: string }>({ id: 'text', eventId: 'text' }, 4);
 
 /** Queues new deliveries of stored events, which the lock keeps from retention. Returns how many events were there. */

@@ -52,6 +52,10 @@ export function requeueRefused(session: Session, where: Where): Promise<number> 
   return count(session, steps, where);
 }
 
+export function countRefused(session: Session, where: Where): Promise<number> {
+  return count(session, `taken as (select from refused_event where ${where.sql})`, where);
+}
+
 export function discardRefused(session: Session, where: Where): Promise<number> {
   return count(session, `taken as (delete from refused_event where ${where.sql} returning 1)`, where);
 }

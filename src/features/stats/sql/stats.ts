@@ -1,4 +1,6 @@
+import { Conditions } from '../../../db/conditions.ts';
 import type { Session } from '../../../db/database.ts';
+import { IS_SENT_AGAIN } from '../../../db/sent-again.ts';
 import { FIND_READY } from '../../../queue/index.ts';
 
 /** Where each class of latency but the first begins, as the trigger `tally_attempts` sorts them. */
@@ -35,7 +37,7 @@ export async function foldTally(session: Session, limit: number): Promise<number
        insert into stat
        select at, false, coalesce(webhook_id, 't' || tenant_id, ''), tenant_id, array[${SUMS.join()}]
        from (select *, (select tenant_id from webhook where id = webhook_id) from taken offset 0) t
-       where tenant_id is not null
+       where (select erasing_since is null from tenant where id = tenant_id)
        group by at, rollup (tenant_id, webhook_id) order by 3, 1
        ${ADD_UP}
      )
@@ -81,6 +83,26 @@ export function readCounts(
 ): Promise<{ at: Date; counts: Counts }[]> {
   const scope = webhookId ?? (tenantId ? `t${tenantId}` : '');
   return session.query('select at, counts from stat where scope = $1 and at >= $2 and at < $3', [scope, since, until]);
+}
+
+/** Counts up to `limit` deliveries that failed within the range, and whose event has not been sent again since. */
+export async function countStillFailed(
+  session: Session,
+  { tenantId, webhookId }: StatsScope,
+  { since, until, exceptTenantId, limit }: { since: Date; until: Date; exceptTenantId: string | null; limit: number },
+): Promise<number> {
+  const where = new Conditions()
+    .idIs('tenant_id', tenantId)
+    .idIs('webhook_id', webhookId)
+    .given('tenant_id <> ?', exceptTenantId)
+    .given('failed_at >= ?', since)
+    .given('failed_at < ?', until)
+    .always(`delivered_at is null and not ${IS_SENT_AGAIN}`);
+  const [row] = await session.query<{ count: number }>(
+    `select count(*) from (select from delivery d where ${where.sql} limit ${where.parameter(limit)}) failed`,
+    where.values,
+  );
+  return row!.count;
 }
 
 /** The first ready delivery of each enabled webhook. Cheap however long their queues are. */

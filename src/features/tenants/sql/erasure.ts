@@ -26,6 +26,19 @@ const DELETE_EVENTS = `
   )
   table marks union all table gone`;
 
+// The scope '' holds the sum of all tenants' counts, so this tenant's are subtracted from it.
+const DELETE_STATS = `
+  with gone as (
+    delete from stat where ${someOf('stat', OF_TENANT)} returning *
+  ), subtracted as (
+    insert into stat
+    select at, is_hourly, '', null, array(select -count from unnest(counts) with ordinality c(count, n) order by n)
+    from gone where scope = 't' || tenant_id order by at
+    on conflict (scope, at, is_hourly) do update set counts = array(
+      select kept + added from unnest(stat.counts, excluded.counts) with ordinality c(kept, added, n) order by n)
+  )
+  select 1 from gone`;
+
 /** The idempotency key of the operator's copy of an operational event, by which erasing finds it. */
 export function keyOfOperatorCopy(webhookIdOrTenantHex: string, sourceId: string): string {
   return `${webhookIdOrTenantHex}/${sourceId}`;
@@ -67,7 +80,7 @@ export const ERASING_STEPS = [
   DELETE_EVENTS,
   deleteSome('event_alias', OF_TENANT),
   deleteSome('refused_event', OF_TENANT),
-  deleteSome('stat', OF_TENANT),
+  DELETE_STATS,
   deleteSome('audit_entry', OF_TENANT),
 ];
 
