@@ -37,9 +37,12 @@ test('a signer that throws is named in the list, on the webhook and on its deliv
   const { page } = tab;
   const hook = await service.hook(200, { signer: broken.name });
   await service.api.publish(hook.tenantId);
-  await signIn(page, `/webhooks?tenantId=${hook.tenantId}`, service.api.token);
+  await signIn(page, '/', service.api.token);
 
-  await page.getByRole('row', { name: /Service fault/ }).click();
+  await page
+    .getByRole('region', { name: 'Needs attention' })
+    .getByRole('row', { name: /Service fault/ })
+    .click();
   await page
     .getByRole('alert', { name: 'A fault of this service' })
     .getByText(/signer/)
