@@ -30,13 +30,16 @@ interface Queue {
   options: object;
   /** With the bare client. Resolves at the acknowledgement that the destination also waits for. */
   send(body: string): Promise<unknown>;
+  /** For a broker that slows as it fills. */
+  empty?(): Promise<unknown>;
 }
 
 async function openSqs(lifetime: Lifetime): Promise<Queue> {
   const { port, stop } = await startMoto();
   lifetime.defer(stop);
   const keys = { accessKeyId: 'bench', secretAccessKey: 'bench' };
-  await callSqs(port, keys, 'CreateQueue', { QueueName: NAME });
+  const create = (): Promise<unknown> => callSqs(port, keys, 'CreateQueue', { QueueName: NAME });
+  await create();
   const QueueUrl = `http://127.0.0.1:${port}/123456789012/${NAME}`;
   const MessageAttributes = Object.fromEntries(
     Object.entries(HEADERS).map(([name, StringValue]) => [name, { DataType: 'String', StringValue }]),
@@ -44,6 +47,7 @@ async function openSqs(lifetime: Lifetime): Promise<Queue> {
   return {
     options: { ...keys, queueUrl: QueueUrl, region: 'us-east-1' },
     send: (MessageBody) => callSqs(port, keys, 'SendMessage', { QueueUrl, MessageBody, MessageAttributes }),
+    empty: () => callSqs(port, keys, 'DeleteQueue', { QueueUrl }).then(create),
   };
 }
 
@@ -87,10 +91,12 @@ async function compare(trial: Trial, use: string, queue: Queue, events: number):
   const loop = (): Promise<void> => inParallel(events, IN_FLIGHT, (index) => queue.send(traffic.event(index).payload));
   await queue.send('{}');
   await loop();
+  await queue.empty?.();
   const bareStartMs = nowMs();
   await loop();
   const barePerSecond = (events * 1000) / (nowMs() - bareStartMs);
 
+  await queue.empty?.();
   const service = await trial.startService();
   await service.graphql('mutation ($input: CreateWebhookInput!) { createWebhook(input: $input) { secret } }', {
     input: { tenantId, maxConcurrency: IN_FLIGHT, destination: { use, options: JSON.stringify(queue.options) } },
@@ -130,7 +136,7 @@ function scenarioOf(
 /** They need the brokers that `.ci/brokers` installs, so they are listed only under it. */
 export const queues: Scenario[] = process.env.BROKERS_DIR
   ? [
-      scenarioOf('sqs', 'SQS (moto)', 1000, openSqs),
+      scenarioOf('sqs', 'SQS (moto)', 500, openSqs),
       scenarioOf('rabbitmq', 'RabbitMQ', 100_000, openRabbitmq),
       scenarioOf('kafka', 'Kafka', 50_000, openKafka),
     ]
