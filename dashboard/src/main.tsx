@@ -9,10 +9,11 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
 import { queryClient } from './api/reading.ts';
-import { historyState, routerBase } from './api/session.ts';
+import { routerBase } from './api/session.ts';
 import { App } from './app/App.tsx';
 import { ignoreRepeats } from './app/repeats.ts';
 import { cssVariables, styleNonce, theme } from './app/theme.ts';
+import { historyState } from './portal/link.ts';
 
 // The scroll lock of dialogs looks here for its nonce.
 Object.assign(globalThis, { __webpack_nonce__: styleNonce });
@@ -31,7 +32,7 @@ createRoot(document.getElementById('root')!).render(
       <QueryClientProvider client={queryClient}>
         <Router
           base={routerBase}
-          aroundNav={(navigate, to, options) => navigate(to, { ...options, state: historyState })}
+          aroundNav={(navigate, to, options) => navigate(to, { ...options, state: historyState() })}
         >
           <App />
         </Router>
