@@ -3,7 +3,7 @@ import { useDisclosure, useMediaQuery } from '@mantine/hooks';
 import { LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { PausedBanner } from '../admin/Pause.tsx';
+import { ServiceBanner } from '../admin/Pause.tsx';
 import { useAccess } from '../api/access.ts';
 import { signOut } from '../api/session.ts';
 import { Brand } from './Brand.tsx';
@@ -59,7 +59,7 @@ export function DashboardShell(): ReactNode {
       </AppShell.Navbar>
       <AppShell.Main tabIndex={-1}>
         <Box p={{ base: 'sm', sm: 'lg' }} px={{ sm: 24 }} maw={1400}>
-          {access.isAdmin && <PausedBanner />}
+          <ServiceBanner />
           <Routes />
         </Box>
       </AppShell.Main>

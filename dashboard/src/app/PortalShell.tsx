@@ -1,6 +1,7 @@
 import { Badge, Box, Button, Container, Divider, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
+import { ServiceBanner } from '../admin/Pause.tsx';
 import { useAccess } from '../api/access.ts';
 import { isAt, placesFor } from './places.ts';
 import { Routes } from './Routes.tsx';
@@ -41,6 +42,7 @@ export function PortalShell(): ReactNode {
       </Container>
       <Divider />
       <Container component="main" size="xl" py="lg" tabIndex={-1}>
+        <ServiceBanner />
         <Routes />
       </Container>
     </>

@@ -43,6 +43,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     '--mantine-color-text': '#1d2330',
     '--mantine-color-dimmed': '#626b76',
     '--mantine-color-placeholder': '#747c87',
+    '--mantine-color-error': '#c92a2a',
     '--tint': '#f7f8fa',
   },
   dark: {
@@ -50,6 +51,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     '--mantine-color-text': '#dcdde0',
     '--mantine-color-dimmed': '#9da1a8',
     '--mantine-color-placeholder': '#94989f',
+    '--mantine-color-error': '#ff8787',
     '--tint': '#1e1e1e',
   },
 });

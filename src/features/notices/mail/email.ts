@@ -15,6 +15,7 @@ const SUBJECTS: Record<NoticeKind, string> = {
   HALTED: 'Webhook deliveries halted',
   FILTER_UNDECIDED: 'Webhook filter cannot decide',
   TRANSFORM_FAILED: 'Webhook transform fails',
+  CERTIFICATE_EXPIRING: 'Webhook certificate expires soon',
   SERVICE_FAULT: 'Requests cannot be sent',
   MODULE_FAULT: 'A policy module failed',
   OUTBOX_REFUSED: 'An outbox event was refused',
