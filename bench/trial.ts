@@ -8,7 +8,7 @@ import type { Database } from './harness/postgres.ts';
 import { trimProfile } from './harness/profile.ts';
 import { nowMs } from './harness/time.ts';
 import { meterCpu } from './harness/usage.ts';
-import type { Behaviour } from './receiver/protocol.ts';
+import type { Behaviour, ReceiverSettings } from './receiver/protocol.ts';
 import { Receiver } from './receiver/receiver.ts';
 import type { Rig } from './rig.ts';
 import type { Scenario } from './scenarios/scenario.ts';
@@ -59,14 +59,14 @@ export class Trial {
   }
 
   static async run(rig: Rig, entry: Entry, options: TrialOptions): Promise<Measurement> {
-    const { history, origins = 1, isHttps } = entry.scenario;
+    const { history, origins = 1, isHttps, wantsCertificate = false } = entry.scenario;
     const template = history ? await rig.history(scaled(history, options)) : undefined;
     const { figures, timed } = await Lifetime.of(rig.lifetime.signal, async (lifetime) => {
       const limit = setTimeout(() => lifetime.fail(new Error('The run took too long.')), RUN_LIMIT_MS);
       lifetime.defer(() => clearTimeout(limit));
       const dir = await rig.newFolder(lifetime);
       const database = await rig.postgres.create(lifetime, template);
-      const { tls, env } = isHttps ? await certify(dir) : {};
+      const { tls, env } = isHttps ? await certify(dir, wantsCertificate) : {};
       const receiver = await Receiver.start(lifetime, { origins, tls });
       const trial = new Trial(rig, entry, options, { lifetime, database, dir, env }, receiver);
       return { figures: await entry.scenario.run(trial), timed: trial.timed! };
@@ -95,7 +95,7 @@ export class Trial {
     tenants: string[],
     behaviour: Behaviour,
     policy?: string,
-    settings?: Pick<NewWebhook, 'signer' | 'transform'>,
+    settings?: Pick<NewWebhook, 'signer' | 'transform' | 'oauth2' | 'tls'>,
   ): Promise<void> {
     return inParallel(tenants.length, SETUP_CALLERS, (index) =>
       sender.addWebhook({ tenantId: tenants[index]!, policy, ...settings, ...this.receiver.newEndpoint(behaviour) }),
@@ -113,9 +113,12 @@ export class Trial {
   }
 }
 
-async function certify(dir: string): Promise<{ tls: { key: string; cert: string }; env: NodeJS.ProcessEnv }> {
+async function certify(
+  dir: string,
+  requestCert: boolean,
+): Promise<{ tls: ReceiverSettings['tls']; env: NodeJS.ProcessEnv }> {
   const authority = await createAuthority();
   const file = join(dir, 'authority.pem');
   await writeFile(file, authority.ca);
-  return { tls: await authority.issue(), env: { NODE_EXTRA_CA_CERTS: file } };
+  return { tls: { ...(await authority.issue()), ca: authority.ca, requestCert }, env: { NODE_EXTRA_CA_CERTS: file } };
 }

@@ -16,7 +16,7 @@ export const STAMP = '"publishedMs":';
 
 export interface ReceiverSettings {
   origins: number;
-  tls?: { key: string; cert: string };
+  tls?: { key: string; cert: string; ca: string; requestCert: boolean };
 }
 
 export interface Tally {

@@ -15,12 +15,13 @@ export class Receiver {
   private constructor(
     private readonly lifetime: Lifetime,
     readonly program: Program,
+    readonly settings: ReceiverSettings,
     private readonly origins: string[],
   ) {}
 
   static async start(lifetime: Lifetime, settings: ReceiverSettings): Promise<Receiver> {
     const program = Program.ofScript(lifetime, 'receiver/main.ts', settings);
-    return new Receiver(lifetime, program, (await program.prints(/Listening at (\S+)\n/)).split(','));
+    return new Receiver(lifetime, program, settings, (await program.prints(/Listening at (\S+)\n/)).split(','));
   }
 
   newEndpoint(behaviour: Behaviour): { url: string; secret: string } {

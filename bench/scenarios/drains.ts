@@ -30,7 +30,7 @@ interface Drain {
   webhooksPerTenant?: number;
   behaviour?: Behaviour;
   payloads?: string[];
-  settings?: Pick<NewWebhook, 'signer' | 'transform'>;
+  settings?: Pick<NewWebhook, 'signer' | 'transform' | 'oauth2' | 'tls'>;
 }
 
 /** Publishes a backlog to a paused sender, and times its way out. */

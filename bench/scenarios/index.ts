@@ -1,3 +1,4 @@
+import { authentication } from './authentication.ts';
 import { crowded } from './crowded.ts';
 import { drains } from './drains.ts';
 import { failures } from './failures.ts';
@@ -13,6 +14,7 @@ import type { Scenario } from './scenario.ts';
 
 export const SCENARIOS: Scenario[] = [
   ...drains,
+  ...authentication,
   ...publishing,
   ...latency,
   ...failures,

@@ -27,6 +27,8 @@ export interface Scenario {
   /** The receiver's ports, among which the webhooks are divided. Default: one. */
   origins?: number;
   isHttps?: boolean;
+  /** The HTTPS receiver demands a client certificate. */
+  wantsCertificate?: boolean;
   /** Calls `trial.measure` once. */
   run(trial: Trial): Promise<Figures>;
   targets: Target[];

@@ -11,10 +11,12 @@ export interface NewWebhook {
   tenantId: string;
   url: string;
   secret: string;
-  /** Only Hookwright has policies, signers and transforms. */
+  /** Only Hookwright has these settings. */
   policy?: string;
   signer?: string;
   transform?: string;
+  oauth2?: { tokenUrl: string; clientId: string; clientSecret: string };
+  tls?: { clientCertificate: string; clientKey: string; trustedCa: string };
 }
 
 export interface NewEvent {

@@ -7,6 +7,7 @@ export type AttemptError =
   | 'TLS'
   | 'PROTOCOL'
   | 'BLOCKED_ADDRESS'
+  | 'OAUTH2'
   | 'BROKER'
   | 'TOO_LARGE'
   | 'HALTED'

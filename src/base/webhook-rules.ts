@@ -8,6 +8,8 @@ export const LOCKABLE_FIELDS = [
   'filter',
   'policy',
   'headers',
+  'oauth2',
+  'tls',
   'notifyEmails',
   'maxConcurrency',
   'ratePerSecond',

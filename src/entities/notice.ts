@@ -8,6 +8,7 @@ export type NoticeKind =
   | 'HALTED'
   | 'FILTER_UNDECIDED'
   | 'TRANSFORM_FAILED'
+  | 'CERTIFICATE_EXPIRING'
   | 'MODULE_FAULT'
   | 'SERVICE_FAULT'
   | 'OUTBOX_REFUSED'

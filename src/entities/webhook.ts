@@ -1,4 +1,5 @@
 import { Column, Entity } from 'typeorm';
+import type { Authentication } from '../base/authentication.ts';
 import type { Envelope } from '../base/envelope.ts';
 import type { Health } from '../base/health.ts';
 import { Identified } from './identified.ts';
@@ -10,7 +11,7 @@ export type DisabledBy = 'POLICY' | 'TENANT' | 'OPERATOR';
 export type BodyFormat = 'ENVELOPE' | 'RAW' | 'BATCH' | 'CLOUDEVENTS';
 
 /** Everything secret about a webhook. Stored encrypted and bound to the webhook's id, so it opens for no other row. */
-export interface Credentials {
+export interface Credentials extends Authentication {
   /** Newest first. Only the newest has no expiry. */
   secrets: { value: string; expiresMs: number | null }[];
   password: string | null;
@@ -53,6 +54,10 @@ export class Webhook extends Identified {
   @Column('integer') batchSize!: number;
   @Column('text', { nullable: true }) signer!: string | null;
   @Column('bytea') credentials!: Buffer;
+  /** When the client certificate expires, until a notice has said so. */
+  @Column('timestamptz', { nullable: true }) unannouncedClientExpiry!: Date | null;
+  /** The same for the trusted authority's certificate. */
+  @Column('timestamptz', { nullable: true }) unannouncedCaExpiry!: Date | null;
   @Column('jsonb') health!: Health;
   /** Queued deliveries up to this `due.seq` are a backlog. The sender alternates between them and newer ones. */
   @Column({ type: 'bigint', insert: false }) backlogSeq!: number;

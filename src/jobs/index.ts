@@ -5,7 +5,7 @@ import type { RetentionDeps } from '../features/retention/index.ts';
 import type { TenantDeps } from '../features/tenants/index.ts';
 import type { QueueDeps } from '../queue/index.ts';
 import type { Job, JobSettings } from './job.ts';
-import { checkIncidents, dispatchNotices, sendMail } from './notices.ts';
+import { checkCertificates, checkIncidents, dispatchNotices, sendMail } from './notices.ts';
 import { publishDeferred } from './outbox.ts';
 import { haltDeliveries, releaseAttempts } from './queue.ts';
 import { runRecoveries } from './recovery.ts';
@@ -23,6 +23,7 @@ const JOBS: ((deps: JobDeps, settings: JobSettings) => Job)[] = [
   haltDeliveries,
   applyRetention,
   checkIncidents,
+  checkCertificates,
   dispatchNotices,
   sendMail,
   eraseTenants,

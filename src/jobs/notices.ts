@@ -1,6 +1,7 @@
 import {
   dispatchWaiting,
   openMailer,
+  raiseExpiryNotices,
   raiseOverdueNotices,
   sendDueMails,
   type NoticeDeps,
@@ -19,6 +20,10 @@ export function dispatchNotices(deps: NoticeDeps, { smtpUrl }: JobSettings): Job
 /** Raises the "failing" notices that fall due by time. It goes by today's policies, so a change applies at once. */
 export function checkIncidents(deps: NoticeDeps): Job {
   return { name: 'check-incidents', everyMs: 3000, runOnce: () => raiseOverdueNotices(deps) };
+}
+
+export function checkCertificates(deps: NoticeDeps): Job {
+  return { name: 'check-certificates', everyMs: 60_000, runOnce: () => raiseExpiryNotices(deps) };
 }
 
 /** Sends the queued emails. A mail server that hangs can make a run outlast its lock, so each mail has a claim of its own. */

@@ -13,6 +13,7 @@ const FAILURES: Partial<Record<AttemptError, string>> = {
   TLS: 'TLS failure',
   PROTOCOL: 'malformed response',
   BLOCKED_ADDRESS: 'blocked address',
+  OAUTH2: 'failure to get a token',
   BROKER: "the broker's refusal",
   TOO_LARGE: 'oversized message',
 };

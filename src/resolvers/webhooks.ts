@@ -32,18 +32,23 @@ import {
   sendTest,
   serviceFaultOf,
   shownDestination,
+  shownOAuth2,
+  shownTls,
   showWebhookRules,
   updateWebhook,
   upsertWebhook,
   upsertWebhooks,
   watchWebhooks,
+  type ShownOAuth2,
   type ShownRules,
+  type ShownTls,
   type TestOutcome,
   type UpsertedWebhook,
   type UpsertReport,
   type WithSecret,
 } from '../features/webhooks/index.ts';
 import type { Policy } from '../policies/index.ts';
+import { OAuth2Type, TlsType } from '../schema/authentication.ts';
 import { DeliveryConnection, DeliveryFilter, TestResult } from '../schema/deliveries.ts';
 import { DestinationModuleType, DestinationType } from '../schema/destinations.ts';
 import { Header, headerList } from '../schema/header.ts';
@@ -129,6 +134,16 @@ export class WebhookResolver {
   })
   destination(@Ctx() context: Context, @Root() webhook: Webhook): DestinationType | null {
     return shownDestination(context, webhook);
+  }
+
+  @FieldResolver(() => OAuth2Type, { description: 'How it gets bearer tokens, if it does.', nullable: true })
+  oauth2(@Ctx() context: Context, @Root() webhook: Webhook): ShownOAuth2 | null {
+    return shownOAuth2(context, webhook);
+  }
+
+  @FieldResolver(() => TlsType, { description: 'Its own TLS settings, if it has any.', nullable: true })
+  tls(@Ctx() context: Context, @Root() webhook: Webhook): ShownTls | null {
+    return shownTls(context, webhook);
   }
 
   @FieldResolver(() => String, { description: 'Why it was disabled.', nullable: true })

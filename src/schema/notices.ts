@@ -10,6 +10,7 @@ const NoticeKindEnum = enumOf<NoticeKind>('NoticeKind', 'What a notice is about.
   HALTED: 'Deliveries to a disabled or deleted webhook were given up. One notice stands for many.',
   FILTER_UNDECIDED: "A webhook's filter could not decide on an event, so its delivery failed unsent.",
   TRANSFORM_FAILED: "A webhook's transform failed on an event, so its delivery failed unsent.",
+  CERTIFICATE_EXPIRING: "A certificate in a webhook's TLS settings expires within two weeks.",
   MODULE_FAULT: 'A policy module threw or answered nonsense.',
   SERVICE_FAULT: 'A lasting fault of the service, such as a signer that throws, keeps requests from leaving.',
   OUTBOX_REFUSED: 'A row of an outbox could not be published.',

@@ -111,7 +111,7 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
     closers.push(() => producers.close());
 
     const ids = new Ids(clock);
-    const targets = new Targets(vault, new Destinations({ transport, producers }, destinationRegistry), options);
+    const targets = new Targets(vault, new Destinations({ transport, producers }, destinationRegistry, clock), options);
     const publisher = new Publisher({ hot, ids, clock, policies });
     listener.on('connected', () => publisher.forgetRoutes());
     const intake = new Intake(publisher, { limits, schemas });

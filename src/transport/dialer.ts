@@ -28,11 +28,12 @@ export interface DialerOptions {
 }
 
 /** What a connection is opened to. */
-export type Peer = Pick<Endpoint, 'host' | 'port' | 'isTls' | 'rules' | 'poolKey'>;
+export type Peer = Pick<Endpoint, 'host' | 'port' | 'isTls' | 'tls' | 'rules' | 'poolKey'>;
 
 const NEXT_ADDRESS_AFTER_MS = 250;
 const MAX_ADDRESSES = 8;
 const CACHED_SESSIONS = 10_000;
+const CACHED_CONTEXTS = 1000;
 
 function connectTcp(host: string, port: number): Socket {
   return net.connect({ host, port, noDelay: true });
@@ -68,13 +69,17 @@ export class Dialer {
   private readonly proxy: EgressProxy | null;
   /** Shared, because making one costs about as much as a handshake. */
   private readonly secureContext: tls.SecureContext;
+  /** For webhooks with TLS settings of their own, by the digest of those. */
+  private readonly contexts = new LRUCache<string, tls.SecureContext>({ max: CACHED_CONTEXTS });
+  private readonly defaultCa: string[] | undefined;
   private readonly sessions = new LRUCache<string, Buffer>({ max: CACHED_SESSIONS });
 
   constructor({ proxyUrl, resolve, ca, connect }: DialerOptions) {
     this.resolve = resolve ?? ((host) => this.resolver.resolve(host));
     this.connect = connect ?? connectTcp;
     this.proxy = proxyUrl ? new EgressProxy(proxyUrl) : null;
-    this.secureContext = tls.createSecureContext(ca ? { ca: [...tls.rootCertificates, ca] } : {});
+    this.defaultCa = ca ? [...tls.rootCertificates, ca] : undefined;
+    this.secureContext = tls.createSecureContext({ ca: this.defaultCa });
   }
 
   /** `protocols` are offered in the TLS handshake. */
@@ -144,14 +149,34 @@ export class Dialer {
     return socket;
   }
 
-  private async secure(plain: Socket, { host, poolKey }: Peer, dial: Dial, ALPNProtocols: string[]): Promise<Socket> {
+  private contextFor(settings: Peer['tls']): tls.SecureContext {
+    if (!settings) return this.secureContext;
+    const { client, trustedCa, digest } = settings;
+    let context = this.contexts.get(digest);
+    if (!context) {
+      context = tls.createSecureContext({
+        cert: client?.pem,
+        key: client?.key,
+        ca: trustedCa?.pem ?? this.defaultCa,
+        // People are often given the issuing authority's certificate, and not the root's.
+        allowPartialTrustChain: trustedCa !== null,
+      });
+      this.contexts.set(digest, context);
+    }
+    return context;
+  }
+
+  private async secure(plain: Socket, peer: Peer, dial: Dial, ALPNProtocols: string[]): Promise<Socket> {
+    const { host, poolKey } = peer;
     dial.stage = 'tls';
     const socket = dial.track(
       tls.connect({
         socket: plain,
         host,
         servername: net.isIP(host) ? undefined : host.replace(/\.$/, ''),
-        secureContext: this.secureContext,
+        secureContext: this.contextFor(peer.tls),
+        // Said outright, or NODE_TLS_REJECT_UNAUTHORIZED could turn it off.
+        rejectUnauthorized: true,
         session: this.sessions.get(poolKey),
         ALPNProtocols,
       }),
@@ -162,7 +187,7 @@ export class Dialer {
       return socket;
     } catch (error) {
       this.sessions.delete(poolKey);
-      throw (wantsCertificate(socket) && certificateError(error)) || tlsError(error);
+      throw (wantsCertificate(socket) && certificateError(error, peer.tls)) || tlsError(error);
     }
   }
 }

@@ -1,4 +1,6 @@
+import { createHash } from 'node:crypto';
 import { unescape } from 'node:querystring';
+import type { TlsSettings } from '../base/authentication.ts';
 import type { AddressRules } from './address-rules.ts';
 import { MASK } from './headers.ts';
 import { hostOf, pathOf } from './url.ts';
@@ -12,7 +14,12 @@ export interface Endpoint {
   readonly isTls: boolean;
   readonly path: string;
   readonly rules: AddressRules;
-  /** Endpoints share connections only when this is equal, so none borrows what another's rules allowed. */
+  /** The webhook's own TLS settings, and a digest of them. */
+  readonly tls?: (TlsSettings & { digest: string }) | undefined;
+  /**
+   * Endpoints share connections and TLS sessions only when this is equal, so none borrows another's certificate, or
+   * what another's rules or authorities allowed.
+   */
   readonly poolKey: string;
   /** Basic auth and custom headers, named as the user typed them. Each replaces a header of ours with that name. */
   readonly headers: Readonly<Record<string, string>>;
@@ -30,10 +37,15 @@ export function endpointOf(webhook: {
   password: string | null;
   headers: Record<string, string>;
   rules: AddressRules;
+  tls?: TlsSettings | undefined;
 }): Endpoint {
   const { password, rules } = webhook;
   const url = new URL(webhook.url);
   const isTls = url.protocol === 'https:';
+  const tls = webhook.tls && {
+    ...webhook.tls,
+    digest: createHash('sha256').update(JSON.stringify(webhook.tls)).digest('base64'),
+  };
   const headers = { ...webhook.headers };
   if (password !== null && !Object.keys(headers).some((name) => name.toLowerCase() === 'authorization')) {
     headers.authorization = url.password ? basicAuth(unescape(url.username), password) : basicAuth(password, '');
@@ -46,7 +58,8 @@ export function endpointOf(webhook: {
     isTls,
     path: pathOf(webhook.url),
     rules,
-    poolKey: `${url.origin} ${rules.key}`,
+    tls,
+    poolKey: `${url.origin} ${rules.key}${tls ? ` ${tls.digest}` : ''}`,
     headers,
     maskedHeaders: Object.fromEntries(Object.keys(headers).map((name) => [name.toLowerCase(), MASK])),
   };

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
+import type { TlsSettings } from '../base/authentication.ts';
 import { codeOf, messageOf } from '../base/errors.ts';
 import type { AttemptError, Outcome } from '../base/outcome.ts';
 import type { ServiceFault } from '../base/service-faults.ts';
@@ -35,15 +36,18 @@ const LOCAL_CODES = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM', 'EADDRINUS
 const CLOSED_CODES = new Set(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']);
 
 const INCOMPLETE_CHAIN =
-  'The certificate is not from a trusted authority, or its chain is incomplete; serve the intermediates too';
+  'The certificate is not from a trusted authority, or its chain is incomplete; serve the intermediates too, or give a private authority as tls.trustedCa';
 const TLS_ADVICE: Record<string, string> = {
   CERT_HAS_EXPIRED: 'The certificate has expired; renew it',
   CERT_NOT_YET_VALID: 'The certificate is not valid yet; check its start date',
-  DEPTH_ZERO_SELF_SIGNED_CERT: 'The certificate is self-signed; use one from a trusted authority',
+  DEPTH_ZERO_SELF_SIGNED_CERT:
+    'The certificate is self-signed; use one from a trusted authority, or give it as tls.trustedCa',
   SELF_SIGNED_CERT_IN_CHAIN:
-    'The certificate chain ends in a self-signed root that is not trusted; use a public authority',
+    'The certificate chain ends in a self-signed root that is not trusted; use a public authority, or give the root as tls.trustedCa',
   UNABLE_TO_VERIFY_LEAF_SIGNATURE: INCOMPLETE_CHAIN,
   UNABLE_TO_GET_ISSUER_CERT_LOCALLY: INCOMPLETE_CHAIN,
+  CERT_SIGNATURE_FAILURE:
+    'The certificate was not signed by the trusted authority of that name; give the current one as tls.trustedCa',
   ERR_TLS_CERT_ALTNAME_INVALID: "The certificate is for another host name; use one that covers the URL's host",
   ERR_SSL_WRONG_VERSION_NUMBER: 'The port does not speak TLS; check the port, or use http://',
   ECONNRESET:
@@ -97,13 +101,12 @@ export function wantsCertificate(socket: Socket): boolean {
 }
 
 /** For a server that asked for a client certificate. Some refuse with a TLS alert, and others only hang up. */
-export function certificateError(error: unknown): SendError | null {
+export function certificateError(error: unknown, tls?: TlsSettings): SendError | null {
   if (!isClosed(error) && !/^ERR_SSL_.*ALERT/.test(codeOf(error))) return null;
-  return new ReceiverError(
-    'TLS',
-    'The receiver asked for a client certificate (mutual TLS), got none, and closed the connection; ' +
-      `let this URL accept requests without one, and verify their signature instead (${codeOf(error)})`,
-  );
+  const message = tls?.client
+    ? "The receiver closed the connection after it got the client certificate; check that it trusts the certificate's issuer, that the chain is complete, and that it has not expired"
+    : "The receiver asked for a client certificate (mutual TLS), got none, and closed the connection; put one in the webhook's TLS settings";
+  return new ReceiverError('TLS', `${message} (${codeOf(error)})`);
 }
 
 export function sendErrorOf(error: unknown): SendError {

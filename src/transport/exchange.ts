@@ -141,7 +141,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const isStale = connection.isReused && !this.hasResponseStarted && isClosed(error);
     if (isStale || this.isIdleTimeout) return this.sendAgain();
     const mayLackCertificate = connection.wantsCertificate && !this.hasResponseStarted;
-    this.abort((mayLackCertificate && certificateError(error)) || sendErrorOf(error));
+    this.abort((mayLackCertificate && certificateError(error, this.request.endpoint.tls)) || sendErrorOf(error));
   }
 
   /** Some servers say 408 as they close an idle connection, which can cross our next request. */

@@ -26,18 +26,18 @@ export function isLocalhost(host: string): boolean {
 
 export const LOCALHOST_ADDRESSES = ['127.0.0.1', '::1'];
 
-function parse(text: string): URL {
-  if (text.length > MAX_URL_CHARS) throw badInput('url', `is too long; use at most ${MAX_URL_CHARS} characters`);
-  if (UNPRINTABLE.test(text)) throw badInput('url', 'has a line break or another unprintable character; remove it');
+function parse(field: string, text: string): URL {
+  if (text.length > MAX_URL_CHARS) throw badInput(field, `is too long; use at most ${MAX_URL_CHARS} characters`);
+  if (UNPRINTABLE.test(text)) throw badInput(field, 'has a line break or another unprintable character; remove it');
   const scheme = /^([a-z][a-z\d+.-]{0,30}):\/\//i.exec(text)?.[1]?.toLowerCase();
-  if (!scheme) throw badInput('url', 'has no scheme; start it with https:// or http://');
+  if (!scheme) throw badInput(field, 'has no scheme; start it with https:// or http://');
   if (scheme !== 'http' && scheme !== 'https') {
-    throw badInput('url', `has the scheme ${scheme}:, which cannot take webhooks; use https:// or http://`);
+    throw badInput(field, `has the scheme ${scheme}:, which cannot take webhooks; use https:// or http://`);
   }
   const url = PARTS.test(text) && URL.canParse(text) ? new URL(text) : null;
   if (!url || url.port === '0') {
     throw badInput(
-      'url',
+      field,
       'has no valid host and port; write it like https://example.com:8443/hooks, and percent-encode any / ? # or \\ in a password',
     );
   }
@@ -61,18 +61,22 @@ export function checkHost(field: string, host: string, rules: AddressRules): voi
  * Checks a URL for saving, and parts it from its credential. `url` is safe to show. A user name that has no password
  * is a token, so it is masked and returned as `password`.
  */
-export function parseWebhookUrl(text: string, rules: AddressRules): { url: string; password: string | null } {
+export function parseWebhookUrl(
+  text: string,
+  rules: AddressRules,
+  field = 'url',
+): { url: string; password: string | null } {
   const trimmed = text.trim();
-  const url = parse(trimmed);
-  checkHost('url', hostOf(url), rules);
+  const url = parse(field, trimmed);
+  checkHost(field, hostOf(url), rules);
   const password = unescape(url.password || url.username) || null;
   if (password && UNPRINTABLE.test(password)) {
-    throw badInput('url', 'has an unprintable character in its password; remove it');
+    throw badInput(field, 'has an unprintable character in its password; remove it');
   }
   const user = url.password ? `${url.username}:` : '';
   const saved = `${url.protocol}//${password ? `${user}${MASK}@` : ''}${url.host}${pathOf(trimmed)}`;
   if (saved.length > MAX_URL_CHARS) {
-    throw badInput('url', `is too long once percent-encoded; use at most ${MAX_URL_CHARS} characters`);
+    throw badInput(field, `is too long once percent-encoded; use at most ${MAX_URL_CHARS} characters`);
   }
   return { url: saved, password };
 }

@@ -37,6 +37,8 @@ const EFFECTS: Record<'webhook' | 'tenant', Record<string, Effect[]>> = {
     // The trigger `announce_health` announces only those changes of health that change the status.
     health: [],
     status: [],
+    unannounced_client_expiry: [],
+    unannounced_ca_expiry: [],
     backlog_seq: ['sending'],
     disabled_at: ['routing', 'sending', 'display'],
     disabled_by: ['display'],

@@ -1,4 +1,5 @@
 /** Notices about webhooks and the service, and the emails and operational events that they become. */
+export { raiseExpiryNotices } from './certificates.ts';
 export type { NoticeDeps } from './deps.ts';
 export { dispatchWaiting } from './dispatch.ts';
 export { connectionTo } from './mail/connection.ts';

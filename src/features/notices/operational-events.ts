@@ -18,6 +18,7 @@ const TYPES: Partial<Record<NoticeKind, string>> = {
   RECOVERED: 'hookwright.webhook.recovered',
   FILTER_UNDECIDED: 'hookwright.webhook.filter_undecided',
   TRANSFORM_FAILED: 'hookwright.webhook.transform_failed',
+  CERTIFICATE_EXPIRING: 'hookwright.webhook.certificate_expiring',
   HALTED: DELIVERY_FAILED,
 };
 

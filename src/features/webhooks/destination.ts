@@ -3,21 +3,22 @@ import { checkDestination, type DestinationDescription, type DestinationInput } 
 import type { Credentials, Webhook } from '../../entities/webhook.ts';
 import { hasScope } from '../../api/index.ts';
 import type { AddressRules } from '../../transport/index.ts';
+import { checkAuthentication, type AuthenticationInput } from './authentication.ts';
 import type { WebhookContext } from './deps.ts';
 import { checkAccess, type AccessInput } from './url-and-headers.ts';
 
-export interface AddressInput extends AccessInput {
+export interface AddressInput extends AccessInput, AuthenticationInput {
   destination?: DestinationInput | null;
 }
 
 /** Where a webhook's messages go: what is stored in the clear, and what goes into its credentials. */
 export interface Address {
   columns: Pick<Webhook, 'url' | 'destination'>;
-  access: Pick<Credentials, 'password' | 'headers' | 'destination'>;
+  access: Pick<Credentials, 'password' | 'headers' | 'destination' | 'oauth2' | 'tls'>;
 }
 
-export function changesAddress({ url, headers, destination }: AddressInput): boolean {
-  return url !== undefined || headers !== undefined || destination !== undefined;
+export function changesAddress({ url, headers, destination, oauth2, tls }: AddressInput): boolean {
+  return [url, headers, destination, oauth2, tls].some((field) => field !== undefined);
 }
 
 function mayChoose({ caller, deps }: WebhookContext, name: string): boolean {
@@ -43,12 +44,19 @@ export function checkAddress(
     const http = stored && !current ? { ...stored.access, url: stored.columns.url } : undefined;
     if (!http && url == null) throw badInput('url', 'is required. Give a URL, or a destination in its place.');
     const { url: checkedUrl, ...access } = checkAccess(input, rules, http);
-    return { columns: { url: checkedUrl, destination: null }, access: { ...access, destination: undefined } };
+    const authentication = checkAuthentication(context, input, rules, { ...access, url: checkedUrl }, http);
+    return {
+      columns: { url: checkedUrl, destination: null },
+      access: { ...access, ...authentication, destination: undefined },
+    };
   }
 
   if (url != null) throw badInput('destination', 'takes the place of url. Give only one of them.');
   if (input.headers?.some(({ value }) => value != null)) {
     throw badInput('headers', 'are sent only to a URL. Leave them out for a destination.');
+  }
+  for (const field of ['oauth2', 'tls'] as const) {
+    if (input[field]) throw badInput(field, 'applies only to a URL. Leave it out for a destination.');
   }
   if (!input.destination) return stored!;
   const { destinationRegistry } = context.deps;
@@ -62,7 +70,7 @@ export function checkAddress(
   const checked = checkDestination(destinationRegistry, input.destination, rules, current ?? undefined);
   return {
     columns: { url: checked.url, destination: checked.setting },
-    access: { password: null, headers: {}, destination: checked.secrets },
+    access: { password: null, headers: {}, oauth2: undefined, tls: undefined, destination: checked.secrets },
   };
 }
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { HEALTHY } from '../../base/health.ts';
 import type { Tenant } from '../../entities/tenant.ts';
 import type { Credentials, Webhook } from '../../entities/webhook.ts';
+import { expiryColumns } from './authentication.ts';
 import type { WebhookContext } from './deps.ts';
 import { changesAddress, checkAddress, type AddressInput } from './destination.ts';
 import { refuseLocked, refusePlainHttp } from './rules.ts';
@@ -48,6 +49,8 @@ export function draftWebhook(
   refusePlainHttp(context, columns.url);
   const fields = fieldsOf(settings, {
     headers: Object.keys(access.headers).length > 0,
+    oauth2: access.oauth2 !== undefined,
+    tls: access.tls !== undefined,
     secret: input.secret != null,
     signatureScheme: schemeOf(secret) !== webhookRules.signatureScheme,
   });
@@ -61,6 +64,7 @@ export function draftWebhook(
     id,
     tenantId: owner.id,
     ...columns,
+    ...expiryColumns(access.tls),
     credentials: vault.seal(credentials, id),
     health: HEALTHY,
     // Never by OPERATOR, which would keep a customer from enabling an endpoint that was only imported switched off.
@@ -105,10 +109,13 @@ function draftAccess(
     url: url !== webhook.url || access.password !== stored.password,
     destination: !isDeepStrictEqual([destination, access.destination], [webhook.destination, stored.destination]),
     headers: !isDeepStrictEqual(access.headers, stored.headers),
+    oauth2: !isDeepStrictEqual(access.oauth2, stored.oauth2),
+    tls: !isDeepStrictEqual(access.tls, stored.tls),
     secret: secret !== newest,
     signatureScheme: schemeOf(secret) !== schemeOf(newest),
   };
   if (!Object.values(differs).includes(true)) return { differs };
   const secrets = differs.secret ? rotate(stored.secrets, { secret }, clock.now()) : stored.secrets;
-  return { columns: { ...columns, credentials: vault.seal({ ...stored, ...access, secrets }, webhook.id) }, differs };
+  const credentials = vault.seal({ ...stored, ...access, secrets }, webhook.id);
+  return { columns: { ...columns, ...expiryColumns(access.tls, stored.tls), credentials }, differs };
 }

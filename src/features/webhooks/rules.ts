@@ -34,10 +34,10 @@ export function refuseLocked({ deps, caller }: WebhookContext, fields: string[])
   throw new Refusal('FORBIDDEN', `${field}: the operator has locked it, so setting it needs ADMIN. Leave it out.`);
 }
 
-export function refusePlainHttp({ deps }: WebhookContext, url: string): void {
+export function refusePlainHttp({ deps }: WebhookContext, url: string, field = 'url'): void {
   if (!deps.webhookRules.httpsOnly) return;
   if (url.startsWith('http:')) {
-    throw badInput('url', 'is plain http, which this service does not send to. Give an https URL.');
+    throw badInput(field, 'is plain http, which this service does not send to. Give an https URL.');
   }
   if (/^(amqp|kafka|\w+\+http):/.test(url)) {
     throw badInput('destination', 'has no TLS, which this service requires. Turn it on.');
