@@ -121,6 +121,7 @@ const AttemptErrorEnum = enumOf<AttemptError>('AttemptError', 'The kind of a fai
   TLS: 'The certificate or the handshake was not acceptable.',
   PROTOCOL: 'The answer was not valid HTTP.',
   BLOCKED_ADDRESS: 'The host has a private address that is not allowed.',
+  OAUTH2: 'The token server refused, or gave no answer or no usable token.',
   BROKER: 'The broker refused the message. The status is the one that means the same in HTTP.',
   TOO_LARGE: "The message is past the broker's size limit, so it is not retried.",
   HALTED: 'The delivery was ended without a request.',

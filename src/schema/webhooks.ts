@@ -1,5 +1,6 @@
 import { Field, Float, ID, InputType, Int, ObjectType } from 'type-graphql';
 import type { BodyFormat, DisabledBy, WebhookStatus } from '../entities/webhook.ts';
+import { OAuth2Input, TlsInput } from './authentication.ts';
 import { EnvelopeInput, EnvelopeType } from './bodies.ts';
 import { DestinationInput } from './destinations.ts';
 import { enumOf } from './enums.ts';
@@ -172,6 +173,12 @@ abstract class WebhookSettings {
 
   @Field(() => [HeaderInput], { description: 'Sent with every request.', nullable: true })
   headers?: HeaderInput[] | null;
+
+  @Field(() => OAuth2Input, { description: 'Sends a bearer token with every request.', nullable: true })
+  oauth2?: OAuth2Input | null;
+
+  @Field(() => TlsInput, { description: 'A client certificate, or a private authority to trust.', nullable: true })
+  tls?: TlsInput | null;
 
   @Field(() => [String], { description: 'Up to five addresses for notices.', nullable: true })
   notifyEmails?: string[] | null;
