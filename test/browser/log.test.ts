@@ -53,7 +53,7 @@ test("Back returns to the log's page, a date needs no time, and the log exports 
   const { press, see } = handsOn(page);
   const hook = await service.hook();
   await service.api.publish(hook.tenantId, { type: 'oldest' });
-  await service.api.publishMany(hook.tenantId, 30);
+  await service.api.publishMany(hook.tenantId, 50);
   await signIn(page, `/webhooks/${hook.id}`, service.api.token);
   await press('Next');
   await page.getByRole('link', { name: 'oldest' }).click();
@@ -64,7 +64,7 @@ test("Back returns to the log's page, a date needs no time, and the log exports 
   await press('Export');
   const download = page.waitForEvent('download');
   await page.getByRole('menuitem', { name: 'CSV' }).click();
-  expect((await readFile(await (await download).path(), 'utf8')).trim().split('\n')).toHaveLength(32);
+  expect((await readFile(await (await download).path(), 'utf8')).trim().split('\n')).toHaveLength(52);
 
   await press('Any time');
   await page.getByLabel('Before').fill('2020-02-03');

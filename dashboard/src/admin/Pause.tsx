@@ -66,5 +66,3 @@ export function ServiceBanner(): ReactNode {
     </Alert>
   );
 }
-
-export const PausedBanner = ServiceBanner;

@@ -32,7 +32,7 @@ function Decider({ decision }: Pick<Attempt, 'decision'>): ReactNode {
 export function Exchange({ attempt }: { attempt: Attempt }): ReactNode {
   const { url, requestHeaders, requestBody, responseStatus, error, decision } = attempt;
   const isSent = madeRequest(attempt);
-  const isHttp = isOverHttp(attempt);
+  const isHttp = isSent && isOverHttp(attempt);
   return (
     <Section
       title={titleOf(attempt)}

@@ -44,7 +44,8 @@ const unsentTitleOf = ({ errorCode }: Attempt): string | undefined =>
   errorCode ? UNSENT_TITLES[errorCode] : undefined;
 
 export function madeRequest(attempt: Attempt): boolean {
-  return unsentTitleOf(attempt) === undefined;
+  // A failure of the token server counts as an attempt, but nothing went to the receiver.
+  return unsentTitleOf(attempt) === undefined && attempt.errorCode !== 'OAUTH2';
 }
 
 /** For any other destination, the status is only the one that means the same in HTTP. */

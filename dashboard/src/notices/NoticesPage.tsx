@@ -5,7 +5,15 @@ import { Page } from '../ui/Page.tsx';
 import { TimeFilter, timeRangeOf } from '../ui/TimeFilter.tsx';
 import { NoticeTable } from './NoticeTable.tsx';
 
-const WEBHOOK_KINDS = ['FAILING', 'DISABLED', 'RECOVERED', 'HALTED', 'FILTER_UNDECIDED', 'TRANSFORM_FAILED'] as const;
+const WEBHOOK_KINDS = [
+  'FAILING',
+  'DISABLED',
+  'RECOVERED',
+  'HALTED',
+  'FILTER_UNDECIDED',
+  'TRANSFORM_FAILED',
+  'CERTIFICATE_EXPIRING',
+] as const;
 const ALL_KINDS = [
   ...WEBHOOK_KINDS,
   'MODULE_FAULT',

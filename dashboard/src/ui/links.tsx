@@ -25,7 +25,7 @@ export const policyHref = (name: string): string => `/policies/${name}`;
 export function To({ href, children }: { href: string | null; children: ReactNode }): ReactNode {
   if (!href) return children;
   return (
-    <Anchor component={Link} href={href} inherit>
+    <Anchor component={Link} href={href} inherit underline="always">
       {children}
     </Anchor>
   );
