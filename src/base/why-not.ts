@@ -19,6 +19,8 @@ export const WHY_NOT_REASONS = {
   SLOWED: 'The receiver asked for a pause with Retry-After. `at` is when that ends.',
   PROBING: 'The receiver keeps failing, and gets one request at a time. `at` is when the next may leave.',
   RATE_LIMITED: "It waits for its turn under the webhook's `ratePerSecond`.",
+  POLLED: "The poll webhook's consumer has acknowledged a cursor past it.",
+  NOT_POLLED: "It waits for the poll webhook's consumer, which has not acknowledged it.",
   QUEUED: 'Its request is in flight, or waits for a free slot.',
 };
 

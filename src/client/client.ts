@@ -12,6 +12,7 @@ import {
 } from './generated/operations.ts';
 import type * as Schema from './generated/schema.ts';
 import { sleep, type CallOptions } from './http.ts';
+import { pollPath, type PollOptions, type PollPage } from './poll.ts';
 import type { SubscribeOptions } from './socket.ts';
 
 type Name = keyof Operations;
@@ -86,6 +87,25 @@ export class Hookwright extends Api {
       if (pollMs === undefined) return;
       await sleep(pollMs, signal);
     }
+  }
+
+  /**
+   * For a client whose `key` is a poll token: that webhook's events, until the loop ends or `signal` aborts. Asking for
+   * the next page acknowledges the last.
+   */
+  async *poll({ after, since, signal }: PollOptions = {}): AsyncGenerator<PollPage> {
+    for (;;) {
+      const path = pollPath({ after, since }, this.http.timeoutMs);
+      const page = await this.http.retrying(() => this.http.getJson<PollPage>(path, { signal }), true, { signal });
+      after = page.cursor;
+      if (page.events.length + page.undecided.length > 0) yield page;
+    }
+  }
+
+  /** Issues a poll webhook's token. Any earlier one stops at once. */
+  async rotatePollToken(webhookId: string): Promise<string> {
+    const query = 'mutation ($webhookId: ID!) { rotatePollToken(webhookId: $webhookId) { token } }';
+    return onlyField<{ token: string }>(await this.request(query, { webhookId })).token;
   }
 
   /** Why the webhook has not received the event. Null if either is unknown. */

@@ -56,22 +56,33 @@ export class Http {
 
   /** The `data` of one operation, sent once. */
   async post<Data>(query: string, variables: object | undefined, { signal }: CallOptions): Promise<Data> {
-    const body = JSON.stringify({ query, variables });
-    const { timeoutMs = 30_000 } = this.options;
-    // Not AbortSignal.timeout, whose timer outlives the call.
-    const late = new AbortController();
-    const timer = setTimeout(() => late.abort(new Error(`waited ${timeoutMs} ms`)), timeoutMs);
-    const { status, text } = await this.reach(signal, async () => {
-      const response = await this.fetch(
-        '/graphql',
-        signal ? AbortSignal.any([signal, late.signal]) : late.signal,
-        body,
-      );
-      return { status: response.status, text: await response.text() };
-    }).finally(() => clearTimeout(timer));
+    const { status, text } = await this.exchange('/graphql', signal, JSON.stringify({ query, variables }));
     const { data, errors } = parseAnswer(text);
     if (errors?.[0] || !data) throw this.refusal(status, errors);
     return data as Data;
+  }
+
+  /** The JSON object at `path`, asked for once. */
+  async getJson<Data>(path: string, { signal }: CallOptions): Promise<Data> {
+    const { status, text } = await this.exchange(path, signal);
+    const answer = parseAnswer(text);
+    if (status !== 200 || Object.keys(answer).length === 0) throw this.refusal(status, answer.errors);
+    return answer as Data;
+  }
+
+  get timeoutMs(): number {
+    return this.options.timeoutMs ?? 30_000;
+  }
+
+  private exchange(path: string, signal?: AbortSignal, body?: string): Promise<{ status: number; text: string }> {
+    const { timeoutMs } = this;
+    // Not AbortSignal.timeout, whose timer outlives the call.
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(new Error(`waited ${timeoutMs} ms`)), timeoutMs);
+    return this.reach(signal, async () => {
+      const response = await this.fetch(path, signal ? AbortSignal.any([signal, late.signal]) : late.signal, body);
+      return { status: response.status, text: await response.text() };
+    }).finally(() => clearTimeout(timer));
   }
 
   /** A response whose body is still to be read, for as long as that takes. */

@@ -62,7 +62,7 @@ export const configSchema = z.strictObject({
   modules: z.array(objectOf<PolicyModule>('must be made with defineModule')).default([]),
   signers: z.array(objectOf<Signer>('must be made with defineHmacSigner or defineSigner')).default([]),
   destinations: z.array(objectOf<DestinationModule>('must be made with defineDestination')).default([]),
-  tenantDestinations: list(text).default([]),
+  tenantDestinations: list(text).default(['poll']),
   policies: z.record(z.string(), objectOf<PolicyDefinition>('must be an object')).default({}),
   defaultPolicy: text.default(DEFAULT_POLICY),
   webhooks: webhooks.prefault({}),

@@ -3,10 +3,11 @@ import { SetupError } from '../base/errors.ts';
 import { inputJsonSchema, NAME, NAME_RULE, strictly, unknown, type JsonSchema } from '../policies/validation.ts';
 import type { DestinationModule } from './module.ts';
 import { kafka } from './modules/kafka.ts';
+import { poll } from './modules/poll.ts';
 import { rabbitmq } from './modules/rabbitmq.ts';
 import { sqs } from './modules/sqs.ts';
 
-const BUILT_IN = [sqs, rabbitmq, kafka] as DestinationModule[];
+const BUILT_IN = [sqs, rabbitmq, kafka, poll] as DestinationModule[];
 
 export interface DestinationOptions {
   /** Those of the config file; the built-in ones are always there. */
@@ -46,7 +47,7 @@ export class DestinationRegistry {
   private readonly modules = new Map<string, DestinationModule>();
   private readonly forTenants: readonly string[];
 
-  constructor({ destinations = [], tenantDestinations = [] }: DestinationOptions = {}) {
+  constructor({ destinations = [], tenantDestinations = [poll.name] }: DestinationOptions = {}) {
     for (const [index, module] of [...BUILT_IN, ...destinations].entries()) {
       const isTaken = this.modules.has(module.name);
       const problem = isTaken ? `there is already a destination "${module.name}"; rename this one` : problemOf(module);

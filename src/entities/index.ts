@@ -5,6 +5,7 @@ import { Delivery } from './delivery.ts';
 import { Event } from './event.ts';
 import { EventType } from './event-type.ts';
 import { Notice } from './notice.ts';
+import { Poller } from './poller.ts';
 import { PolicyVersion } from './policy-version.ts';
 import { Recovery } from './recovery.ts';
 import { RefusedEvent } from './refused-event.ts';
@@ -21,6 +22,7 @@ export const entities = [
   EventType,
   Notice,
   PolicyVersion,
+  Poller,
   Recovery,
   RefusedEvent,
   Setting,

@@ -11,7 +11,7 @@ export { DELIVERIES_PER_TENANT, Publisher } from './publishing/publisher.ts';
 export { alertOperator, raiseNotices, reportModuleFaults } from './raise-notices.ts';
 export { releaseScheduled } from './release.ts';
 export type { SenderDeps } from './sending/deps.ts';
-export { prepareRequest } from './sending/prepare.ts';
+export { prepareRequest, signRequest } from './sending/prepare.ts';
 export { Sender } from './sending/sender.ts';
 export { readTemplates } from './sql/body-templates.ts';
 export {

@@ -13,6 +13,7 @@ import { ApiKeyResolver } from './keys.ts';
 import { NoticeResolver } from './notices.ts';
 import { OutboxResolver } from './outbox.ts';
 import { PolicyResolver } from './policy-store.ts';
+import { PollingResolver } from './polling.ts';
 import { PortalResolver } from './portal.ts';
 import { RecoveryResolver } from './recovery.ts';
 import { SettingsResolver } from './settings.ts';
@@ -43,6 +44,7 @@ export const schema = addGuards(
         NoticeResolver,
         OutboxResolver,
         PolicyResolver,
+        PollingResolver,
         PortalResolver,
         RecoveryResolver,
         SettingsResolver,

@@ -61,7 +61,11 @@ export function variablesFrom(
 }
 
 /** Reads a GraphQL filter from query parameters, as a resolver would get it. */
-export function filterFrom(query: QueryParameters, filterType: GraphQLInputObjectType): object {
-  const variables = variablesFrom(query, Object.values(filterType.getFields()), 'filter of this log');
+export function filterFrom(
+  query: QueryParameters,
+  filterType: GraphQLInputObjectType,
+  kind = 'filter of this log',
+): object {
+  const variables = variablesFrom(query, Object.values(filterType.getFields()), kind);
   return coerceInputValue(variables, filterType) as object;
 }

@@ -64,6 +64,8 @@ export async function makeWorld(service: TestService, tenantId: string) {
     subscribedEvents: ['never'],
     destination: { use: 'rabbitmq', options },
   });
+  const polled = await api.createWebhook({ tenantId, destination: { use: 'poll' } });
+  await api.mutate('rotatePollToken', { webhookId: polled.id }, 'token');
   const idempotencyKey = `once-${tenantId}`;
   const [eventId] = await api.publishMany(tenantId, [{ payload: '"terminal"', idempotencyKey }, {}]);
   const [failed, waiting] = await until(async () => {
@@ -75,6 +77,7 @@ export async function makeWorld(service: TestService, tenantId: string) {
     uid,
     url: hook.url,
     webhookId: hook.id,
+    pollId: polled.id,
     eventId: eventId!,
     idempotencyKey,
     failedId: failed.id as string,

@@ -45,13 +45,16 @@ async function resumeFrom({ db }: ApiDeps, place: FeedPosition, horizon: Horizon
   );
 }
 
-export async function eventFeed(
+export type FeedEvent = Event & { position: number };
+
+/** The first events after `place` that the caller may see, without their payloads, and the place to go on from. */
+export async function readFeed(
   context: FeedContext,
-  { first, after, filter }: ListRequest<FeedFilter>,
-): Promise<Page<Event>> {
+  place: FeedPosition | null,
+  filter: FeedFilter | null | undefined,
+  first: number,
+): Promise<{ events: FeedEvent[]; end: FeedPosition; hasMore: boolean }> {
   const { deps } = context;
-  if (first < 1 || first > MAX_PAGE_SIZE) throw badInput('first', `is ${first}. Ask for 1 to ${MAX_PAGE_SIZE}.`);
-  const place = after ? parseCursor(deps, after) : null;
   const where = new Conditions()
     .idIs('tenant_id', filter?.tenantId)
     .given('type = ?', filter?.type && checkEventType('filter.type', filter.type))
@@ -65,9 +68,16 @@ export async function eventFeed(
   const isFull = rows.length > first;
   // Moving the cursor to the horizon saves the next request from reading the events that the filter has left out.
   const position = isFull ? rows[first - 1]!.position : Math.max(from, horizon.position);
-  const endCursor = cursorAt(deps, { epoch: horizon.epoch, position });
-  return {
-    nodes: rows.slice(0, first),
-    pageInfo: { hasNextPage: isFull || horizon.isBehind, endCursor },
-  };
+  const end = { epoch: horizon.epoch, position };
+  return { events: rows.slice(0, first), end, hasMore: isFull || horizon.isBehind };
+}
+
+export async function eventFeed(
+  context: FeedContext,
+  { first, after, filter }: ListRequest<FeedFilter>,
+): Promise<Page<Event>> {
+  const { deps } = context;
+  if (first < 1 || first > MAX_PAGE_SIZE) throw badInput('first', `is ${first}. Ask for 1 to ${MAX_PAGE_SIZE}.`);
+  const { events, end, hasMore } = await readFeed(context, after ? parseCursor(deps, after) : null, filter, first);
+  return { nodes: events, pageInfo: { hasNextPage: hasMore, endCursor: cursorAt(deps, end) } };
 }

@@ -1,4 +1,5 @@
 /** The event feed: reading events by cursor, in order and without gaps. */
 export type { FeedDeps } from './deps.ts';
-export { eventFeed } from './feed.ts';
+export { eventFeed, readFeed, type FeedEvent } from './feed.ts';
 export { newHorizonLoader } from './horizon.ts';
+export { positionSeen, type FeedPosition } from './sql/epochs.ts';

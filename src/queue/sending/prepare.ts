@@ -1,6 +1,6 @@
 import type { Destination, PreparedMessage } from '../../destinations/index.ts';
 import { secretsInHeaders } from '../../transport/echo.ts';
-import { MASK } from '../../transport/index.ts';
+import { MASK, type Signing } from '../../transport/index.ts';
 import { headersOf, type Identity } from '../message.ts';
 import type { Target } from '../target.ts';
 import type { SenderDeps } from './deps.ts';
@@ -20,10 +20,20 @@ interface PreparedRequest {
 export function prepareRequest(
   { targets, clock }: Pick<SenderDeps, 'targets' | 'clock'>,
   target: Target,
-  { identity, body, orderingKey, timeoutMs, responseBodyChars }: UnsignedMessage,
+  unsigned: UnsignedMessage,
 ): PreparedRequest {
   const nowMs = clock.now();
-  const { destination, sign, safeToLog } = targets.open(target, nowMs);
+  const opened = targets.open(target, nowMs);
+  const { destination } = opened;
+  const { message, loggedHeaders } = signRequest(opened, nowMs, unsigned);
+  return { destination, message, loggedHeaders: Object.assign(loggedHeaders, destination.maskedHeaders) };
+}
+
+export function signRequest(
+  { sign, safeToLog }: { sign: Signing; safeToLog: Set<string> },
+  nowMs: number,
+  { identity, body, orderingKey, timeoutMs, responseBodyChars }: UnsignedMessage,
+): Omit<PreparedRequest, 'destination'> {
   const timestamp = Math.floor(nowMs / 1000);
   const { id, attemptId, deliveryId, eventType } = identity;
   const signed = sign({ id, attemptId, deliveryId, eventType, timestamp, body });
@@ -41,8 +51,7 @@ export function prepareRequest(
     if (!isSafe) (signerSecrets ??= []).push(...secretsInHeaders({ [name]: value }));
   }
   return {
-    destination,
     message: { headers, signerSecrets, body, orderingKey, timeoutMs, responseBodyChars },
-    loggedHeaders: Object.assign(loggedHeaders, destination.maskedHeaders),
+    loggedHeaders,
   };
 }

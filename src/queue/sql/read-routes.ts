@@ -24,11 +24,12 @@ export async function lockRoutedTenants(session: Session, ids: string[]): Promis
   return ids.map((id) => found.get(id) ?? { id, revision: 0, policyName: null });
 }
 
+/** Leaves out poll webhooks, which get no deliveries. */
 export function readSubscribers(session: Session, tenantIds: string[]): Promise<Subscriber[]> {
   return session.query(
     `select id, tenant_id as "tenantId", array_to_string(subscribed_events, ' ') as patterns, filter,
        nullif(channels, '{}') as channels, policy_name as "policyName", ordered, disabled_at as "disabledAt"
-     from webhook where tenant_id = any($1) and deleted_at is null`,
+     from webhook where tenant_id = any($1) and deleted_at is null and destination->>'use' is distinct from 'poll'`,
     [tenantIds],
   );
 }

@@ -2,6 +2,7 @@ import { assertObjectType } from 'graphql';
 import { schema } from '../../resolvers/index.ts';
 import { isRequired, JsonSchemas, reference } from './json-schemas.ts';
 import type { Operation } from './operation.ts';
+import { POLL_PARAMETERS, POLL_PATH } from './polling.ts';
 import { BATCH_PARAMETERS, EVENT_PARAMETERS } from './publish-input.ts';
 import { BATCH_PATH, PUBLISH_PATH } from './routes.ts';
 import type { Parameter } from './shapes.ts';
@@ -88,10 +89,37 @@ function describePublishing(schemas: JsonSchemas): Record<string, Record<string,
   return { [PUBLISH_PATH]: { post: single }, [BATCH_PATH]: { post: batch } };
 }
 
+function describePolling(schemas: JsonSchemas): object {
+  const { id, type, createdAt, messageId, orderingKey, channels, payload } = assertObjectType(
+    schema.getType('Event'),
+  ).getFields();
+  schemas.named.PolledEvent = schemas.objectOf([id!, type!, createdAt!, messageId!, orderingKey!, channels!, payload!]);
+  schemas.named.UndecidedEvent = objectWith({ id: TEXT, type: TEXT, error: TEXT });
+  schemas.named.PollAnswer = objectWith({
+    events: { type: 'array', items: reference('PolledEvent') },
+    undecided: {
+      type: 'array',
+      items: reference('UndecidedEvent'),
+      description: 'Withheld: the filter could not decide.',
+    },
+    cursor: { ...TEXT, description: 'Give it as `after` once you have dealt with this answer.' },
+    hasMore: { type: 'boolean' },
+  });
+  return {
+    operationId: 'poll',
+    summary: "Read a poll webhook's events",
+    description:
+      "Oldest first, never skipping one that commits late. Needs the webhook's poll token, and takes no API key.",
+    parameters: Object.values(POLL_PARAMETERS.getFields()).map((one) => parameter(schemas, 'query', one)),
+    responses: responses(200, 'The next events, if any.', reference('PollAnswer')),
+  };
+}
+
 /** In version 3.0, which more generators read than 3.1. */
 export function openApiDocument(operations: Operation[]): object {
   const schemas = new JsonSchemas();
   const paths = describePublishing(schemas);
+  paths[POLL_PATH] = { get: describePolling(schemas) };
   for (const operation of operations) {
     const { method, path } = operation.route;
     (paths[path.replace(/:(\w+)/g, '{$1}')] ??= {})[method.toLowerCase()] = describe(schemas, operation);
@@ -106,7 +134,7 @@ export function openApiDocument(operations: Operation[]): object {
     security: [{ key: [] }],
     paths,
     components: {
-      securitySchemes: { key: { type: 'http', scheme: 'bearer', description: 'An API key.' } },
+      securitySchemes: { key: { type: 'http', scheme: 'bearer', description: 'An API key, or a poll token.' } },
       schemas: { ...schemas.named, ...ERROR_SCHEMAS },
     },
   };

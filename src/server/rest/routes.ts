@@ -19,6 +19,7 @@ export const ROUTES: Route[] = [
   { method: 'DELETE', path: '/v1/webhooks/:id',                      field: 'deleteWebhook',    summary: 'Delete a webhook' },
   { method: 'POST',   path: '/v1/webhooks/:webhookId/enable',        field: 'enable',           summary: 'Enable a webhook' },
   { method: 'POST',   path: '/v1/webhooks/:webhookId/rotate-secret', field: 'rotateSecret',     summary: 'Rotate the secret' },
+  { method: 'POST',   path: '/v1/webhooks/:webhookId/poll-token',    field: 'rotatePollToken',  summary: 'Issue or replace a poll token' },
   { method: 'POST',   path: '/v1/webhooks/:webhookId/test',          field: 'sendTest',         summary: 'Send a test' },
   { method: 'POST',   path: '/v1/webhooks/:webhookId/retry-failed',  field: 'retryFailed',      summary: 'Retry the failed deliveries' },
   { method: 'GET',    path: '/v1/deliveries',                        field: 'deliveries',       summary: 'List deliveries' },

@@ -21,6 +21,7 @@ const RULES: Record<string, [scope: string, request: (world: World) => [route: s
   upsertWebhook: [WRITE, (w) => ['PUT /v1/webhooks', { tenantId: w.tenantId, uid: 'u', url: w.url }]],
   enable: [WRITE, (w) => [`POST /v1/webhooks/${w.webhookId}/enable`]],
   rotateSecret: [WRITE, (w) => [`POST /v1/webhooks/${w.webhookId}/rotate-secret`]],
+  rotatePollToken: [WRITE, (w) => [`POST /v1/webhooks/${w.pollId}/poll-token`]],
   sendTest: [WRITE, (w) => [`POST /v1/webhooks/${w.webhookId}/test`]],
   retry: [WRITE, (w) => [`POST /v1/deliveries/${w.failedId}/retry`]],
   retryFailed: [WRITE, (w) => [`POST /v1/webhooks/${w.webhookId}/retry-failed`]],

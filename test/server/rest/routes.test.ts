@@ -17,7 +17,7 @@ test('the OpenAPI document is valid, needs no key, and has every route', async (
   const ids = Object.values<object>(document.paths).flatMap((path) =>
     Object.values(path).map((one) => one.operationId),
   );
-  expect(ids.sort()).toEqual(['publish', 'publishBatch', ...ROUTES.map(({ field }) => field)].sort());
+  expect(ids.sort()).toEqual(['poll', 'publish', 'publishBatch', ...ROUTES.map(({ field }) => field)].sort());
 });
 
 test('a webhook is made, changed, listed, enabled, tested, given a new secret and deleted', async () => {
