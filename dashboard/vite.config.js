@@ -27,5 +27,11 @@ export default defineConfig({
     // The libraries' "use client" lines are for server rendering, which this app has none of.
     rolldownOptions: { onLog: (level, log, print) => log.code !== 'MODULE_LEVEL_DIRECTIVE' && print(level, log) },
   },
-  server: { proxy: { '/graphql': { target: 'http://127.0.0.1:4000', ws: true }, '/export': 'http://127.0.0.1:4000' } },
+  server: {
+    proxy: {
+      '/graphql': { target: 'http://127.0.0.1:4000', ws: true },
+      '/export': 'http://127.0.0.1:4000',
+      '/auth': 'http://127.0.0.1:4000',
+    },
+  },
 });

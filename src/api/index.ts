@@ -10,6 +10,7 @@ export {
   isVisibleTo,
   keepVisible,
   refusalOfKey,
+  sessionEnded,
   requireScope,
   tenantFor,
   visibleTo,

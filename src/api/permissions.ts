@@ -8,9 +8,14 @@ import { DEFAULT_TENANT, OPERATOR_TENANT } from '../entities/tenant.ts';
 
 const RESERVED = `"${OPERATOR_TENANT}" is the operator's tenant, which only ADMIN can use. Choose another id.`;
 
+/** The narrower scopes that each includes. ADMIN includes all. */
+const INCLUDED: Partial<Record<Scope, Scope[]>> = {
+  WEBHOOKS_READ: ['METRICS'],
+  WEBHOOKS_WRITE: ['WEBHOOKS_READ', 'METRICS'],
+};
+
 export function hasScope({ scopes }: ApiKey, scope: Scope): boolean {
-  if (scopes.includes(scope) || scopes.includes('ADMIN')) return true;
-  return scope === 'WEBHOOKS_READ' && scopes.includes('WEBHOOKS_WRITE');
+  return scopes.some((held) => held === scope || held === 'ADMIN' || INCLUDED[held]?.includes(scope));
 }
 
 export function requireScope(caller: ApiKey, scope: Scope): void {
@@ -51,9 +56,18 @@ export function checkConfinable(field: string, requested: string): string {
   return tenantId;
 }
 
+export function sessionEnded(): Refusal {
+  return new Refusal('UNAUTHENTICATED', 'You are not signed in, or your session has ended. Sign in again.');
+}
+
+export function refusalOfRevoked({ person }: ApiKey): Refusal {
+  return person ? sessionEnded() : new Refusal('UNAUTHENTICATED', 'This key has been revoked. Ask for a new one.');
+}
+
 /** Why the key no longer works, if it does not. */
 export function refusalOfKey(clock: Clock, key: ApiKey): Refusal | null {
-  if (key.revokedAt) return new Refusal('UNAUTHENTICATED', 'This key has been revoked. Ask for a new one.');
+  if (key.revokedAt) return refusalOfRevoked(key);
   if (!key.expiresAt || key.expiresAt.getTime() > clock.now()) return null;
+  if (key.person) return sessionEnded();
   return new Refusal('UNAUTHENTICATED', `This key expired at ${key.expiresAt.toISOString()}. Ask for a new one.`);
 }

@@ -1,9 +1,8 @@
+import { SCOPES } from '../base/scopes.ts';
 import type { Schema } from '../client/index.ts';
 import type { KeyFacts } from './database/keys.ts';
 import { choicesOf, command, dataCommand, durationMs, type JsonFlag } from './shared/command.ts';
 import { note, oneLine, show, table } from './shared/output.ts';
-
-const SCOPES: Schema.Scope[] = ['EVENTS_PUBLISH', 'WEBHOOKS_READ', 'WEBHOOKS_WRITE', 'ADMIN'];
 
 interface CreateFlags extends JsonFlag {
   scope: Schema.Scope[];
@@ -50,6 +49,7 @@ export const keysCommand = command('keys', 'make, list and revoke API keys, stra
     dataCommand('create', 'make a key and print its token', [
       RESCUE,
       'hookwright keys create backend --scope EVENTS_PUBLISH',
+      'hookwright keys create prometheus --scope METRICS',
       'hookwright keys create support --scope WEBHOOKS_READ --tenant acme --expires-in 30d',
     ])
       .argument('<name>', 'what the key is for')

@@ -53,8 +53,10 @@ export function unquote(value: string): string {
   return value.trim().replace(/^(["'])(.*)\1$/s, '$2');
 }
 
+/** What is wrapped in the named setting: an optional object, or the entries of a list. */
 function sectionOf(parent: z.ZodObject, name: PropertyKey): z.ZodObject {
-  return (parent.shape[name as string] as z.ZodPrefault<z.ZodObject> | z.ZodOptional<z.ZodObject>).unwrap();
+  if (typeof name === 'number') return parent;
+  return (parent.shape[name as string] as { unwrap(): z.ZodObject }).unwrap();
 }
 
 function explain(issue: z.core.$ZodIssue, nameOf: NameOf): string[] {

@@ -1,7 +1,7 @@
 import { Column, Entity } from 'typeorm';
+import type { SCOPES } from '../base/scopes.ts';
 import { Identified } from './identified.ts';
 
-export const SCOPES = ['EVENTS_PUBLISH', 'WEBHOOKS_READ', 'WEBHOOKS_WRITE', 'ADMIN'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 @Entity()
@@ -12,6 +12,8 @@ export class ApiKey extends Identified {
   @Column('text', { nullable: true }) tenantId!: string | null;
   @Column('timestamptz', { nullable: true }) expiresAt!: Date | null;
   @Column('timestamptz', { nullable: true }) revokedAt!: Date | null;
+  /** Only a session has one: the verified email of whoever signed in, or else their subject at the provider. */
+  @Column('text', { nullable: true }) person!: string | null;
   /** Only the token of a portal link has one: the key that made the link. */
   @Column('text', { nullable: true }) makerId!: string | null;
 }

@@ -15,7 +15,7 @@ export class ApiKeyResolver {
   }
 
   @Authorized('ADMIN')
-  @Query(() => ApiKeyConnection, { description: 'Keys, newest first. Needs ADMIN.' })
+  @Query(() => ApiKeyConnection, { description: 'Keys and open sessions, newest first. Needs ADMIN.' })
   apiKeys(@Ctx() context: Context, @Args(() => PageArgs) page: PageArgs): Promise<Page<ApiKey>> {
     return listApiKeys(context, page);
   }
@@ -30,7 +30,9 @@ export class ApiKeyResolver {
   }
 
   @Authorized('ADMIN')
-  @Mutation(() => ApiKeyType, { description: 'Stops a key from working, and ends its subscriptions. Needs ADMIN.' })
+  @Mutation(() => ApiKeyType, {
+    description: 'Stops a key or session from working, and ends its subscriptions. Needs ADMIN.',
+  })
   revokeApiKey(
     @Ctx() context: Context,
     @Arg('id', () => ID, { description: 'The id of the key.' }) id: string,

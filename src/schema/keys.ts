@@ -7,6 +7,7 @@ const ScopeEnum = enumOf<Scope>('Scope', 'What a key may do.', {
   EVENTS_PUBLISH: 'Publish events, and read the results of doing so.',
   WEBHOOKS_READ: 'Read and subscribe to webhooks, events and logs.',
   WEBHOOKS_WRITE: 'WEBHOOKS_READ, and every operation on webhooks and deliveries.',
+  METRICS: 'Read `/metrics`, and nothing else. WEBHOOKS_READ includes it.',
   ADMIN: 'Everything, including keys, tenants, policies and settings.',
 });
 
@@ -17,6 +18,12 @@ export class ApiKeyType {
 
   @Field(() => String, { description: 'What the key is for.' })
   name!: string;
+
+  @Field(() => String, {
+    description: 'Set for a session: the verified email of whoever signed in, or else their subject at the provider.',
+    nullable: true,
+  })
+  person?: string;
 
   @Field(() => [ScopeEnum], { description: 'What it may do.' })
   scopes!: Scope[];
@@ -53,7 +60,10 @@ export class CreateApiKeyInput {
   @Field(() => [ScopeEnum], { description: 'At least one.' })
   scopes!: Scope[];
 
-  @Field(() => ID, { description: 'Confines the key to one tenant. Refused together with ADMIN.', nullable: true })
+  @Field(() => ID, {
+    description: 'Confines the key to one tenant. Refused together with ADMIN or METRICS.',
+    nullable: true,
+  })
   tenantId?: string | null;
 
   @Field(() => Date, { description: 'Left out: it never expires.', nullable: true })

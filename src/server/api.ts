@@ -8,6 +8,7 @@ import { serveGraphQL } from './graphql-http.ts';
 import { acceptSockets } from './graphql-socket.ts';
 import { OperationLimits } from './operation-limits.ts';
 import { serveRest } from './rest/serve.ts';
+import { serveSignIn } from './sign-in.ts';
 
 /** The routes that users call. A process that only sends has none of them. */
 export async function serveApi(app: FastifyInstance, deps: Deps, config: Config): Promise<void> {
@@ -17,5 +18,6 @@ export async function serveApi(app: FastifyInstance, deps: Deps, config: Config)
   await serveGraphQL(app, deps, limits, await acceptSockets(app, deps, limits));
   await serveRest(app, deps, limits);
   await serveExport(app, deps);
+  await serveSignIn(app, deps, config);
   await serveDashboard(app, config.embedOrigins);
 }

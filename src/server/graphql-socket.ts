@@ -1,6 +1,6 @@
-import type { Socket } from 'node:net';
+import type { IncomingHttpHeaders } from 'node:http';
 import websocket, { type WebsocketHandler } from '@fastify/websocket';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { GraphQLError, validate, type ExecutionArgs, type GraphQLFormattedError } from 'graphql';
 import {
   CloseCode,
@@ -36,6 +36,8 @@ interface Message {
 interface Peer {
   webSocket: WebSocket;
   connection: SocketConnection;
+  /** Of the handshake. */
+  headers: IncomingHttpHeaders;
   message: Message;
 }
 
@@ -48,7 +50,8 @@ function createServer(deps: SocketDeps, limits: OperationLimits): Server<Peer> {
     errors.map((error) => formatError(error.toJSON(), error, deps));
 
   async function admit({ connectionParams, extra }: PeerContext): Promise<Context> {
-    const context = await authenticate(deps, connectionParams?.authorization ?? connectionParams?.Authorization);
+    const authorization = connectionParams?.authorization ?? connectionParams?.Authorization;
+    const context = await authenticate(deps, authorization, extra.headers);
     extra.connection.admit(context.quota);
     return context;
   }
@@ -102,7 +105,12 @@ function createServer(deps: SocketDeps, limits: OperationLimits): Server<Peer> {
   });
 }
 
-function serve(deps: SocketDeps, server: Server<Peer>, webSocket: WebSocket, socket: Socket): void {
+function serve(
+  deps: SocketDeps,
+  server: Server<Peer>,
+  webSocket: WebSocket,
+  { socket, headers }: FastifyRequest,
+): void {
   let onMessage: ((text: string) => Promise<void>) | undefined;
 
   async function handle(data: Buffer): Promise<void> {
@@ -120,7 +128,7 @@ function serve(deps: SocketDeps, server: Server<Peer>, webSocket: WebSocket, soc
   }
 
   const connection = new SocketConnection(webSocket, socket, (data) => void handle(data));
-  const peer: Peer = { webSocket, connection, message: { bytes: 0 } };
+  const peer: Peer = { webSocket, connection, headers, message: { bytes: 0 } };
   const onClose = server.opened(
     {
       protocol: webSocket.protocol,
@@ -153,5 +161,5 @@ export async function acceptSockets(
     options,
     errorHandler: (error) => deps.log.debug({ err: error }, 'A WebSocket failed'),
   });
-  return (webSocket, request) => serve(deps, server, webSocket, request.socket);
+  return (webSocket, request) => serve(deps, server, webSocket, request);
 }

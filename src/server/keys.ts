@@ -8,7 +8,7 @@ export const REQUEST_CONTEXT = 'requestContext';
 /** An `onRequest` hook, so that the body of a request without a key is never read. */
 export function requireKey(deps: KeyDeps, scope?: Scope): (request: FastifyRequest) => Promise<void> {
   return async (request) => {
-    const context = await authenticate(deps, request.headers.authorization);
+    const context = await authenticate(deps, request.headers.authorization, request.headers);
     if (scope) requireScope(context.caller, scope);
     request.setDecorator(REQUEST_CONTEXT, context);
   };

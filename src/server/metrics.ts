@@ -44,7 +44,7 @@ async function readGauges({ db, clock }: MetricsDeps): Promise<Registry> {
 }
 
 export function serveMetrics(app: FastifyInstance, deps: MetricsDeps): void {
-  app.get('/metrics', { onRequest: requireKey(deps, 'WEBHOOKS_READ') }, async (request, reply) => {
+  app.get('/metrics', { onRequest: requireKey(deps, 'METRICS') }, async (request, reply) => {
     if (contextOf(request).caller.tenantId !== null) {
       throw new Refusal('FORBIDDEN', 'Metrics cover every tenant, so they need a key that is not confined to one.');
     }

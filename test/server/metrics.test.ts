@@ -40,6 +40,23 @@ test('every metric that the example alerts use exists', async () => {
   expect(used.filter((name) => !text.includes(`# TYPE ${name} `))).toEqual([]);
 });
 
+test.each([
+  ['METRICS', 200],
+  ['WEBHOOKS_READ', 200],
+  ['WEBHOOKS_WRITE', 200],
+  ['EVENTS_PUBLISH', 403],
+])('a key with %s gets %d', async (scope, status) => {
+  expect((await scrape((await service.api.withKey({ scopes: [scope] })).token)).status).toBe(status);
+});
+
+test('a METRICS key reads nothing else, and cannot be confined', async () => {
+  const api = await service.api.withKey({ scopes: ['METRICS'] });
+  await expect(api.call('{ events { nodes { payload } } }')).rejects.toThrow('the scope WEBHOOKS_READ');
+  const headers = { authorization: `Bearer ${api.token}` };
+  expect((await fetch(`${service.url}/export/events`, { headers })).status).toBe(403);
+  await expect(service.api.withKey({ scopes: ['METRICS'], tenantId: 'one' })).rejects.toThrow('cover every tenant');
+});
+
 test("a tenant's key cannot read them", async () => {
   const { token } = await service.api.withKey({ scopes: ['WEBHOOKS_WRITE'], tenantId: 'one' });
   expect((await scrape(token)).status).toBe(403);

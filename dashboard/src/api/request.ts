@@ -27,23 +27,28 @@ export function hasCode(error: unknown, code: string): boolean {
   return error instanceof ApiError && error.code === code;
 }
 
-/** A GET, or a POST of `body` as JSON. */
-export async function callServer(
-  path: string,
-  body?: object,
-  key = currentToken(),
-  signal?: AbortSignal,
-): Promise<Response> {
+async function send(path: string, options: RequestInit): Promise<Response> {
   try {
-    return await fetch(serverUrl(path), {
-      method: body ? 'POST' : 'GET',
-      headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-      signal,
-    });
+    return await fetch(serverUrl(path), options);
   } catch {
     throw new ApiError('The server cannot be reached. Check your connection, and that it is running.', 'UNAVAILABLE');
   }
+}
+
+/** A GET, or a POST of `body` as JSON. */
+export function callServer(path: string, body?: object, key = currentToken(), signal?: AbortSignal): Promise<Response> {
+  return send(path, {
+    method: body ? 'POST' : 'GET',
+    headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+    signal,
+  });
+}
+
+/** A route of sign-in, which takes no key. */
+export async function callAuth<Data>(method: 'GET' | 'POST', path: string): Promise<Data> {
+  const response = await send(`auth/${path}`, { method });
+  return response.ok ? response.json() : dataOf(response);
 }
 
 /** Rejects with the first error of the answer. */

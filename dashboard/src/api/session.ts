@@ -1,5 +1,7 @@
 /* Which key the app uses. The portal has its own, and never reads or writes the dashboard's. */
 
+import { SESSION_PREFIX, SIGN_IN_FAILURES } from '../../../src/base/sign-in.ts';
+
 const ADMIN_ITEM = 'hookwright.key';
 const SIGN_OUT_ITEM = 'hookwright.signedOutAt';
 const PORTAL_ITEM = 'hookwright.portal';
@@ -56,18 +58,55 @@ export function watchToken(onChange: () => void): () => void {
 /** What each new entry of the history must carry. */
 export const historyState = isFramed ? loadedToken : null;
 
-/** Reloads, so that nothing read with one key is left in memory for the next. */
-export function signIn(key: string, isRemembered: boolean): void {
-  for (const storage of [localStorage, sessionStorage]) storage.removeItem(ADMIN_ITEM);
-  (isRemembered ? localStorage : sessionStorage).setItem(ADMIN_ITEM, key);
+/** Takes the reason out of the URL, so that a reload does not repeat it. */
+function takeSignInFailure(): Error | null {
+  const failure = Object.entries(SIGN_IN_FAILURES).find(([name]) => location.hash === `#sign-in=${name}`);
+  if (!failure) return null;
+  history.replaceState(null, '', location.pathname + location.search);
+  return new Error(failure[1]);
+}
+
+/** Why the provider's sign-in, from which the browser has just come back, gave no session. */
+export const signInFailure = isPortal ? null : takeSignInFailure();
+
+/** Whether another tab has signed in since this one was loaded. */
+export function hasNewerSignIn(): boolean {
+  return ![null, loadedToken].includes(storedKey());
+}
+
+function keep(key: string, storage: Storage): void {
+  for (const each of [localStorage, sessionStorage]) each.removeItem(ADMIN_ITEM);
+  storage.setItem(ADMIN_ITEM, key);
   const lastSignOut = localStorage.getItem(SIGN_OUT_ITEM);
   if (lastSignOut) sessionStorage.setItem(SIGN_OUT_ITEM, lastSignOut);
   else sessionStorage.removeItem(SIGN_OUT_ITEM);
+}
+
+/** Ends the browser's session on the server, if it has one. Should that fail, the cookie is useless without its token. */
+function endSession(): void {
+  const token = localStorage.getItem(ADMIN_ITEM);
+  if (!token?.startsWith(SESSION_PREFIX)) return;
+  // `keepalive` lets the request outlast the reload that follows.
+  const options = { method: 'POST', headers: { authorization: `Bearer ${token}` }, keepalive: true };
+  fetch(serverUrl('auth/sign-out'), options).catch(() => {});
+}
+
+/** Reloads, so that nothing read with one key is left in memory for the next. */
+export function signIn(key: string, isRemembered: boolean): void {
+  endSession();
+  keep(key, isRemembered ? localStorage : sessionStorage);
   location.reload();
+}
+
+/** Leaves for the provider. `token` then stands in for a key, and works only beside the cookie that sign-in sets. */
+export function signInThrough(providerUrl: string, token: string): void {
+  keep(token, localStorage);
+  location.assign(providerUrl);
 }
 
 /** Signs out every tab of this browser, even one that is asleep or is reopened later. */
 export function signOut(): void {
+  endSession();
   localStorage.removeItem(ADMIN_ITEM);
   localStorage.setItem(SIGN_OUT_ITEM, new Date().toISOString());
   location.reload();

@@ -1,12 +1,13 @@
-import { Button, Checkbox, Paper, PasswordInput, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, Paper, PasswordInput, Stack, Text, VisuallyHidden } from '@mantine/core';
 import { useDocumentTitle, useInputState } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode, SubmitEvent } from 'react';
 import { Me } from '../api/access.ts';
 import { request } from '../api/request.ts';
-import { signIn } from '../api/session.ts';
-import { Problem } from '../ui/Loaded.tsx';
+import { signIn, signInFailure } from '../api/session.ts';
+import { Problem } from '../ui/Problem.tsx';
 import { Brand } from './Brand.tsx';
+import { SignInWithProvider } from './SignInWithProvider.tsx';
 
 export function SignIn({ refusal }: { refusal: Error | null }): ReactNode {
   useDocumentTitle('Sign in · Hookwright');
@@ -28,6 +29,8 @@ export function SignIn({ refusal }: { refusal: Error | null }): ReactNode {
     <Paper component="form" p="xl" shadow="xs" onSubmit={submit}>
       <Stack>
         <Brand />
+        <VisuallyHidden component="h1">Sign in</VisuallyHidden>
+        <SignInWithProvider />
         <PasswordInput
           label="API key"
           placeholder="hwk_…"
@@ -38,7 +41,7 @@ export function SignIn({ refusal }: { refusal: Error | null }): ReactNode {
           onChange={setTyped}
         />
         <Checkbox label="Stay signed in on this device" checked={isRemembered} onChange={setRemembered} />
-        <Problem error={check.isIdle ? refusal : check.error} />
+        <Problem error={check.isIdle && !signInFailure ? refusal : check.error} />
         <Button type="submit" variant="filled" size="sm" loading={check.isPending}>
           Sign in
         </Button>

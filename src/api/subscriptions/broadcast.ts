@@ -3,7 +3,7 @@ import type { Clock } from '../../base/clock.ts';
 import { groupBy } from '../../base/collections.ts';
 import { Refusal } from '../../base/errors.ts';
 import type { Listener } from '../../db/listener.ts';
-import { isVisibleTo, refusalOfKey } from '../permissions.ts';
+import { isVisibleTo, refusalOfKey, refusalOfRevoked } from '../permissions.ts';
 import { bytesOf } from '../quotas/answer.ts';
 import type { Quota } from '../quotas/quota.ts';
 import { ChangeQueue, type Queued } from './change-queue.ts';
@@ -42,8 +42,7 @@ export class Broadcast<Change, Row extends { tenantId: string | null }> {
     deps.listener.on('lost', () => this.endAll(missed('the connection to the database was lost')));
     // A key is only ever changed to stop it working.
     deps.listener.on('key', (id: string) => {
-      const refusal = new Refusal('UNAUTHENTICATED', 'This key has been revoked. Ask for a new one.');
-      this.end(({ caller }) => (caller.id === id ? refusal : null));
+      this.end(({ caller }) => (caller.id === id ? refusalOfRevoked(caller) : null));
     });
   }
 

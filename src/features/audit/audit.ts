@@ -11,10 +11,14 @@ export interface AuditFilter extends TimeRange {
   tenantId?: string | null;
   subjectId?: string | null;
   action?: string | null;
+  keyId?: string | null;
+  person?: string | null;
 }
 
+type Actor = Pick<RequestContext, 'deps' | 'caller'>;
+
 export interface AuditedAction {
-  /** The mutation's name. */
+  /** The mutation's name, or `signIn` or `signOut`. */
   action: string;
   subject?: { id?: string; tenantId?: string | null };
   /** Must hold no payload, and no secret other than in a URL, which is masked. */
@@ -23,7 +27,7 @@ export interface AuditedAction {
 
 /** Records who did what, in the transaction that does it. */
 export function audit(
-  context: RequestContext,
+  context: Actor,
   session: Session,
   action: string,
   subject?: AuditedAction['subject'],
@@ -32,11 +36,7 @@ export function audit(
   return auditAll(context, session, [{ action, subject, details }]);
 }
 
-export async function auditAll(
-  { deps, caller }: RequestContext,
-  session: Session,
-  actions: AuditedAction[],
-): Promise<void> {
+export async function auditAll({ deps, caller }: Actor, session: Session, actions: AuditedAction[]): Promise<void> {
   // A test request can outlast the erasure of its tenant, and must not bring a trace of it back.
   const existing = await lockExistingTenants(
     session,
@@ -48,6 +48,7 @@ export async function auditAll(
       id: deps.ids.next('aud'),
       keyId: caller.id,
       keyName: caller.name,
+      person: caller.person,
       action,
       ...(isErased ? { details: '{}' } : { tenantId, subjectId, details: maskUrlsInJson(JSON.stringify(details)) }),
     };
@@ -62,6 +63,8 @@ const listing: Listing<AuditEntry, AuditFilter> = {
       .idIs('tenant_id', filter.tenantId)
       .idIs('subject_id', filter.subjectId)
       .idIs('action', filter.action)
+      .idIs('key_id', filter.keyId)
+      .given('lower(person) = lower(?)', filter.person?.trim())
       .madeWithin('aud', filter);
   },
 };

@@ -1,16 +1,26 @@
-import { refusalOfKey, type RequestContext } from '../../api/index.ts';
+import type { IncomingHttpHeaders } from 'node:http';
+import { refusalOfKey, sessionEnded, type RequestContext } from '../../api/index.ts';
 import { Refusal } from '../../base/errors.ts';
 import type { ApiKey } from '../../entities/api-key.ts';
+import { SESSION_PREFIX } from '../../base/sign-in.ts';
 import type { KeyDeps } from './deps.ts';
+import { sessionCredential } from './sessions.ts';
 
-/** Makes the request context for an `Authorization` value, or refuses it. Counts towards the key's request rate. */
+/**
+ * Makes the request context for an `Authorization` value, or refuses it. Counts towards the key's request rate.
+ * Only a session needs `headers`, which are those of the request or of a WebSocket's handshake.
+ */
 export async function authenticate<Deps extends KeyDeps>(
   deps: Deps,
   authorization: unknown,
+  headers: IncomingHttpHeaders = {},
 ): Promise<RequestContext<Deps>> {
   const token = bearerOf(deps, authorization, 'an API key as "Authorization: Bearer KEY"');
   const cache = deps.keyCache;
-  const caller = cache.get(token) ?? (await cache.load(token));
+  const isSession = token.startsWith(SESSION_PREFIX);
+  const credential = isSession ? sessionCredential(deps, token, headers) : token;
+  const caller = cache.get(credential) ?? (await cache.load(credential));
+  if (!caller && isSession) throw sessionEnded();
   if (!caller) throw new Refusal('UNAUTHENTICATED', 'This key is not known. Check that all of it was copied.');
   const refusal = refusalOfKey(deps.clock, caller);
   if (refusal) throw refusal;

@@ -13,6 +13,10 @@ export interface KeyDeps extends ApiDeps {
   keyCache: KeyCache;
   /** Limits the requests of keys that are confined to a tenant. */
   keyRate: RateLimit;
+  /** A session works only from this origin. */
+  publicUrl?: string;
+  /** Part of every session's credential, so that sessions end when the settings that let them in change. */
+  signInFingerprint?: string;
 }
 
 export type KeyContext = RequestContext<KeyDeps>;

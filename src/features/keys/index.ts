@@ -12,3 +12,4 @@ export {
   type KeyWithToken,
   type NewKey,
 } from './keys.ts';
+export { endSession, newSessionToken, requireOwnOrigin, SESSION_COOKIE, startSession } from './sessions.ts';

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { IsNull, MoreThan, Not } from 'typeorm';
+import { IsNull, MoreThan, Not, type FindOptionsWhere } from 'typeorm';
 import { checkConfinable, found, list, visibleTo, type ApiDeps, type RequestContext } from '../../api/index.ts';
 import { badInput } from '../../base/errors.ts';
 import type { Page, PageRequest } from '../../base/pages.ts';
 import { checkText } from '../../base/text.ts';
+import type { Conditions } from '../../db/conditions.ts';
 import type { Session } from '../../db/database.ts';
 import { ApiKey, type Scope } from '../../entities/api-key.ts';
 import { audit } from '../audit/index.ts';
@@ -38,6 +39,9 @@ function checkNewKey({ clock }: ApiDeps, input: NewKey): Required<NewKey> {
   if (tenantId && scopes.includes('ADMIN')) {
     throw badInput('tenantId', 'cannot confine an ADMIN key. Leave it out, or give narrower scopes.');
   }
+  if (tenantId && scopes.includes('METRICS')) {
+    throw badInput('tenantId', 'cannot confine a METRICS key, since metrics cover every tenant. Leave it out.');
+  }
   if (expiresAt && expiresAt.getTime() <= clock.now()) {
     throw badInput('expiresAt', 'has passed. Give a time in the future, or leave it out.');
   }
@@ -68,9 +72,13 @@ export function createApiKey(context: RequestContext, input: NewKey): Promise<Ke
   });
 }
 
-export async function revokeApiKey(context: KeyContext, id: string): Promise<ApiKey> {
-  const { deps, caller } = context;
-  const where = { id: id.trim(), ...visibleTo(caller) };
+export function revokeApiKey(context: KeyContext, id: string): Promise<ApiKey> {
+  return revoke(context, { id: id.trim(), ...visibleTo(context.caller) }, 'revokeApiKey');
+}
+
+/** Revokes one key, with the portal links that it made. `action` is for the audit log. */
+export async function revoke(context: KeyContext, where: FindOptionsWhere<ApiKey>, action: string): Promise<ApiKey> {
+  const { deps } = context;
   const revoked = await deps.db.transaction(async (session) => {
     const revokedAt = new Date(deps.clock.now());
     await session.orm.update(ApiKey, { ...where, revokedAt: IsNull() }, { revokedAt });
@@ -78,7 +86,7 @@ export async function revokeApiKey(context: KeyContext, id: string): Promise<Api
     // A statement of its own, so that it sees a link whose making held up the one above.
     const liveLinks = { makerId: apiKey.id, revokedAt: IsNull(), expiresAt: MoreThan(revokedAt) };
     await session.orm.update(ApiKey, liveLinks, { revokedAt });
-    await audit(context, session, 'revokeApiKey', apiKey, { name: apiKey.name });
+    await audit(context, session, action, apiKey, { name: apiKey.name });
     return apiKey;
   });
   deps.keyCache.clear();
@@ -86,7 +94,11 @@ export async function revokeApiKey(context: KeyContext, id: string): Promise<Api
 }
 
 export function listApiKeys(context: RequestContext, page: PageRequest): Promise<Page<ApiKey>> {
-  return list(context, { entity: ApiKey, narrow: (where) => void where.always('maker_id is null') }, page);
+  const now = new Date(context.deps.clock.now());
+  // Every sign-in makes a session, so those that have ended would soon bury the keys.
+  const narrow = (where: Conditions): void =>
+    void where.always('maker_id is null').given('(person is null or (revoked_at is null and expires_at > ?))', now);
+  return list(context, { entity: ApiKey, narrow }, page);
 }
 
 /** Runs `work` in one process at a time, since several may start together. */

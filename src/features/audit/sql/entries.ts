@@ -9,6 +9,7 @@ const entries = new Rowset<NewEntry>({
   tenantId: 'text',
   keyId: 'text',
   keyName: 'text',
+  person: 'text',
   action: 'text',
   subjectId: 'text',
   details: 'text',

@@ -1,0 +1,1 @@
+export const SCOPES = ['EVENTS_PUBLISH', 'WEBHOOKS_READ', 'WEBHOOKS_WRITE', 'METRICS', 'ADMIN'] as const;
