@@ -1,5 +1,6 @@
 import { Column, Entity } from 'typeorm';
 import type { SCOPES } from '../base/scopes.ts';
+import type { PortalAction, PortalSection } from '../base/portal.ts';
 import { Identified } from './identified.ts';
 
 export type Scope = (typeof SCOPES)[number];
@@ -16,4 +17,8 @@ export class ApiKey extends Identified {
   @Column('text', { nullable: true }) person!: string | null;
   /** Only the token of a portal link has one: the key that made the link. */
   @Column('text', { nullable: true }) makerId!: string | null;
+  /** What a portal link does not show, beside what the settings hide. */
+  @Column('text', { array: true, nullable: true }) hiddenSections!: PortalSection[] | null;
+  /** All that a portal link may change. Null leaves it to the scopes. */
+  @Column('text', { array: true, nullable: true }) allowedActions!: PortalAction[] | null;
 }

@@ -1,10 +1,10 @@
 /* Which key the app uses. The portal has its own, and never reads or writes the dashboard's. */
 
 import { SESSION_PREFIX, SIGN_IN_FAILURES } from '../../../src/base/sign-in.ts';
+import { linkToken, openLink } from '../portal/link.ts';
 
 const ADMIN_ITEM = 'hookwright.key';
 const SIGN_OUT_ITEM = 'hookwright.signedOutAt';
-const PORTAL_ITEM = 'hookwright.portal';
 
 const rootPath = new URL(document.baseURI).pathname;
 
@@ -15,24 +15,6 @@ export function serverUrl(path: string): string {
   return new URL(path, document.baseURI).href;
 }
 
-const linkToken = (): string | null => new URLSearchParams(location.hash.slice(1)).get('token');
-
-const isFramed = window.parent !== window;
-
-/**
- * Takes the token out of the URL, where it could be copied by mistake, and keeps it for a reload. A frame keeps it in
- * its history: browsers may deny it storage, and the frames of one page would share theirs.
- */
-function openPortal(): string | null {
-  // A new link in the same tab or frame changes only the fragment, and nothing of the last tenant may stay.
-  addEventListener('hashchange', () => linkToken() && location.reload());
-  const given = linkToken();
-  if (given) history.replaceState(isFramed ? given : null, '', location.pathname + location.search);
-  if (isFramed) return history.state;
-  if (given) sessionStorage.setItem(PORTAL_ITEM, given);
-  return sessionStorage.getItem(PORTAL_ITEM);
-}
-
 function storedKey(): string | null {
   // No tab can reach another's storage, so each compares the last sign-out with the one that it signed in after.
   if (sessionStorage.getItem(SIGN_OUT_ITEM) !== localStorage.getItem(SIGN_OUT_ITEM))
@@ -40,11 +22,13 @@ function storedKey(): string | null {
   return sessionStorage.getItem(ADMIN_ITEM) ?? localStorage.getItem(ADMIN_ITEM);
 }
 
-const loadedToken = isPortal ? openPortal() : storedKey();
+if (isPortal) openLink();
+const loadedToken = isPortal ? null : storedKey();
 
 /** The token that the page was loaded with, or null once any tab has signed out. */
 export function currentToken(): string | null {
-  return isPortal || storedKey() === loadedToken ? loadedToken : null;
+  if (isPortal) return linkToken();
+  return storedKey() === loadedToken ? loadedToken : null;
 }
 
 /** Tells when `currentToken` may have changed. Returns the function that stops this. */
@@ -54,9 +38,6 @@ export function watchToken(onChange: () => void): () => void {
   names.forEach((name) => addEventListener(name, onChange));
   return () => names.forEach((name) => removeEventListener(name, onChange));
 }
-
-/** What each new entry of the history must carry. */
-export const historyState = isFramed ? loadedToken : null;
 
 /** Takes the reason out of the URL, so that a reload does not repeat it. */
 function takeSignInFailure(): Error | null {

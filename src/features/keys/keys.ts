@@ -53,9 +53,9 @@ export async function issueKey(
   deps: ApiDeps,
   session: Session,
   input: NewKey,
-  makerId: string | null = null,
+  link?: Pick<ApiKey, 'makerId' | 'hiddenSections' | 'allowedActions'>,
 ): Promise<KeyWithToken> {
-  const fields = { ...checkNewKey(deps, input), makerId };
+  const fields = { ...checkNewKey(deps, input), makerId: null, ...link };
   if (fields.tenantId) await lockTenant(session, fields.tenantId);
   const token = `hwk_${randomBytes(24).toString('hex')}`;
   const id = deps.ids.next('key');
