@@ -1,4 +1,4 @@
-import { Button, NativeSelect, TextInput } from '@mantine/core';
+import { Button, Checkbox, NativeSelect } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
@@ -9,9 +9,10 @@ import { request } from '../api/request.ts';
 import { TenantInput } from '../tenants/TenantInput.tsx';
 import { DialogForm, openDialog } from '../ui/dialogs.tsx';
 import { textOrNull } from '../ui/editing.ts';
-import { changesOf, draftOf } from './draft.ts';
-import { Secret, SecretHandover, type WithSecret } from './secrets.tsx';
-import { WebhookFields } from './WebhookFields.tsx';
+import { changesOf, draftOf } from './form/draft.ts';
+import { WebhookFields } from './form/WebhookFields.tsx';
+import { useMaySet, useRules, type Rules } from './rules.ts';
+import { ExistingSecret, Secret, SecretHandover, type WithSecret } from './secrets.tsx';
 
 const CreateWebhook = graphql(
   `
@@ -29,21 +30,23 @@ const SCHEMES = [
   { value: 'ED25519', label: 'Ed25519, with a public key' },
 ];
 
-function AddWebhook(props: { tenantId?: string }): ReactNode {
+function AddWebhook({ rules, ...props }: { rules: Rules; tenantId?: string }): ReactNode {
   const [, navigate] = useLocation();
-  const form = useForm({ initialValues: draftOf() });
+  const { key } = useAccess();
+  const maySet = useMaySet();
+  const form = useForm({ initialValues: draftOf(rules.defaults) });
   const [tenantId, setTenantId] = useInputState(props.tenantId ?? '');
   const [secret, setSecret] = useInputState('');
-  const [scheme, setScheme] = useInputState<Named<'SignatureScheme'>>('HMAC');
+  const [scheme, setScheme] = useState<Named<'SignatureScheme'>>();
+  const [isDisabled, setDisabled] = useInputState(false);
   const [made, setMade] = useState<WithSecret>();
 
   async function create(): Promise<void> {
-    const signing = secret.trim() ? { secret } : { signatureScheme: scheme };
     const input = {
-      ...changesOf(form.values, draftOf()),
-      ...signing,
-      url: form.values.url,
-      tenantId: textOrNull(tenantId),
+      ...changesOf(form.values, form.getInitialValues()),
+      ...(secret.trim() ? { secret } : { signatureScheme: scheme }),
+      ...(isDisabled && { disabled: true }),
+      tenantId: textOrNull(tenantId) ?? undefined,
     };
     const { createWebhook } = await request(CreateWebhook, { input });
     setMade(createWebhook);
@@ -51,28 +54,47 @@ function AddWebhook(props: { tenantId?: string }): ReactNode {
   }
 
   if (made) return <SecretHandover of={made} />;
+  const signing = [
+    maySet('secret') && <ExistingSecret key="secret" value={secret} onChange={setSecret} />,
+    maySet('signatureScheme') && !secret.trim() && (
+      <NativeSelect
+        key="scheme"
+        label="Signature"
+        data={SCHEMES}
+        value={scheme ?? rules.defaults.signatureScheme}
+        onChange={({ target }) => setScheme(target.value as Named<'SignatureScheme'>)}
+      />
+    ),
+  ];
   return (
     <DialogForm action="Add webhook" onSubmit={create} staysOpen>
-      <TenantInput value={tenantId} onChange={setTenantId} />
-      <WebhookFields form={form}>
-        <TextInput
-          label="Signing secret"
-          description="To keep one that the receiver already has."
-          placeholder="Make a new one"
-          autoComplete="off"
-          value={secret}
-          onChange={setSecret}
+      <TenantInput name="tenantId" value={tenantId} onChange={setTenantId} />
+      <WebhookFields
+        form={form}
+        rules={rules}
+        tenantId={key.tenantId ?? textOrNull(tenantId) ?? 'default'}
+        signing={signing}
+      >
+        <Checkbox
+          label="Start disabled"
+          description="Nothing is sent until it is enabled."
+          checked={isDisabled}
+          onChange={setDisabled}
         />
-        {!secret.trim() && <NativeSelect label="Signature" data={SCHEMES} value={scheme} onChange={setScheme} />}
       </WebhookFields>
     </DialogForm>
   );
 }
 
 export function AddWebhookButton({ tenantId }: { tenantId?: string }): ReactNode {
-  if (!useAccess().canWrite) return null;
+  // Read before the dialog opens, so that it has its fields at once and the URL takes the focus.
+  const rules = useRules();
+  if (!useAccess().canWrite || !rules) return null;
   return (
-    <Button variant="filled" onClick={() => openDialog('Add a webhook', <AddWebhook tenantId={tenantId} />)}>
+    <Button
+      variant="filled"
+      onClick={() => openDialog('Add a webhook', <AddWebhook rules={rules} tenantId={tenantId} />)}
+    >
       Add webhook
     </Button>
   );

@@ -3,9 +3,10 @@ import type { ReactNode } from 'react';
 import { graphql } from '../api/graphql.ts';
 import { request } from '../api/request.ts';
 import { DialogForm, type Consent } from '../ui/dialogs.tsx';
-import { changesOf, draftOf } from './draft.ts';
+import { changesOf, draftOf } from './form/draft.ts';
+import { WebhookFields } from './form/WebhookFields.tsx';
+import type { Rules } from './rules.ts';
 import type { Webhook } from './webhook.ts';
-import { WebhookFields } from './WebhookFields.tsx';
 
 const UpdateWebhook = graphql(`
   mutation UpdateWebhook($id: ID!, $input: UpdateWebhookInput!, $confirmDeletion: Boolean) {
@@ -15,7 +16,7 @@ const UpdateWebhook = graphql(`
   }
 `);
 
-export function EditWebhook({ webhook }: { webhook: Webhook }): ReactNode {
+export function EditWebhook({ webhook, rules }: { webhook: Webhook; rules: Rules }): ReactNode {
   const form = useForm({ initialValues: draftOf(webhook) });
   async function save(consent: Consent): Promise<string> {
     await request(UpdateWebhook, { id: webhook.id, input: changesOf(form.values, draftOf(webhook)), ...consent });
@@ -23,7 +24,7 @@ export function EditWebhook({ webhook }: { webhook: Webhook }): ReactNode {
   }
   return (
     <DialogForm action="Save" onSubmit={save}>
-      <WebhookFields form={form} />
+      <WebhookFields form={form} rules={rules} tenantId={webhook.tenantId} />
     </DialogForm>
   );
 }

@@ -8,6 +8,7 @@ import { deleteWebhook, disable } from './changes.ts';
 import { EditWebhook } from './EditWebhook.tsx';
 import { Recover } from './Recover.tsx';
 import { RetryFailed } from './RetryFailed.tsx';
+import { useRules } from './rules.ts';
 import { revealSecret, RotateSecret } from './secrets.tsx';
 import { SendTest } from './SendTest.tsx';
 import type { Webhook } from './webhook.ts';
@@ -20,6 +21,7 @@ export function WebhookActions({ webhook }: { webhook: Webhook }): ReactNode {
   const { id, status } = webhook;
   const isLocked = useIsLocked(webhook);
   const ifDisabled = useAccess().seesAllTenants ? `${IF_DISABLED} ${IF_BY_OPERATOR}` : IF_DISABLED;
+  const rules = useRules();
   const { run } = useChange(showError);
   return (
     <>
@@ -35,7 +37,12 @@ export function WebhookActions({ webhook }: { webhook: Webhook }): ReactNode {
       <Button disabled={isLocked} onClick={() => openDialog('Recover missed events', <Recover webhook={webhook} />)}>
         Recover
       </Button>
-      <Button onClick={() => openDialog('Edit webhook', <EditWebhook webhook={webhook} />)}>Edit</Button>
+      <Button
+        disabled={!rules}
+        onClick={() => openDialog('Edit webhook', <EditWebhook webhook={webhook} rules={rules!} />)}
+      >
+        Edit
+      </Button>
       <MoreMenu>
         <Menu.Item onClick={() => run(() => revealSecret(id))}>Reveal secret</Menu.Item>
         <Menu.Item onClick={() => openDialog('Rotate the secret', <RotateSecret webhookId={id} />)}>

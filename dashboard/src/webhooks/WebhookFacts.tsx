@@ -1,37 +1,69 @@
 import type { ReactNode } from 'react';
+import type { LockableField } from '../../../src/base/webhook-rules.ts';
 import { useAccess } from '../api/access.ts';
 import { scheduleInWords } from '../policies/schedule.ts';
 import { inWords } from '../text/format.ts';
 import { Id } from '../ui/Copy.tsx';
 import { Facts } from '../ui/Facts.tsx';
+import { Fold } from '../ui/Fold.tsx';
 import { PolicyLink, TenantLink } from '../ui/links.tsx';
+import { TextBlock } from '../ui/TextBlock.tsx';
 import { Time } from '../ui/Time.tsx';
+import { hasEnvelope } from './form/draft.ts';
+import { useMaySet } from './rules.ts';
+import { useReadyTransforms } from './transforms.ts';
 import { eventsInWords, type Webhook } from './webhook.ts';
 
+function Body({ webhook: { format, batchSize, transform } }: { webhook: Webhook }): ReactNode {
+  const ready = useReadyTransforms().find((each) => each.transform.trim() === transform?.trim());
+  if (transform) return ready ? `${ready.title} message` : 'Made by a transform';
+  if (format === 'BATCH') return `Batch of up to ${batchSize}`;
+  return format === 'CLOUDEVENTS' ? 'CloudEvent' : inWords(format);
+}
+
 export function WebhookFacts({ webhook }: { webhook: Webhook }): ReactNode {
-  const { policy, format, maxConcurrency, ratePerSecond } = webhook;
-  const limits = [maxConcurrency && `${maxConcurrency} at once`, ratePerSecond && `${ratePerSecond} a second`];
+  const { policy, maxConcurrency, ratePerSecond, envelope, transform, metadata, destination } = webhook;
+  const { seesAllTenants } = useAccess();
+  const maySet = useMaySet();
+  /** A tenant is not shown what the operator has locked. */
+  const shows = (field: LockableField): boolean => seesAllTenants || maySet(field);
+  const limits = [
+    shows('maxConcurrency') && maxConcurrency && `${maxConcurrency} at once`,
+    shows('ratePerSecond') && ratePerSecond && `${ratePerSecond} a second`,
+    shows('ordered') && webhook.ordered && 'in order',
+  ];
+  const names = envelope && [envelope.id, envelope.type, envelope.timestamp, envelope.data].filter(Boolean);
   return (
-    <Facts
-      of={{
-        Id: <Id id={webhook.id} />,
-        Tenant: useAccess().seesAllTenants && <TenantLink id={webhook.tenantId} />,
-        Events: eventsInWords(webhook.subscribedEvents),
-        Filter: webhook.filter && <code>{webhook.filter}</code>,
-        Policy: (
-          <>
-            <PolicyLink name={policy.name} />: {scheduleInWords(policy.schedule)}
-          </>
-        ),
-        Body: `${inWords(format)}${format === 'BATCH' ? ` of up to ${webhook.batchSize}` : ''}${webhook.ordered ? ', in order' : ''}`,
-        Limits: limits.filter(Boolean).join(', '),
-        Headers: webhook.headers.map(({ name }) => name).join(', '),
-        'Emails for notices': webhook.notifyEmails.join(', '),
-        Signer: webhook.signer,
-        'Public key': webhook.publicKey && <Id id={webhook.publicKey} />,
-        Added: <Time at={webhook.createdAt} />,
-        Deleted: webhook.deletedAt && <Time at={webhook.deletedAt} />,
-      }}
-    />
+    <>
+      <Facts
+        of={{
+          Id: <Id id={webhook.id} />,
+          Uid: shows('uid') && webhook.uid && <Id id={webhook.uid} />,
+          Tenant: seesAllTenants && <TenantLink id={webhook.tenantId} />,
+          Events: shows('subscribedEvents') && eventsInWords(webhook.subscribedEvents),
+          Channels: shows('channels') && webhook.channels.join(', '),
+          Filter: shows('filter') && webhook.filter && <code>{webhook.filter}</code>,
+          Policy: shows('policy') && (
+            <>
+              <PolicyLink name={policy.name} />: {scheduleInWords(policy.schedule)}
+            </>
+          ),
+          Body: shows(transform ? 'transform' : 'format') && <Body webhook={webhook} />,
+          "Envelope's names": shows('envelope') && hasEnvelope(webhook) && names?.join(', '),
+          Limits: limits.filter(Boolean).join(', '),
+          Headers: shows('headers') && webhook.headers.map(({ name }) => name).join(', '),
+          'Emails for notices': shows('notifyEmails') && webhook.notifyEmails.join(', '),
+          Signer: shows('signer') && webhook.signer,
+          'Public key': webhook.publicKey && <Id id={webhook.publicKey} />,
+          Added: <Time at={webhook.createdAt} />,
+          Deleted: webhook.deletedAt && <Time at={webhook.deletedAt} />,
+        }}
+      />
+      <Fold title="More details">
+        {destination?.options && <TextBlock label="Destination's options" text={destination.options} startsIndented />}
+        {shows('transform') && transform && <TextBlock label="Transform" text={transform} />}
+        {shows('metadata') && metadata && <TextBlock label="Metadata" text={metadata} startsIndented />}
+      </Fold>
+    </>
   );
 }

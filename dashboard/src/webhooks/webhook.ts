@@ -7,6 +7,20 @@ export const ReadWebhook = graphql(`
       tenantId
       url
       description
+      uid
+      metadata
+      channels
+      transform
+      envelope {
+        id
+        type
+        timestamp
+        data
+      }
+      destination {
+        use
+        options
+      }
       status
       subscribedEvents
       filter

@@ -1,6 +1,7 @@
 import { Button, Checkbox, CloseButton, Group, Input, NativeSelect, Paper, Stack, TextInput } from '@mantine/core';
 import { createContext, use, useState, type ReactNode } from 'react';
 import { inWords } from '../../text/format.ts';
+import { SecretField } from '../../ui/SecretField.tsx';
 import {
   isDuration,
   isNullable,
@@ -25,9 +26,9 @@ export interface Module {
 
 export const ModulesContext = createContext<Module[]>([]);
 
-function wordsOf({ name, schema, isRequired, isBare }: FieldProps): object {
+function wordsOf({ name, path, schema, isRequired, isBare }: FieldProps): object {
   if (isBare) return { 'aria-label': inWords(name) };
-  return { label: inWords(name), description: schema.description, withAsterisk: isRequired };
+  return { name: path, label: inWords(name), description: schema.description, withAsterisk: isRequired };
 }
 
 /** Keeps what is typed, such as "0." or "5s,", for as long as it still stands for the value. */
@@ -50,7 +51,7 @@ function Typed({
   );
 }
 
-function Properties({ schema, value, onChange }: FieldProps): ReactNode {
+export function Properties({ path, schema, value, onChange }: FieldProps): ReactNode {
   const values = isValues(value) ? value : {};
   return (
     <div className="properties">
@@ -58,6 +59,7 @@ function Properties({ schema, value, onChange }: FieldProps): ReactNode {
         <Field
           key={name}
           name={name}
+          path={path && `${path}.${name}`}
           schema={part}
           isRequired={schema.required?.includes(name)}
           value={values[name]}
@@ -144,6 +146,16 @@ function Nullable(props: FieldProps): ReactNode {
 export function Field(props: FieldProps): ReactNode {
   const { schema, value, onChange, isRequired } = props;
   const { items, properties, enum: choices } = schema;
+  if (schema.writeOnly) {
+    return (
+      <SecretField
+        {...wordsOf(props)}
+        size="xs"
+        value={String(value ?? '')}
+        onChange={(text) => onChange(text || undefined)}
+      />
+    );
+  }
   if (isNullable(schema)) return <Nullable {...props} />;
   if (properties?.use) return <Slot {...props} />;
   if (properties || items?.properties) {

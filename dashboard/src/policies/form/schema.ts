@@ -12,6 +12,8 @@ export interface Schema {
   properties?: Record<string, Schema>;
   required?: string[];
   items?: Schema;
+  /** A secret, which the API shows masked. */
+  writeOnly?: boolean;
 }
 
 export type Values = Record<string, unknown>;
@@ -19,6 +21,8 @@ export type Values = Record<string, unknown>;
 export interface FieldProps {
   /** The key under which the value is written. */
   name: string;
+  /** The field that the server names in an error about it. */
+  path?: string;
   schema: Schema;
   value: unknown;
   /** Undefined leaves the key out. */

@@ -1,6 +1,7 @@
 import { Button, CloseButton, Group, Input, Stack, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
+import { UNCHANGED } from '../../ui/SecretField.tsx';
 import type { Draft } from './draft.ts';
 
 export function HeaderFields({ form }: { form: UseFormReturnType<Draft> }): ReactNode {
@@ -23,7 +24,7 @@ export function HeaderFields({ form }: { form: UseFormReturnType<Draft> }): Reac
             <TextInput
               flex={1}
               aria-label="Header value"
-              placeholder={isStored ? 'Unchanged. Type to replace it' : 'Value'}
+              placeholder={isStored ? UNCHANGED : 'Value'}
               autoComplete="off"
               {...form.getInputProps(`headers.${index}.value`)}
             />
