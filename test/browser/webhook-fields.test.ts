@@ -66,13 +66,14 @@ test('a transform is previewed as it is typed, on a recent event or an example, 
   const { page } = tab;
   const { api } = service;
   const { dialog, field, unfold, press, finish, see, block } = formOn(page);
-  const hook = await service.hook();
+  const endpoint = service.receiver.endpoint();
+  const hook = await api.createWebhook({ url: endpoint.url, tenantId: 'shop' });
   const publish = () =>
     api.call('mutation ($input: PublishInput!) { publish(input: $input) { deliveryCount } }', {
-      input: { tenantId: hook.tenantId, type: 'order.paid', payload: '{"total":9007199254740993}' },
+      input: { tenantId: 'shop', type: 'order.paid', payload: '{"total":9007199254740993}' },
     });
   await publish();
-  await hook.endpoint.received(1);
+  await endpoint.received(1);
   await api.call('mutation ($input: SaveEventTypeInput!) { saveEventType(input: $input) { name } }', {
     input: { name: 'order.sent', example: '{"carrier":"Owl"}' },
   });
@@ -100,7 +101,7 @@ test('a transform is previewed as it is typed, on a recent event or an example, 
   await finish('Save');
   await see('Made by a transform');
   await publish();
-  expect(String((await hook.endpoint.received(2))[1].body)).toBe('{"sum":9007199254740993}');
+  expect(String((await endpoint.received(2))[1].body)).toBe('{"sum":9007199254740993}');
 });
 
 test("a destination's form is drawn from its module, and a secret is kept until it is retyped or removed", async () => {
