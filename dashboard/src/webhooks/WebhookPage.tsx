@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
 import { useAccess } from '../api/access.ts';
-import { LIVE_MS, useRead } from '../api/reading.ts';
+import { webhookChanges } from '../api/live.ts';
+import { SLOW_MS, useRead } from '../api/reading.ts';
 import { DeliveryList } from '../deliveries/DeliveryList.tsx';
 import { NoticeTable } from '../notices/NoticeTable.tsx';
 import { ActivityPanel } from '../overview/Activity.tsx';
@@ -19,7 +20,7 @@ import { WebhookFacts } from './WebhookFacts.tsx';
 export function WebhookPage(): ReactNode {
   const { id } = useParams<{ id: string }>();
   const { canWrite } = useAccess();
-  const query = useRead(ReadWebhook, { id }, { everyMs: LIVE_MS });
+  const query = useRead(ReadWebhook, { id }, { everyMs: SLOW_MS, follows: webhookChanges(id) });
   return (
     <Loaded query={query}>
       {({ webhook }) =>

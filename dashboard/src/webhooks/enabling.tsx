@@ -1,32 +1,25 @@
 import { Alert } from '@mantine/core';
 import type { ComponentProps, ReactNode } from 'react';
 import { graphql, type ResultOf } from '../api/graphql.ts';
-import { LIVE_MS, useRead } from '../api/reading.ts';
+import { deliveryChanges, webhookChanges } from '../api/live.ts';
+import { SLOW_MS, useRead } from '../api/reading.ts';
 import { request } from '../api/request.ts';
 import { countOf } from '../text/format.ts';
 import { DialogForm } from '../ui/dialogs.tsx';
-import { Problem } from '../ui/Loaded.tsx';
+import { Problem } from '../ui/Problem.tsx';
 
 const ReadHeld = graphql(`
   query Held($webhookId: ID!) {
     webhook(id: $webhookId) {
       status
     }
-    held: deliveries(filter: { webhookId: $webhookId, status: [PENDING, ATTEMPTING] }, first: 100) {
-      nodes {
-        id
-      }
-      pageInfo {
-        hasNextPage
-      }
-    }
+    held: unfinishedDeliveryCount(webhookId: $webhookId)
   }
 `);
 
-function releaseInWords({ held: { nodes, pageInfo } }: ResultOf<typeof ReadHeld>): string {
-  if (nodes.length === 0) return 'It holds no deliveries. Enabling it lets new events through.';
-  const count = `${pageInfo.hasNextPage ? 'more than ' : ''}${countOf(nodes.length, 'delivery', 'deliveries')}`;
-  return `It holds ${count}, which enabling it releases.`;
+function releaseInWords({ held }: ResultOf<typeof ReadHeld>): string {
+  if (held === 0) return 'It holds no deliveries. Enabling it lets new events through.';
+  return `It holds ${countOf(held, 'delivery', 'deliveries')}, which enabling it releases.`;
 }
 
 /** Asks the server, since what is on the screen may be out of date. */
@@ -36,7 +29,7 @@ export async function isDisabledNow(webhookId: string): Promise<boolean> {
 
 /** What enabling a disabled webhook would send. */
 export function Release({ webhookId }: { webhookId: string }): ReactNode {
-  const { data } = useRead(ReadHeld, { webhookId }, { everyMs: LIVE_MS });
+  const { data } = useRead(ReadHeld, { webhookId }, { everyMs: SLOW_MS, follows: deliveryChanges({ webhookId }) });
   return data && releaseInWords(data);
 }
 
@@ -47,7 +40,11 @@ export function EnablingForm({
   children,
   ...props
 }: ComponentProps<typeof DialogForm> & { webhookId: string }): ReactNode {
-  const { data, error, isFetchedAfterMount } = useRead(ReadHeld, { webhookId }, { everyMs: LIVE_MS });
+  const { data, error, isFetchedAfterMount } = useRead(
+    ReadHeld,
+    { webhookId },
+    { everyMs: SLOW_MS, follows: webhookChanges(webhookId) },
+  );
   return (
     <DialogForm {...props} isDisabled={isDisabled || !data || !isFetchedAfterMount}>
       {children}
