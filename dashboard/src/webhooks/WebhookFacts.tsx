@@ -5,7 +5,7 @@ import { scheduleInWords } from '../policies/schedule.ts';
 import { inWords } from '../text/format.ts';
 import { Id } from '../ui/Copy.tsx';
 import { Facts } from '../ui/Facts.tsx';
-import { Fold } from '../ui/Fold.tsx';
+import { Fold } from './Fold.tsx';
 import { PolicyLink, TenantLink } from '../ui/links.tsx';
 import { TextBlock } from '../ui/TextBlock.tsx';
 import { Time } from '../ui/Time.tsx';

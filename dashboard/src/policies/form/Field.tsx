@@ -1,7 +1,7 @@
 import { Button, Checkbox, CloseButton, Group, Input, NativeSelect, Paper, Stack, TextInput } from '@mantine/core';
 import { createContext, use, useState, type ReactNode } from 'react';
 import { inWords } from '../../text/format.ts';
-import { SecretField } from '../../ui/SecretField.tsx';
+import { SecretField } from './SecretField.tsx';
 import {
   isDuration,
   isNullable,

@@ -1,6 +1,6 @@
 import { Input, NativeSelect, SimpleGrid, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Fold } from '../../ui/Fold.tsx';
+import { Fold } from '../Fold.tsx';
 import { NumberField } from '../../ui/NumberField.tsx';
 import { useMaySet } from '../rules.ts';
 import { hasEnvelope, type EnvelopeNames, type FormProps } from './draft.ts';

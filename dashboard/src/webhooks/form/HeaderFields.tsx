@@ -1,7 +1,7 @@
 import { Button, CloseButton, Group, Input, Stack, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
-import { UNCHANGED } from '../../ui/SecretField.tsx';
+import { UNCHANGED } from '../../policies/form/SecretField.tsx';
 import type { Draft } from './draft.ts';
 
 export function HeaderFields({ form }: { form: UseFormReturnType<Draft> }): ReactNode {

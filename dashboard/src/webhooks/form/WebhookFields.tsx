@@ -2,7 +2,7 @@ import { Checkbox, NativeSelect, SimpleGrid, TagsInput, TextInput } from '@manti
 import type { ReactNode } from 'react';
 import { useEventTypes } from '../../events/event-types.ts';
 import { PolicySelect } from '../../policies/PolicySelect.tsx';
-import { Fold } from '../../ui/Fold.tsx';
+import { Fold } from '../Fold.tsx';
 import { JsonArea } from '../../ui/JsonArea.tsx';
 import { NumberField } from '../../ui/NumberField.tsx';
 import { useMaySet } from '../rules.ts';
