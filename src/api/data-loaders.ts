@@ -2,6 +2,7 @@ import DataLoader from 'dataloader';
 import { In, type FindOptionsWhere } from 'typeorm';
 import { byId } from '../base/collections.ts';
 import type { RequestContext } from './context.ts';
+import { grantedTo } from './grants.ts';
 import { visibleTo } from './permissions.ts';
 
 /**
@@ -28,12 +29,14 @@ export function inOrderOf<Row extends { id: string }>(ids: readonly string[], ro
   return ids.map((id) => found.get(id) ?? null);
 }
 
-/** A batched finder by id, among the rows that the caller may see. */
+/** A batched finder by id, among the rows that the caller may see. `typeProperty` holds a row's event type. */
 export function finderOf<Row extends { id: string; tenantId: string | null }>(
   entity: new () => Row,
+  typeProperty?: keyof Row & string,
 ): (context: RequestContext, id: string) => Promise<Row | null> {
   const find = batched(async ({ deps, caller, answer }, ids: readonly string[]) => {
-    const where = { id: In([...new Set(ids)]), ...visibleTo(caller) } as FindOptionsWhere<Row>;
+    const granted = typeProperty && grantedTo(caller, typeProperty);
+    const where = { id: In([...new Set(ids)]), ...visibleTo(caller), ...granted } as FindOptionsWhere<Row>;
     const rows = await deps.db.orm.findBy(entity, where);
     answer?.addRows(rows);
     return inOrderOf(ids, rows);

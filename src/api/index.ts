@@ -1,6 +1,7 @@
 export { checkEmails, within } from './checks.ts';
 export { found, type ApiDeps, type RequestContext } from './context.ts';
 export { batched, finderOf, inOrderOf } from './data-loaders.ts';
+export { grantedTo, keepGranted } from './grants.ts';
 export { list, listWithin, type Listing, type ListRequest } from './listing.ts';
 export { shownAttempts, shownPayload, shownText, shownUrl } from './masking.ts';
 export { payloadIn, reserve } from './payloads.ts';

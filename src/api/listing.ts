@@ -5,6 +5,7 @@ import { MAX_PAGE_SIZE, type Page, type PageRequest } from '../base/pages.ts';
 import { Conditions } from '../db/conditions.ts';
 import type { RequestContext } from './context.ts';
 import { batched } from './data-loaders.ts';
+import { keepGranted } from './grants.ts';
 import { keepVisible } from './permissions.ts';
 
 /** How one kind of row is listed: newest first, by keyset, and only within the caller's tenant. */
@@ -14,6 +15,8 @@ export interface Listing<Row, Filter> {
   order?: string[];
   /** Where the tenant's id is. Default: `tenant_id`. */
   tenantColumn?: string;
+  /** SQL for the event type of the row `item`, if it has one. */
+  eventType?: string;
   /**
    * Adds the filter's conditions. It may return subqueries to read in place of the table, each able to give its rows
    * in order from an index. They must not overlap.
@@ -97,9 +100,10 @@ function selectPage<Row, Filter>(
   if (first < 1 || first > MAX_PAGE_SIZE) {
     throw badInput('first', `is ${first}. Ask for 1 to ${MAX_PAGE_SIZE}, and use after for the rest.`);
   }
-  const { entity, order = ['id'], tenantColumn } = listing;
+  const { entity, order = ['id'], tenantColumn, eventType } = listing;
   const { tableName, columns } = context.deps.db.source.getMetadata(entity);
   keepVisible(where, context.caller, tenantColumn);
+  if (eventType) keepGranted(where, context.caller, eventType);
   if (after) {
     const position = positionOf(after, tableName, order.length).map((value) => where.parameter(value));
     where.always(`(${order.join()}) < (${position.join()})`);

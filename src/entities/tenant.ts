@@ -12,6 +12,8 @@ export class Tenant {
   @Column('text', { nullable: true }) policyName!: string | null;
   @Column('text', { array: true }) allowNetworks!: string[];
   @Column('integer', { nullable: true }) maxConcurrency!: number | null;
+  /** Patterns of the restricted event types that it may have. */
+  @Column('text', { array: true }) grantedEvents!: string[];
   /** Raised by a trigger whenever the tenant, or the way its events are routed, changes. */
   @Column({ type: 'bigint', insert: false, update: false }) revision!: number;
   /** Set from `eraseTenant` until the row is deleted, with the last of its data. */

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { Any, IsNull, Not } from 'typeorm';
+import { Any } from 'typeorm';
 import { Refusal } from '../base/errors.ts';
 import { Semaphore } from '../base/semaphore.ts';
 import { SerialTask } from '../base/serial-task.ts';
@@ -17,6 +17,7 @@ const CATALOGUE = '';
 /** The schemas of the catalogue as this process enforces them, kept up to date with the database. */
 export class SchemaCache {
   private readonly schemas = new Map<string, InlineSchema>();
+  private readonly restricted = new Set<string>();
   private readonly threads = new SchemaThreads(TIMEOUT_MS);
   private readonly refresher: SerialTask;
   /** The event types whose schemas must be read again, or null for all. */
@@ -65,6 +66,11 @@ export class SchemaCache {
     return problem === undefined ? this.inThread(field, tenantId, { schema: schema.text, payload }) : problem;
   }
 
+  /** It may lag behind another process's change, so nothing that is shown or sent depends on it. */
+  isRestricted(type: string): boolean {
+    return this.restricted.has(type);
+  }
+
   /** Why the schema may not be saved, with the cure. Null if it may. */
   problemOfSchema(schema: string): Promise<string | null> {
     return this.inThread('schema', CATALOGUE, { schema });
@@ -77,10 +83,17 @@ export class SchemaCache {
   /** Reads the schemas of these types again, or of all. */
   refresh(names: string[] | null = null): Promise<void> {
     return this.reads.run(async () => {
-      const where = { schema: Not(IsNull()), ...(names && { name: Any(names) }) };
-      const types = await this.db.orm.find(EventType, { select: { name: true, schema: true }, where });
+      const where = names ? { name: Any(names) } : {};
+      const types = await this.db.orm.find(EventType, {
+        select: { name: true, schema: true, restricted: true },
+        where,
+      });
       for (const name of names ?? this.schemas.keys()) this.schemas.delete(name);
-      for (const { name, schema } of types) this.schemas.set(name, new InlineSchema(schema!));
+      for (const name of names ?? this.restricted) this.restricted.delete(name);
+      for (const { name, schema, restricted } of types) {
+        if (schema !== null) this.schemas.set(name, new InlineSchema(schema));
+        if (restricted) this.restricted.add(name);
+      }
     });
   }
 

@@ -1,5 +1,6 @@
 export { bodySettingsOf } from './body-template.ts';
-export type { QueueDeps } from './deps.ts';
+export type { PolicyLookup, QueueDeps } from './deps.ts';
+export { haltWithheld } from './halt-withheld.ts';
 export { haltSome, haltUndeliverable } from './halting.ts';
 export { bodyOf, headersOf, identityOf, outcomeOfFailedTransform, transformEvent } from './message.ts';
 export { Meters } from './meters.ts';

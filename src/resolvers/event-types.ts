@@ -50,7 +50,8 @@ export class EventTypeResolver {
 
   @Authorized('ADMIN')
   @Mutation(() => CatalogEntry, {
-    description: 'Takes a type out of the catalogue. Its events and subscriptions stay. Needs ADMIN.',
+    description:
+      'Takes a type out of the catalogue. Its events and subscriptions stay. CONFLICT while it is restricted. Needs ADMIN.',
   })
   deleteEventType(
     @Ctx() context: Context,

@@ -2,8 +2,10 @@ import { Field, InputType, ObjectType } from 'type-graphql';
 import { JSONText } from './scalars.ts';
 
 const SCHEMA = 'A JSON Schema that every payload of this type must fit when it is published.';
+const RESTRICTED = 'The type and its events exist only for tenants whose `grantedEvents` match it.';
+const DEPRECATED = 'Subscribers are told to move off it. It is still published and sent.';
 
-@ObjectType('EventType', { description: 'An entry in the catalogue of event types, which all tenants share.' })
+@ObjectType('EventType', { description: 'An entry in the catalogue of event types.' })
 export class CatalogEntry {
   @Field(() => String, { description: 'Such as `invoice.paid`.' })
   name!: string;
@@ -16,6 +18,12 @@ export class CatalogEntry {
 
   @Field(() => JSONText, { description: SCHEMA, nullable: true })
   schema?: string;
+
+  @Field(() => Boolean, { description: RESTRICTED })
+  restricted!: boolean;
+
+  @Field(() => Boolean, { description: DEPRECATED })
+  deprecated!: boolean;
 
   @Field(() => Date, { description: 'When it was last saved.' })
   updatedAt!: Date;
@@ -34,4 +42,10 @@ export class SaveEventTypeInput {
 
   @Field(() => JSONText, { description: SCHEMA, nullable: true })
   schema?: string | null;
+
+  @Field(() => Boolean, { description: RESTRICTED, nullable: true })
+  restricted?: boolean | null;
+
+  @Field(() => Boolean, { description: DEPRECATED, nullable: true })
+  deprecated?: boolean | null;
 }

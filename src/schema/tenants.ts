@@ -3,6 +3,7 @@ import { OPERATOR_TENANT } from '../entities/tenant.ts';
 import { connectionOf } from './paging.ts';
 
 const NETWORKS = "Private CIDR ranges that its webhooks may reach, besides the server's.";
+const GRANTS = 'The restricted event types that it may see and receive: exact types, or patterns with `*`.';
 const CONCURRENCY = "Requests in flight to all its webhooks. Null: the server's limit.";
 
 @ObjectType('Tenant', { description: 'One of your customers, with webhooks, events and keys of its own.' })
@@ -24,6 +25,9 @@ export class TenantType {
 
   @Field(() => Int, { description: CONCURRENCY, nullable: true })
   maxConcurrency?: number;
+
+  @Field(() => [String], { description: GRANTS })
+  grantedEvents!: string[];
 
   @Field(() => Date, {
     description: 'When `eraseTenant` was called. The tenant vanishes with the last of its data.',
@@ -50,6 +54,9 @@ export class TenantInput {
 
   @Field(() => Int, { description: CONCURRENCY, nullable: true })
   maxConcurrency?: number | null;
+
+  @Field(() => [String], { description: GRANTS, nullable: true })
+  grantedEvents?: string[] | null;
 }
 
 @InputType({ description: 'Narrows a list of tenants.' })

@@ -26,11 +26,11 @@ const ORDER_INDEXES = [
 
 /** Each hot statement, with the only indexes through which it may reach a table. */
 const STATEMENTS = [
-  [INSERT_EVENTS, ['tenant_pkey']],
+  [INSERT_EVENTS, ['setting_pkey', 'tenant_pkey']],
   [FIND_ORIGINALS, ['delivery_event_id_idx', 'event_idempotency', 'event_message_id']],
   [READ_READY, [...ORDER_INDEXES, 'due_ready', 'event_pkey'].sort()],
   [READ_PAYLOADS, ['event_pkey']],
-  [READ_FIXED_PARTS, ['delivery_pkey', 'event_pkey']],
+  [READ_FIXED_PARTS, ['delivery_pkey', 'event_pkey', 'event_type_restricted']],
   [FORM_BATCH, ['due_pkey']],
   [READ_BATCH, ['batch_pkey', 'due_pkey', 'event_pkey']],
   [LOCK_HEALTH, ['webhook_pkey', 'worker_pkey']],

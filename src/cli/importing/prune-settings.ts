@@ -15,8 +15,9 @@ function reset<Input>(entries: Entry<Input>[] | undefined, fields: string[]): En
 export function pruneSettings(desired: DesiredState): DesiredState {
   return {
     ...desired,
-    eventTypes: reset(desired.eventTypes, ['description', 'example', 'schema']),
-    tenants: reset(desired.tenants, ['name', 'contacts', 'allowNetworks', 'maxConcurrency', 'policy']),
+    // Not `restricted`: a line that is left out must not open a type's events to every tenant.
+    eventTypes: reset(desired.eventTypes, ['description', 'example', 'schema', 'deprecated']),
+    tenants: reset(desired.tenants, ['name', 'contacts', 'allowNetworks', 'maxConcurrency', 'grantedEvents', 'policy']),
     webhooks: reset(desired.webhooks, WEBHOOK_SETTINGS),
   };
 }

@@ -1,5 +1,6 @@
 import {
   batched,
+  grantedTo,
   list,
   listWithin,
   reserve,
@@ -26,6 +27,7 @@ const WITHIN_DELIVERY = ['cycle', 'number', 'is_halt'];
 
 const listing: Listing<Attempt, AttemptFilter> = {
   entity: Attempt,
+  eventType: '(select event_type from delivery where id = item.delivery_id)',
   order: ['created_at', 'delivery_id', ...WITHIN_DELIVERY],
   narrow(where, filter) {
     const status = checkStatusCode(filter.responseStatus);
@@ -70,6 +72,7 @@ export async function lastAttemptOf(context: RequestContext, deliveryId: string)
 export const sentHeaders = batched(({ deps }, attempts: readonly Attempt[]) => requestHeadersOf(deps, attempts));
 export const sentBody = batched((context, attempts: readonly Attempt[]) =>
   requestBodiesOf(context.deps, attempts, {
+    granted: grantedTo(context.caller, 'type'),
     reserve: (bytes) => reserve(context, bytes),
     show: (type, payload) => shownPayload(context, type, payload),
   }),

@@ -1,4 +1,4 @@
-import { Any } from 'typeorm';
+import { Any, type FindOptionsWhere } from 'typeorm';
 import type { ApiDeps } from '../../api/index.ts';
 import { byId, distinct } from '../../base/collections.ts';
 import { readPayloadsWithin } from '../../db/payloads.ts';
@@ -27,17 +27,19 @@ export async function requestHeadersOf(deps: ApiDeps, attempts: readonly Attempt
 }
 
 interface PayloadReader {
+  /** The events that this reader may see. A batch can hold others. */
+  granted: FindOptionsWhere<Event>;
   /** Is told the payloads' size first, and rejects if that is too much to load. */
   reserve(bytes: number): Promise<void>;
   /** Gives a payload as this reader may see it. */
   show(type: string, payload: string): string;
 }
 
-/** The body that each attempt was sent with. Null for a halt, and once retention has removed an event of its batch. */
+/** The body that each attempt was sent with. Null for a halt, and if an event of its batch is removed or withheld. */
 export async function requestBodiesOf(
   deps: ApiDeps,
   attempts: readonly Attempt[],
-  { reserve, show }: PayloadReader,
+  { granted, reserve, show }: PayloadReader,
 ): Promise<(string | null)[]> {
   const deliveries = await deliveriesOf(deps, attempts);
   const batches = byId(
@@ -50,10 +52,10 @@ export async function requestBodiesOf(
     batchId ? (batches.get(batchId)?.eventIds ?? ['']) : [deliveries.get(deliveryId)?.eventId ?? ''],
   );
   const ids = distinct(eventIds.flat());
-  const events = byId(await readPayloadsWithin(deps.db, 'event', ids, reserve));
   const messageIds = byId(
-    await deps.db.orm.find(Event, { select: { id: true, messageId: true }, where: { id: Any(ids) } }),
+    await deps.db.orm.find(Event, { select: { id: true, messageId: true }, where: { id: Any(ids), ...granted } }),
   );
+  const events = byId(await readPayloadsWithin(deps.db, 'event', [...messageIds.keys()], reserve));
   const templates = byId(
     await readTemplates(deps.db, distinct(attempts.flatMap(({ templateId }) => templateId ?? []))),
   );

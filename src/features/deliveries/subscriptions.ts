@@ -28,7 +28,8 @@ export function watchDeliveries(
   filter: DeliveryFilter,
 ): AsyncIterableIterator<Delivery> {
   const matches = matcherOf(filter);
-  const select = (deliveries: ChangedDelivery[]): ChangedDelivery[] => deliveries.filter(matches);
+  const select = (deliveries: ChangedDelivery[]): ChangedDelivery[] =>
+    deliveries.filter((delivery) => matches(delivery) && (caller.tenantId === null || !delivery.isWithheld));
   return deps.deliveryChanges.subscribe({ caller, quota, topic: filter.webhookId?.trim(), select });
 }
 

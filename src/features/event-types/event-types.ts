@@ -1,8 +1,9 @@
-import type { RequestContext } from '../../api/index.ts';
+import { grantedTo, type RequestContext } from '../../api/index.ts';
 import { badInput, Refusal } from '../../base/errors.ts';
 import { checkText } from '../../base/text.ts';
+import { isWithheld } from '../../db/grants.ts';
 import { EventType } from '../../entities/event-type.ts';
-import { checkOwnType, checkPayload } from '../../queue/index.ts';
+import { checkOwnType, checkPayload, haltWithheld } from '../../queue/index.ts';
 import { audit } from '../audit/index.ts';
 import type { EventTypeContext } from './deps.ts';
 import { lockEventTypes } from './sql/lock.ts';
@@ -11,22 +12,33 @@ const MAX_DESCRIPTION_CHARS = 10_000;
 const MAX_TYPES = 5000;
 
 type Details = Pick<EventType, 'description' | 'example' | 'schema'>;
+type Flag = 'restricted' | 'deprecated';
 
-export type EventTypeInput = Partial<Details> & { name: string };
+export type EventTypeInput = Partial<Details & Record<Flag, boolean | null>> & { name: string };
 
-export function listEventTypes({ deps }: RequestContext): Promise<EventType[]> {
-  return deps.db.orm.find(EventType, { order: { name: 'ASC' } });
+export function listEventTypes({ deps, caller }: RequestContext): Promise<EventType[]> {
+  return deps.db.orm.find(EventType, { where: grantedTo(caller, 'name'), order: { name: 'ASC' } });
 }
 
-export function findEventType({ deps }: RequestContext, name: string): Promise<EventType | null> {
-  return deps.db.orm.findOneBy(EventType, { name: name.trim() });
+export async function findEventType({ deps, caller }: RequestContext, name: string): Promise<EventType | null> {
+  const type = await deps.db.orm.findOneBy(EventType, { name: name.trim() });
+  const isHidden =
+    type?.restricted && caller.tenantId !== null && (await isWithheld(deps.db, caller.tenantId, type.name));
+  return isHidden ? null : type;
 }
 
 /** Trimming also takes off the byte order mark of a pasted file. */
-function merged(input: EventTypeInput, current: Details | null): Details {
+function merged(input: EventTypeInput, current: EventType | null): Details & Pick<EventType, Flag> {
   const of = (field: keyof Details): string | null =>
     (input[field] === undefined ? current?.[field] : input[field]?.trim()) || null;
-  return { description: of('description'), example: of('example'), schema: of('schema') };
+  const is = (flag: Flag): boolean => (input[flag] === undefined ? current?.[flag] : input[flag]) ?? false;
+  return {
+    description: of('description'),
+    example: of('example'),
+    schema: of('schema'),
+    restricted: is('restricted'),
+    deprecated: is('deprecated'),
+  };
 }
 
 async function checkDetails({ deps }: EventTypeContext, details: Details, current: Details | null): Promise<void> {
@@ -62,10 +74,21 @@ export async function saveEventType(
     await checkDetails(context, type, current);
     if (dryRun) return type;
     await session.orm.upsert(EventType, type, ['name']);
-    await audit(context, session, 'saveEventType', { id: name }, { fields: Object.keys(input) });
+    await audit(
+      context,
+      session,
+      'saveEventType',
+      { id: name },
+      {
+        fields: Object.keys(input),
+        ...(type.restricted !== (current?.restricted ?? false) && { restricted: type.restricted }),
+      },
+    );
     return type;
   });
-  if (!dryRun) await schemas.refresh([name]);
+  if (dryRun) return saved;
+  await schemas.refresh([name]);
+  if (input.restricted) await haltWithheld(context.deps, null);
   return saved;
 }
 
@@ -74,6 +97,10 @@ export async function deleteEventType(context: EventTypeContext, name: string): 
     const where = { name: name.trim() };
     const type = await session.orm.findOne(EventType, { where, lock: { mode: 'pessimistic_write' } });
     if (!type) throw new Refusal('NOT_FOUND', 'There is no event type of that name. `eventTypes` lists them.');
+    if (type.restricted) {
+      const problem = 'is restricted, and deleting it would open its events to every tenant';
+      throw new Refusal('CONFLICT', `${type.name} ${problem}. If that is meant, save it with restricted: false first.`);
+    }
     await session.orm.delete(EventType, where);
     await audit(context, session, 'deleteEventType', { id: type.name });
     return type;

@@ -31,8 +31,8 @@ export function isMissed(recovery: Recovery, webhook: Webhook): (outcome: EventO
   const owedFromId = owedFrom(recovery, webhook);
   const beganId = asEventId(recovery);
   const beganAt = recovery.createdAt;
-  return ({ id, deliveredAt, waitingId, wasQueued }) => {
-    if (!wasQueued && id < owedFromId) return false;
+  return ({ id, deliveredAt, waitingId, wasQueued, isWithheld }) => {
+    if (isWithheld || (!wasQueued && id < owedFromId)) return false;
     if (id > beganId) return !deliveredAt && !waitingId;
     return !deliveredAt || deliveredAt > beganAt;
   };

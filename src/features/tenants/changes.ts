@@ -1,8 +1,10 @@
 import { checkEmails, found, tenantFor, within, type RequestContext } from '../../api/index.ts';
 import { distinct } from '../../base/collections.ts';
 import { badInput } from '../../base/errors.ts';
+import { checkEventPattern } from '../../base/event-types.ts';
 import { checkText } from '../../base/text.ts';
 import { Tenant } from '../../entities/tenant.ts';
+import { haltWithheld } from '../../queue/index.ts';
 import { parseNetwork } from '../../transport/index.ts';
 import { audit } from '../audit/index.ts';
 import type { TenantContext } from './deps.ts';
@@ -12,6 +14,7 @@ import { lockTenant } from './tenants.ts';
 
 const MAX_NAME_CHARS = 255;
 const MAX_NETWORKS = 100;
+const MAX_GRANTS = 1000;
 
 /** One left out is kept, and null clears it. */
 export interface TenantInput {
@@ -19,6 +22,7 @@ export interface TenantInput {
   contacts?: string[] | null;
   allowNetworks?: string[] | null;
   maxConcurrency?: number | null;
+  grantedEvents?: string[] | null;
 }
 
 function checkNetworks(texts: string[]): string[] {
@@ -28,14 +32,31 @@ function checkNetworks(texts: string[]): string[] {
   return distinct(texts.map((text, index) => parseNetwork(`allowNetworks[${index}]`, text)));
 }
 
+function checkGrant(field: string, pattern: string): string {
+  const clean = checkEventPattern(field, pattern);
+  if (/[,;]/.test(clean)) throw badInput(field, 'looks like a list. Give each type or pattern as an entry of its own.');
+  return clean;
+}
+
+function checkGrants(patterns: string[]): string[] {
+  if (patterns.length > MAX_GRANTS) {
+    throw badInput(
+      'grantedEvents',
+      `has ${patterns.length} entries. Give at most ${MAX_GRANTS}, with patterns such as "beta.*".`,
+    );
+  }
+  return distinct(patterns.map((pattern, index) => checkGrant(`grantedEvents[${index}]`, pattern)));
+}
+
 function checkTenant(
   { deps }: RequestContext,
-  { name, contacts, allowNetworks, maxConcurrency }: TenantInput,
+  { name, contacts, allowNetworks, maxConcurrency, grantedEvents }: TenantInput,
 ): Partial<Tenant> {
   const columns: Partial<Tenant> = {};
   if (name !== undefined) columns.name = checkText('name', name?.trim() ?? '', MAX_NAME_CHARS) || null;
   if (contacts !== undefined) columns.contacts = checkEmails('contacts', contacts ?? []);
   if (allowNetworks !== undefined) columns.allowNetworks = checkNetworks(allowNetworks ?? []);
+  if (grantedEvents !== undefined) columns.grantedEvents = checkGrants(grantedEvents ?? []);
   if (maxConcurrency !== undefined) {
     const check = within('maxConcurrency', 1, deps.limits.tenantConcurrency);
     columns.maxConcurrency = maxConcurrency === null ? null : check(maxConcurrency);
@@ -46,12 +67,19 @@ function checkTenant(
 /** The tenant as saving would leave it. */
 async function draftTenant({ deps }: RequestContext, id: string, columns: Partial<Tenant>): Promise<Tenant> {
   const current = await deps.db.orm.findOneBy(Tenant, { id });
-  const unused = { id, contacts: [], allowNetworks: [], policyName: null, createdAt: new Date(deps.clock.now()) };
+  const unused = {
+    id,
+    contacts: [],
+    allowNetworks: [],
+    grantedEvents: [],
+    policyName: null,
+    createdAt: new Date(deps.clock.now()),
+  };
   return deps.db.orm.create(Tenant, { ...(current ? refuseErasing(current) : unused), ...columns });
 }
 
-export function saveTenant(
-  context: RequestContext,
+export async function saveTenant(
+  context: TenantContext,
   requestedId: string,
   input: TenantInput,
   dryRun?: boolean | null,
@@ -59,13 +87,15 @@ export function saveTenant(
   const id = tenantFor(context.caller, requestedId, 'id');
   const columns = checkTenant(context, input);
   if (dryRun) return draftTenant(context, id, columns);
-  return context.deps.db.transaction(async (session) => {
+  const saved = await context.deps.db.transaction(async (session) => {
     // Settings are never part of the insert: routing takes a tenant at revision 0 for one that has none.
     await lockTenant(session, id);
     if (Object.keys(columns).length > 0) await session.orm.update(Tenant, { id }, columns);
     await audit(context, session, 'saveTenant', { id, tenantId: id }, columns);
     return session.orm.findOneByOrFail(Tenant, { id });
   });
+  if (columns.grantedEvents) await haltWithheld(context.deps, id);
+  return saved;
 }
 
 /** Stops the tenant's keys and sending. A job removes its data. */

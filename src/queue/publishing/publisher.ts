@@ -139,7 +139,10 @@ export class Publisher {
   private async insert(session: Session, routes: Map<string, Route>, plan: Plan): Promise<boolean> {
     const { events, deliveries, unsent } = plan;
     if (events.length === 0) return true;
-    const tenants = distinct(events.map(({ tenantId }) => tenantId)).map((id) => routes.get(id)!.tenant);
+    const tenants = distinct(events.map(({ tenantId }) => tenantId)).map((id) => {
+      const { tenant, restrictions } = routes.get(id)!;
+      return { id, revision: tenant.revision, restrictionsRevision: restrictions.revision };
+    });
     const [first = [], ...rest] = chunks(deliveries, DELIVERIES_PER_STATEMENT);
     const stale = await insertEvents(session, { tenants, events, deliveries: first });
     for (const id of stale) this.routes.forget(routes.get(id)!);

@@ -4,6 +4,7 @@ import { compilePatterns, isOperational } from '../../base/event-types.ts';
 import type { Work } from '../../base/time-slices.ts';
 import type { Session } from '../../db/database.ts';
 import type { EventRow } from '../../db/event-columns.ts';
+import { readGrants, readRestrictions, type Restrictions } from '../sql/read-restrictions.ts';
 import { lockRoutedTenants, readSubscribers, type RoutedTenant, type Subscriber } from '../sql/read-routes.ts';
 
 const CACHED_BYTES = 96 * 1024 * 1024;
@@ -19,6 +20,8 @@ export interface Audience {
   filters: string[];
 }
 
+const NOBODY: Audience = { webhooks: [], filters: [] };
+
 function remember(cache: Map<string, Audience>, key: string, webhooks: Subscriber[]): Audience {
   const audience = { webhooks, filters: distinct(webhooks.flatMap(({ filter }) => filter ?? [])) };
   if (cache.size === CACHED_AUDIENCES) cache.clear();
@@ -31,7 +34,7 @@ function bytesOf({ patterns, filter, channels }: Subscriber): number {
   return ROW_BYTES + patterns.length + (filter?.length ?? 0) + channelBytes;
 }
 
-/** Where one tenant's events go, as of one revision of that tenant. */
+/** Where one tenant's events go, as of one revision of that tenant and one of the restrictions. */
 export class Route {
   readonly bytes: number;
   /** The webhooks without channels. Patterns stay text until needed, since compiled they take many times the memory. */
@@ -43,6 +46,8 @@ export class Route {
 
   constructor(
     readonly tenant: RoutedTenant,
+    readonly restrictions: Restrictions,
+    private readonly grants: string[],
     webhooks: Subscriber[],
   ) {
     this.byPatterns = groupBy(
@@ -56,7 +61,7 @@ export class Route {
         else this.byChannel.set(channel, [webhook]);
       }
     }
-    this.bytes = webhooks.reduce((sum, webhook) => sum + bytesOf(webhook), ROW_BYTES);
+    this.bytes = webhooks.reduce((sum, webhook) => sum + bytesOf(webhook), ROW_BYTES + grants.join().length);
   }
 
   get hasChannels(): boolean {
@@ -68,6 +73,7 @@ export class Route {
    * It looks only at the webhooks of the event's own channels.
    */
   *addChannels(ofType: Audience, { type, channels }: Pick<EventRow, 'type' | 'channels'>): Work<Audience> {
+    if (ofType === NOBODY) return NOBODY;
     const key = [type, ...channels].join('\0');
     const cached = this.byTypeAndChannels.get(key);
     if (cached) return cached;
@@ -90,9 +96,10 @@ export class Route {
   *audiencesOf(types: string[], mostWebhooks: number): Work<Map<string, Audience> | null> {
     const audiences = new Map<string, Audience>();
     const unknown = new Map<string, Subscriber[]>();
-    for (const type of types) {
+    for (const type of new Set(types)) {
       const cached = this.byType.get(type);
       if (cached) audiences.set(type, cached);
+      else if (this.withholds(type)) audiences.set(type, NOBODY);
       else unknown.set(type, []);
     }
     if (unknown.size === 0) return audiences;
@@ -110,15 +117,21 @@ export class Route {
     for (const [type, webhooks] of unknown) audiences.set(type, remember(this.byType, type, webhooks));
     return audiences;
   }
+
+  private withholds(type: string): boolean {
+    return this.restrictions.types.has(type) && !compilePatterns(this.grants)(type);
+  }
 }
 
-/** A cache that may be stale: the statement that stores events checks each tenant's revision, and says so. */
+/** A cache that may be stale: the statement that stores events checks the revisions of each route, and says so. */
 export class Routes {
   private readonly cache = new LRUCache<string, Route>({
     maxSize: CACHED_BYTES,
     // A route that did not fit would be loaded again for ever.
     sizeCalculation: ({ bytes }) => Math.min(bytes, CACHED_BYTES / 2),
   });
+
+  private restrictions: Restrictions | null = null;
 
   /** Those of the tenants' routes that are at hand. */
   cached(tenantIds: string[]): Map<string, Route> {
@@ -137,9 +150,11 @@ export class Routes {
     if (missing.length === 0) return routes;
 
     const tenants = await lockRoutedTenants(session, missing);
+    const restrictions = (this.restrictions = await readRestrictions(session, this.restrictions));
+    const grants = restrictions.types.size > 0 ? await readGrants(session, missing) : null;
     const byTenant = groupBy(await readSubscribers(session, missing), ({ tenantId }) => tenantId);
     for (const tenant of tenants) {
-      const route = new Route(tenant, byTenant.get(tenant.id) ?? []);
+      const route = new Route(tenant, restrictions, grants?.get(tenant.id) ?? [], byTenant.get(tenant.id) ?? []);
       routes.set(tenant.id, route);
       this.cache.set(tenant.id, route);
     }
@@ -148,6 +163,7 @@ export class Routes {
 
   clear(): void {
     this.cache.clear();
+    this.restrictions = null;
   }
 
   /** Drops a route that proved stale, unless a newer one has taken its place. */

@@ -1,7 +1,6 @@
 import type { Session } from '../../db/database.ts';
 import { EVENT_COLUMNS, type EventRow } from '../../db/event-columns.ts';
 import { Rowset } from '../../db/rowset.ts';
-import type { RoutedTenant } from './read-routes.ts';
 
 export interface DeliveryRow {
   id: string;
@@ -13,7 +12,14 @@ export interface DeliveryRow {
   key: string | null;
 }
 
-const tenants = new Rowset<RoutedTenant>({ id: 'text', revision: 'bigint' });
+/** A tenant, with the revisions that its events were routed by. */
+interface RoutedBy {
+  id: string;
+  revision: number;
+  restrictionsRevision: number;
+}
+
+const tenants = new Rowset<RoutedBy>({ id: 'text', revision: 'bigint', restrictionsRevision: 'bigint' });
 const events = new Rowset<EventRow>(EVENT_COLUMNS, tenants.next);
 const deliveries = new Rowset<DeliveryRow>(
   { id: 'text', tenantId: 'text', webhookId: 'text', eventId: 'text', eventType: 'text', key: 'text' },
@@ -24,9 +30,11 @@ export const INSERT_EVENTS = {
   name: 'insert-events',
   text: `
     with routed as (
-      select t.id, t.revision, (select revision from tenant where id = t.id) as current from ${tenants.as('t')}
+      select t.*, (select revision from tenant where id = t.id) as current from ${tenants.as('t')}
     ), stale as (
-      select id from routed where revision <> coalesce(current, 0)
+      select id from routed
+      where revision <> coalesce(current, 0)
+        or restrictions_revision <> (select restrictions_revision from setting where id = true)
     ), new_tenants as (
       insert into tenant (id) select id from routed where current is null and not exists (select from stale)
       on conflict do nothing
@@ -43,10 +51,10 @@ export const INSERT_EVENTS = {
     select id from stale`,
 };
 
-/** Stores and queues everything, or nothing if a tenant has changed since the routing. Returns those that have. */
+/** Stores and queues everything, or nothing if a tenant's route has changed meanwhile. Returns those tenants. */
 export async function insertEvents(
   session: Session,
-  rows: { tenants: RoutedTenant[]; events: EventRow[]; deliveries: DeliveryRow[] },
+  rows: { tenants: RoutedBy[]; events: EventRow[]; deliveries: DeliveryRow[] },
 ): Promise<string[]> {
   const stale = await session.query<{ id: string }>(INSERT_EVENTS, [
     ...tenants.values(rows.tenants),

@@ -159,21 +159,38 @@ test('event types come without their schemas unless asked, and hidden ones stay 
   svix = await startSvix({
     ...oneApplication('hooli', [{ id: 'ep_1', url: service.receiver.endpoint().url }]),
     'event-type': [
-      { name: 'beta.used', description: '', featureFlags: ['beta'] },
+      { name: 'beta.used', description: '', featureFlags: ['beta'], deprecated: true },
       { name: 'old.used', description: '', archived: true },
       { name: 'order.made', description: 'An order', schemas: { 9: { type: 'array' }, 10: schema } },
     ],
   });
-  const catalogue = () => service.api.call('{ eventTypes { name description example schema } }');
-  const entry = { name: 'order.made', description: 'An order', example: '{"n":1}' };
+  const catalogue = () => service.api.call('{ eventTypes { name description example schema restricted deprecated } }');
+  const entry = {
+    name: 'order.made',
+    description: 'An order',
+    example: '{"n":1}',
+    restricted: false,
+    deprecated: false,
+  };
+  const beta = {
+    name: 'beta.used',
+    description: null,
+    example: null,
+    schema: null,
+    restricted: true,
+    deprecated: true,
+  };
   expect((await report('--tenant-id', 'id')).findings).toEqual([
-    expect.stringMatching(/beta.used: A feature flag/),
+    expect.stringMatching(/beta.used: It has a feature flag/),
     expect.stringMatching(/order.made: .*--schemas/),
   ]);
-  expect(await catalogue()).toEqual([{ ...entry, schema: null }]);
+  expect(await catalogue()).toEqual([beta, { ...entry, schema: null }]);
+  expect(await service.api.call('{ tenant(id: "app_hooli") { grantedEvents } }')).toEqual({
+    grantedEvents: ['beta.used'],
+  });
   expect(Object.keys(await webhooksOf('app_hooli'))).toEqual(['ep_1']);
   await run(['--tenant-id', 'id', '--schemas']);
-  expect(await catalogue()).toEqual([{ ...entry, schema: JSON.stringify(schema) }]);
+  expect(await catalogue()).toEqual([beta, { ...entry, schema: JSON.stringify(schema) }]);
 });
 
 test('says why it cannot read Svix, and then imports nothing', async () => {

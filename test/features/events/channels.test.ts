@@ -95,7 +95,7 @@ test("among 10,000 webhooks of a channel each, a full batch reaches only its cha
     ordered: false,
     disabledAt: null,
   }));
-  const route = new Route({ id: 't', revision: 1, policyName: null }, webhooks);
+  const route = new Route({ id: 't', revision: 1, policyName: null }, { revision: 0, types: new Set() }, [], webhooks);
   const wanted = webhooks.slice(0, 1000);
   const event = {
     tenantId: 't',

@@ -37,8 +37,13 @@ async function readEventType(references: References, name: string, item: Located
     pathItem.summary,
     body.value.description,
   ];
+  const restricted = operation['x-restricted'] ?? undefined;
+  if (restricted !== undefined && typeof restricted !== 'boolean')
+    throw badInput('x-restricted', 'must be true or false.');
   return {
     name,
+    restricted,
+    deprecated: typeof operation.deprecated === 'boolean' ? operation.deprecated : undefined,
     description: texts.find((text): text is string => typeof text === 'string' && text !== ''),
     schema: schema == null ? undefined : jsonOf(await references.bundle({ ...media, value: schema })),
     example: example === undefined ? undefined : jsonOf(example),

@@ -12,7 +12,7 @@ import {
 } from '../changes.ts';
 import type { DesiredTenant, Entry } from '../state.ts';
 
-const FIELDS = 'id name contacts allowNetworks maxConcurrency policy: policyName';
+const FIELDS = 'id name contacts allowNetworks maxConcurrency grantedEvents policy: policyName';
 const LIST = `query ($after: String) {
   tenants(first: 100, after: $after) { nodes { ${FIELDS} } pageInfo { hasNextPage endCursor } }
 }`;

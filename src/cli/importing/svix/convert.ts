@@ -83,17 +83,37 @@ function sortedJson(object: Record<string, string>): string {
   return JSON.stringify(Object.fromEntries(sortedEntries(object)));
 }
 
+function isFlagged(type: SvixEventType): boolean {
+  return Boolean(type.featureFlag || type.featureFlags?.length);
+}
+
+/**
+ * In Svix a flag only hides a type from the portal, and is a property of a token, not of an application. Granting what
+ * the endpoints get today keeps every event arriving.
+ */
+function grantsOf({ endpoints }: SvixApplication, flagged: string[]): string[] {
+  const lists = endpoints.map((endpoint) => endpoint.eventTypes ?? endpoint.filterTypes);
+  return flagged.filter((name) => lists.some((types) => !types || types.includes(name)));
+}
+
 function eventTypeOf(type: SvixEventType, options: ConvertOptions, addGap: AddGap): SaveEventTypeInput | null {
   if (type.archived) return null;
-  if (type.featureFlag || type.featureFlags?.length) {
-    addGap('IMPORTED', 'A feature flag hides it, so it stays out of the catalogue. It can still be published.');
-    return null;
+  const restricted = isFlagged(type);
+  if (restricted) {
+    addGap(
+      'IMPORTED',
+      'It has a feature flag, so it is restricted. Only applications with an endpoint that gets it are granted it.',
+    );
   }
-  if (type.deprecated) addGap('IMPORTED', 'The catalogue cannot mark it as deprecated.');
   if (type.groupName) addGap('IMPORTED', 'The catalogue has no groups.');
   const versions = Object.entries(type.schemas ?? {}).sort(([a], [b]) => b.localeCompare(a, 'en', { numeric: true }));
   const [version, schema] = versions[0] ?? [];
-  const input: SaveEventTypeInput = { name: type.name, description: type.description || null };
+  const input: SaveEventTypeInput = {
+    name: type.name,
+    description: type.description || null,
+    deprecated: type.deprecated,
+    ...(restricted && { restricted }),
+  };
   if (!schema) return input;
   const { examples } = schema as { examples?: unknown };
   if (Array.isArray(examples) && examples.length > 0) input.example = JSON.stringify(examples[0]);
@@ -120,6 +140,7 @@ export function convert(account: SvixAccount, options: ConvertOptions): Conversi
     if (input) state.eventTypes.push({ origin, input });
   }
 
+  const flagged = state.eventTypes.flatMap(({ input }) => (input.restricted ? input.name : [])).sort();
   for (const application of account.applications) {
     const tenantId = application[options.tenantId] ?? application.id;
     const origin = `application ${tenantId}`;
@@ -128,7 +149,11 @@ export function convert(account: SvixAccount, options: ConvertOptions): Conversi
       addGap('LEFT_OUT', "That is the id of the operator's tenant. Change its uid, or add --tenant-id id.");
       continue;
     }
-    state.tenants.push({ origin, input: { id: tenantId, name: application.name } });
+    const grantedEvents = grantsOf(application, flagged);
+    state.tenants.push({
+      origin,
+      input: { id: tenantId, name: application.name, ...(grantedEvents.length > 0 && { grantedEvents }) },
+    });
     if (hasKeys(application.metadata)) addGap('IMPORTED', 'A tenant has no metadata.');
     if (rateOf(application) < Infinity && application.endpoints.length > 1) {
       addGap('IMPORTED', `Its limit of ${rateOf(application)} a second now holds for each webhook, not for their sum.`);

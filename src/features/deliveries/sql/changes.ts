@@ -1,4 +1,5 @@
 import type { Session } from '../../../db/database.ts';
+import { isWithheldSql } from '../../../db/grants.ts';
 import type { Delivery, DeliveryState } from '../../../entities/delivery.ts';
 
 export interface DeliveryChange extends DeliveryState {
@@ -31,7 +32,8 @@ export const READ_FIXED_PARTS = {
   name: 'read-fixed-parts',
   text: `
     select id, tenant_id as "tenantId", event_id as "eventId", event_type as "eventType",
-      idempotency_key as "idempotencyKey", message_id as "messageId"
+      idempotency_key as "idempotencyKey", message_id as "messageId",
+      ${isWithheldSql('event_type', 'tenant_id')} as "isWithheld"
     from delivery left join lateral (select idempotency_key, message_id from event where id = event_id limit 1) e on true
     where id = any($1)`,
 };
@@ -40,6 +42,8 @@ export interface FixedParts extends Pick<Delivery, 'id' | 'tenantId' | 'eventId'
   /** Of its event. */
   idempotencyKey: string | null;
   messageId: string | null;
+  /** Its tenant may not see its event's type. */
+  isWithheld: boolean;
 }
 
 /**

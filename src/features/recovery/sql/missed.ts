@@ -1,6 +1,7 @@
 import { isOperational, OPERATIONAL_PREFIX, patternToLike } from '../../../base/event-types.ts';
 import { idBoundary, timeOfId } from '../../../base/ids.ts';
 import type { Session } from '../../../db/database.ts';
+import { isWithheldSql, typesWithheldFrom } from '../../../db/grants.ts';
 import type { Webhook } from '../../../entities/webhook.ts';
 
 /** An outbox event takes its id from another database's clock, so its deliveries may seem this much older than it. */
@@ -23,13 +24,15 @@ export interface EventOutcome {
   waitingId: string | null;
   failedId: string | null;
   wasQueued: boolean;
+  /** Its type is restricted, and not granted to the tenant. */
+  isWithheld: boolean;
 }
 
 const selectOutcomes = (events: string): string => `
   select e.id, e.type, e.ordering_key as "orderingKey", e.channels, d."waitingId", d."failedId",
     case when r.was_delivered then 'epoch' else d.delivered_at end as "deliveredAt",
-    d.count > 0 or r.was_delivered is not null as "wasQueued"
-  from (select id, type, ordering_key, channels from event where ${events}) e,
+    d.count > 0 or r.was_delivered is not null as "wasQueued", ${isWithheldSql('e.type', 'e.tenant_id')} as "isWithheld"
+  from (select id, tenant_id, type, ordering_key, channels from event where ${events}) e,
     lateral (
       select count(*), min(delivered_at) as delivered_at,
         min(id) filter (where delivered_at is null and failed_at is null) as "waitingId",
@@ -68,8 +71,8 @@ export async function wasRemovedDelivered(
   return row?.was ?? null;
 }
 
-/** The webhook's patterns, and its channels by the rule of `isInChannels`. */
-const SUBSCRIBED = `(
+/** The tenant's grants, the webhook's patterns, and its channels by the rule of `isInChannels`. */
+const SUBSCRIBED = `type not in ${typesWithheldFrom('$2')} and (
   type like any($7) and not starts_with(type, '${OPERATIONAL_PREFIX}') and (cardinality($10::text[]) = 0 or channels && $10)
   or type like any($8))`;
 
