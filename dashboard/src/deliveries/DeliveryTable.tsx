@@ -65,7 +65,13 @@ export function DeliveryTable({ filter, isLive = true, empty }: Props): ReactNod
       columns={[
         filter.eventId ? webhookColumn : { title: 'Event type', cell: ({ eventType }) => eventType },
         { title: 'Status', width: 108, cell: ({ status }) => <Status of={status} /> },
-        { title: 'HTTP', width: 64, cell: ({ responseStatus }) => <HttpStatus code={responseStatus} /> },
+        {
+          title: 'HTTP',
+          width: 72,
+          from: 'sm',
+          folds: true,
+          cell: ({ responseStatus }) => <HttpStatus code={responseStatus} />,
+        },
         {
           title: 'Latency',
           width: 84,
@@ -74,10 +80,11 @@ export function DeliveryTable({ filter, isLive = true, empty }: Props): ReactNod
           cell: ({ responseStatus, lastAttempt }) =>
             responseStatus === null ? NONE : formatLatency(lastAttempt?.latencyMs ?? null),
         },
-        { title: 'Attempts', width: 80, from: 'md', cell: ({ attemptCount }) => attemptCount },
+        { title: 'Attempts', width: 88, from: 'md', cell: ({ attemptCount }) => attemptCount },
         isMixed && { ...webhookColumn, from: 'md', folds: true },
         seesAllTenants && isMixed && { ...tenantColumn, width: 100, from: 'lg' },
-        !filter.eventId && { title: 'Event id', width: 200, from: 'lg', cell: ({ eventId }) => <code>{eventId}</code> },
+        !filter.eventId &&
+          !isMixed && { title: 'Event id', width: 200, from: 'lg', cell: ({ eventId }) => <code>{eventId}</code> },
         { title: 'Queued', width: 144, from: 'sm', folds: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
       ]}
     />

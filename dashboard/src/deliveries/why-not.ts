@@ -1,5 +1,5 @@
 import { graphql, type Named, type ResultOf } from '../api/graphql.ts';
-import { formatSpan, formatTime, withLocalTimes } from '../text/format.ts';
+import { formatSpan, formatTime, inWords, withLocalTimes } from '../text/format.ts';
 
 export const AskWhyNot = graphql(`
   query WhyNot($eventId: ID!, $webhookId: ID!) {
@@ -28,6 +28,8 @@ export function whyNotInWords(
   const waitMs = at && TIMED.includes(reason) ? Date.parse(at) - nowMs : 0;
   const when = waitMs > 0 && `in ${formatSpan(waitMs)}, on ${formatTime(at!)}.`;
   if (when && reason === 'BACKOFF') return `Next attempt ${when}`;
-  const text = withLocalTimes(message).replace('attemptNow', 'Retry now');
+  const text = withLocalTimes(message)
+    .replace('attemptNow', 'Retry now')
+    .replace(/(?<=\b(?:[Uu]se|or) )(enable|recover|retry)\b/g, inWords);
   return when ? `${text} The next request may leave ${when}` : text;
 }

@@ -75,7 +75,7 @@ export function RetryFailed({ webhookId }: { webhookId: string }): ReactNode {
       </Text>
       <TimeInput label="Only those that failed since" name="since" value={since} onChange={setSince} />
       <Loaded query={query}>{(data) => <Counts {...data} />}</Loaded>
-      {webhook && Boolean(preview?.beforeResendWindow) && (
+      {webhook && preview && preview.beforeResendWindow + preview.beforeSince > 0 && (
         <Button w="fit-content" onClick={() => openDialog('Recover missed events', <Recover webhook={webhook} />)}>
           Recover the older ones
         </Button>
