@@ -52,6 +52,7 @@ export const RULES: Record<string, Rule> = {
   upsertWebhooks: ['write', ({ tenantId, url }) => ({ inputs: [{ tenantId, url, uid: 'many' }, { url: 'refused' }] })],
   updateWebhook: ['write', ({ webhookId }) => ({ id: webhookId, input: { description: 'Changed' } })],
   rotateSecret: ['write', ofWebhook],
+  rotatePollToken: ['write', ({ pollId }) => ({ webhookId: pollId })],
   revealSecret: ['write', ofWebhook],
   sendTest: ['write', ofWebhook],
   attemptNow: ['write', ({ waitingId }) => ({ deliveryId: waitingId })],
@@ -119,8 +120,9 @@ export const TYPES = {
   read: `Webhook WebhookConnection Header Policy ScheduledAttempt Event EventConnection Delivery DeliveryConnection
     Attempt AttemptConnection Decision Notice NoticeConnection NoticeEmail Recovery RecoveryConnection RecoveryPreview
     WhyNot Stats StatsStep EventType FilterVerdict PortalLink PageInfo WebhookRules WebhookDefaults Envelope
-    Destination DestinationModule TransformResult ReadyTransform`,
-  write: 'WebhookWithSecret UpsertedWebhook UpsertReport UpsertResult UpsertError TestResult RetryFailedResult',
+    Destination DestinationModule TransformResult ReadyTransform Polling`,
+  write:
+    'WebhookWithSecret UpsertedWebhook UpsertReport UpsertResult UpsertError TestResult RetryFailedResult PollToken',
 };
 
 /** A HEAD has the rule of its GET. `GET /graphql` is the WebSocket, which takes its key in its first message. */

@@ -2,7 +2,9 @@ import { shownText, type ApiDeps } from '../../api/index.ts';
 import { isInChannels } from '../../base/in-channels.ts';
 import { compilePatterns } from '../../base/event-types.ts';
 import type { WhyNotReason } from '../../base/why-not.ts';
+import type { Session } from '../../db/database.ts';
 import { readEventsUpTo } from '../../db/payloads.ts';
+import { isPolled } from '../../destinations/index.ts';
 import type { Attempt } from '../../entities/attempt.ts';
 import { Delivery } from '../../entities/delivery.ts';
 import type { Event } from '../../entities/event.ts';
@@ -12,6 +14,7 @@ import { judgeEvents } from '../../filters/index.ts';
 import { isProbing, notBeforeMs } from '../../policies/index.ts';
 import { findParked, targetOf, type Target } from '../../queue/index.ts';
 import { findEvent } from '../events/index.ts';
+import { hasAcknowledged } from '../polling/index.ts';
 import { asEventId, findSetAside, wasRemovedDelivered } from '../recovery/index.ts';
 import { findWebhook, serviceFaultsOf } from '../webhooks/index.ts';
 import { lastAttemptOf } from './attempts.ts';
@@ -41,6 +44,25 @@ function sentence(text: string): string {
   return text.replace(/\.?$/, '.');
 }
 
+/** For an event that today's settings accept. */
+async function whyNotPolled(db: Session, webhook: Webhook, event: Event): Promise<WhyNot> {
+  if (await hasAcknowledged(db, webhook.id, event.id)) {
+    const message =
+      'The consumer has acknowledged a cursor past it. It got the event, unless other settings or "since" left it out.';
+    return { ...because('POLLED', message), isInferred: true };
+  }
+  if (webhook.deletedAt)
+    return because('DELETED', 'The webhook was deleted before it was acknowledged.', webhook.deletedAt);
+  if (webhook.disabledAt) {
+    return because(
+      'DISABLED',
+      'The webhook is disabled. After enable, its consumer can read the event.',
+      webhook.disabledAt,
+    );
+  }
+  return because('NOT_POLLED', 'The consumer has not read it yet, or has not given the cursor that came with it.');
+}
+
 async function whyNeverQueued({ db }: ApiDeps, webhook: Webhook, event: Event): Promise<WhyNot> {
   if (event.tenantId !== webhook.tenantId) {
     return because(
@@ -49,8 +71,8 @@ async function whyNeverQueued({ db }: ApiDeps, webhook: Webhook, event: Event): 
     );
   }
   if (event.id < asEventId(webhook)) {
-    const message = 'The webhook was made after the event. Use recover with backfill to send it.';
-    return because('MADE_AFTER_EVENT', message, webhook.createdAt);
+    const cure = isPolled(webhook) ? 'Read it with eventFeed.' : 'Use recover with backfill to send it.';
+    return because('MADE_AFTER_EVENT', `The webhook was made after the event. ${cure}`, webhook.createdAt);
   }
   if (webhook.deletedAt && webhook.deletedAt < event.createdAt) {
     return because('DELETED', 'The webhook had been deleted when the event was published.', webhook.deletedAt);
@@ -65,12 +87,17 @@ async function whyNeverQueued({ db }: ApiDeps, webhook: Webhook, event: Event): 
   }
   if (webhook.filter) {
     const result = (await judgeEvents(webhook, await readEventsUpTo(db, [event.id], 1))).get(event.id);
+    if (result?.error && isPolled(webhook)) {
+      const message = `It is withheld, since today's filter cannot decide on it: ${sentence(result.error)} Mend it and poll with "since".`;
+      return { ...because('FAILED', message), isInferred: true };
+    }
     if (result?.error) {
       const message = `Today the webhook's filter cannot decide on the event: ${sentence(result.error)} Mend it and use recover.`;
       return inferred('NOT_QUEUED', message);
     }
     if (!result?.matches) return inferred('FILTERED_OUT', "Today the webhook's filter does not accept the event.");
   }
+  if (isPolled(webhook)) return whyNotPolled(db, webhook, event);
   if (webhook.disabledAt && webhook.disabledAt <= event.createdAt) {
     const message = 'The webhook was disabled when the event was published, so it was skipped. Use recover to send it.';
     return because('DISABLED', message, webhook.disabledAt);
