@@ -3,6 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { print } from 'graphql';
 import { createClient } from 'graphql-ws';
 import { useEffect } from 'react';
+import { watchLink } from '../portal/link.ts';
 import { graphql, type Named, type Operation } from './graphql.ts';
 import { currentToken, serverUrl } from './session.ts';
 
@@ -16,6 +17,8 @@ const socket = createClient({
   lazyCloseTimeout: 10_000,
   retryAttempts: 0,
 });
+// A socket keeps the token that it opened with.
+watchLink(() => socket.terminate());
 
 /** A subscription with its variables, as JSON, so that two equal ones are the same value. */
 export type Changes = string;

@@ -4,6 +4,7 @@ import { useParams } from 'wouter';
 import { useAccess, useIsLocked } from '../api/access.ts';
 import { deliveryChanges, useLive } from '../api/live.ts';
 import { SLOW_MS, useRead } from '../api/reading.ts';
+import { useNarrowing } from '../portal/narrowing.ts';
 import { withoutScheme } from '../text/format.ts';
 import { Id } from '../ui/Copy.tsx';
 import { Missing } from '../ui/Empty.tsx';
@@ -20,6 +21,7 @@ import { Wait } from './Wait.tsx';
 
 function DeliveryView({ delivery }: { delivery: Delivery }): ReactNode {
   const { canWrite, seesAllTenants } = useAccess();
+  const { allows } = useNarrowing();
   const { webhook, eventId } = delivery;
   const isLocked = useIsLocked(webhook);
   return (
@@ -27,7 +29,7 @@ function DeliveryView({ delivery }: { delivery: Delivery }): ReactNode {
       title={delivery.eventType}
       parent={{ title: 'Deliveries', href: '/deliveries' }}
       badge={<Status of={delivery.status} />}
-      actions={canWrite && webhook.status !== 'DELETED' && <DeliveryActions delivery={delivery} />}
+      actions={canWrite && allows('RESEND') && webhook.status !== 'DELETED' && <DeliveryActions delivery={delivery} />}
     >
       {!delivery.finishedAt && <Wait delivery={delivery} />}
       {isLocked && <Alert color="orange">The operator has disabled its webhook, and only they can send to it.</Alert>}

@@ -5,6 +5,7 @@ import { useAccess } from '../api/access.ts';
 import { graphql } from '../api/graphql.ts';
 import { useRead } from '../api/reading.ts';
 import { DeliveryTable } from '../deliveries/DeliveryTable.tsx';
+import { useNarrowing } from '../portal/narrowing.ts';
 import { Id } from '../ui/Copy.tsx';
 import { Missing } from '../ui/Empty.tsx';
 import { Facts } from '../ui/Facts.tsx';
@@ -33,6 +34,7 @@ const ReadEvent = graphql(`
 export function EventPage(): ReactNode {
   const { id } = useParams<{ id: string }>();
   const { seesAllTenants } = useAccess();
+  const { shows } = useNarrowing();
   return (
     <Loaded query={useRead(ReadEvent, { id })}>
       {({ event }) =>
@@ -52,10 +54,17 @@ export function EventPage(): ReactNode {
               }}
             />
             <TextBlock label="Payload" text={event.payload} />
-            <Section title="Deliveries">
-              <DeliveryTable filter={{ eventId: id }} empty={<Text c="dimmed">It was queued for no webhook.</Text>} />
-            </Section>
-            <WhyNot eventId={id} tenantId={event.tenantId} />
+            {shows('DELIVERIES') && (
+              <>
+                <Section title="Deliveries">
+                  <DeliveryTable
+                    filter={{ eventId: id }}
+                    empty={<Text c="dimmed">It was queued for no webhook.</Text>}
+                  />
+                </Section>
+                <WhyNot eventId={id} tenantId={event.tenantId} />
+              </>
+            )}
           </Page>
         )
       }

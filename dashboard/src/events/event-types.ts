@@ -1,5 +1,6 @@
 import { graphql, type ResultOf } from '../api/graphql.ts';
 import { useRead } from '../api/reading.ts';
+import { useNarrowing } from '../portal/narrowing.ts';
 
 export const ListEventTypes = graphql(`
   query EventTypes {
@@ -16,5 +17,5 @@ export const ListEventTypes = graphql(`
 export type EventType = ResultOf<typeof ListEventTypes>['eventTypes'][number];
 
 export function useEventTypes(): EventType[] {
-  return useRead(ListEventTypes, {}).data?.eventTypes ?? [];
+  return useRead(ListEventTypes, {}, { isEnabled: useNarrowing().shows('EVENT_TYPES') }).data?.eventTypes ?? [];
 }

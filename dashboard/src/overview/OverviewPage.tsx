@@ -2,6 +2,7 @@ import { Paper, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { graphql } from '../api/graphql.ts';
 import { SLOW_MS, useRead } from '../api/reading.ts';
+import { useNarrowing } from '../portal/narrowing.ts';
 import { Loaded } from '../ui/Loaded.tsx';
 import { Page, Section } from '../ui/Page.tsx';
 import { WebhookTable } from '../webhooks/WebhookTable.tsx';
@@ -9,13 +10,13 @@ import { Activity, SpanChoice } from './Activity.tsx';
 import { FirstSteps } from './FirstSteps.tsx';
 
 const Beginnings = graphql(`
-  query Beginnings {
+  query Beginnings($showsEvents: Boolean!) {
     webhooks(first: 1) {
       nodes {
         tenantId
       }
     }
-    events(first: 1) {
+    events(first: 1) @include(if: $showsEvents) {
       nodes {
         id
       }
@@ -30,10 +31,11 @@ const ALL_WELL = (
 );
 
 export function OverviewPage(): ReactNode {
+  const showsEvents = useNarrowing().shows('EVENTS');
   return (
-    <Loaded query={useRead(Beginnings, {}, { everyMs: SLOW_MS })}>
+    <Loaded query={useRead(Beginnings, { showsEvents }, { everyMs: SLOW_MS })}>
       {({ webhooks, events }) =>
-        webhooks.nodes[0] && events.nodes[0] ? (
+        webhooks.nodes[0] && (!events || events.nodes[0]) ? (
           <Page title="Overview" actions={<SpanChoice />}>
             <Stack gap="sm">
               <Activity scope={{}} />

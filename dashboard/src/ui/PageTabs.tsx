@@ -7,6 +7,7 @@ export function PageTabs({ of }: { of: Record<string, ReactNode> }): ReactNode {
   const [params, setParams] = useSearchParams();
   const titles = Object.keys(of).filter((title) => of[title]);
   const open = titles.find((title) => title.toLowerCase() === params.get('tab')) ?? titles[0]!;
+  if (titles.length === 0) return null;
   function choose(title: string | null): void {
     setParams((now) => ({ ...Object.fromEntries(now), tab: title!.toLowerCase() }), { replace: true });
   }

@@ -2,6 +2,7 @@ import { Anchor } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAccess } from '../api/access.ts';
+import { useNarrowing } from '../portal/narrowing.ts';
 import type { Column } from './DataTable.tsx';
 import { NONE } from '../text/format.ts';
 
@@ -23,7 +24,8 @@ export const tenantHref = (id: string): string => withQuery('/tenant', { id });
 export const policyHref = (name: string): string => `/policies/${name}`;
 
 export function To({ href, children }: { href: string | null; children: ReactNode }): ReactNode {
-  if (!href) return children;
+  const { opens } = useNarrowing();
+  if (!href || !opens(href)) return children;
   return (
     <Anchor component={Link} href={href} inherit underline="always">
       {children}

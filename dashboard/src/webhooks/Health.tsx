@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useAccess, useIsLocked } from '../api/access.ts';
 import { graphql } from '../api/graphql.ts';
 import { SLOW_MS, useRead } from '../api/reading.ts';
+import { useNarrowing } from '../portal/narrowing.ts';
 import { formatTime, withLocalTimes } from '../text/format.ts';
 import { ChangeButton } from '../ui/ChangeButton.tsx';
 import { hrefOfId, To } from '../ui/links.tsx';
@@ -24,7 +25,8 @@ const LastAttempt = graphql(`
 const DISABLERS = { POLICY: 'its policy', TENANT: 'its tenant', OPERATOR: 'the operator' };
 
 function Failing({ webhook: { id, failingSince } }: { webhook: Webhook }): ReactNode {
-  const attempt = useRead(LastAttempt, { webhookId: id }, { everyMs: SLOW_MS }).data?.attempts.nodes[0];
+  const isEnabled = useNarrowing().shows('DELIVERIES');
+  const attempt = useRead(LastAttempt, { webhookId: id }, { everyMs: SLOW_MS, isEnabled }).data?.attempts.nodes[0];
   return (
     <Alert color="orange" title={`Failing since ${formatTime(failingSince!)}`}>
       <div>{attempt?.error}</div>
@@ -36,6 +38,7 @@ function Failing({ webhook: { id, failingSince } }: { webhook: Webhook }): React
 function Disabled({ webhook }: { webhook: Webhook }): ReactNode {
   const { id, disabledAt, disabledBy, disabledReason } = webhook;
   const { canWrite } = useAccess();
+  const { shows, allows } = useNarrowing();
   const isLocked = useIsLocked(webhook);
   return (
     <Alert color="red" title={`Disabled by ${DISABLERS[disabledBy!]} on ${formatTime(disabledAt!)}`}>
@@ -45,11 +48,9 @@ function Disabled({ webhook }: { webhook: Webhook }): ReactNode {
           {isLocked
             ? 'Only the operator can enable, test or delete it, or change its URL.'
             : 'Once the receiver works, enable it, or use Recover to also send what it missed.'}
-          <div>
-            <Release webhookId={id} />
-          </div>
+          <div>{shows('DELIVERIES') && <Release webhookId={id} />}</div>
         </Text>
-        {canWrite && !isLocked && <ChangeButton change={() => enable(id)}>Enable</ChangeButton>}
+        {canWrite && allows('EDIT') && !isLocked && <ChangeButton change={() => enable(id)}>Enable</ChangeButton>}
       </Group>
     </Alert>
   );

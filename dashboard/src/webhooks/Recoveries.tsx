@@ -5,6 +5,7 @@ import { graphql } from '../api/graphql.ts';
 import { recoveryChanges } from '../api/live.ts';
 import { RECHECK_MS, useRead } from '../api/reading.ts';
 import { request } from '../api/request.ts';
+import { useNarrowing } from '../portal/narrowing.ts';
 import { countOf, formatCount } from '../text/format.ts';
 import { ChangeButton } from '../ui/ChangeButton.tsx';
 import { Status } from '../ui/Status.tsx';
@@ -37,6 +38,7 @@ const SHOWN_AFTER_END_MS = 3_600_000;
 /** Those that are running, or have just ended. */
 export function Recoveries({ webhookId }: { webhookId: string }): ReactNode {
   const { canWrite } = useAccess();
+  const { allows } = useNarrowing();
   const { data, dataUpdatedAt } = useRead(
     Recent,
     { webhookId },
@@ -55,7 +57,7 @@ export function Recoveries({ webhookId }: { webhookId: string }): ReactNode {
           <Text c="dimmed" flex={1}>
             {formatCount(queued)} of {countOf(total, 'event')} queued. {cancelReason}
           </Text>
-          {canWrite && status === 'RUNNING' && (
+          {canWrite && allows('RESEND') && status === 'RUNNING' && (
             <ChangeButton change={() => request(Cancel, { id }).then(() => 'Recovery stopped')}>Stop</ChangeButton>
           )}
         </Group>
