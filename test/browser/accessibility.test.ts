@@ -76,7 +76,7 @@ test('on a phone, each row says who and when', async () => {
   await page.setViewportSize({ width: 360, height: 720 });
   await visit('/deliveries', /Latency: \d+ ms.*Webhook: 127.*Tenant: acme.*Queued: \w/);
   await visit('/webhooks', /Tenant: acme.*Description: Orders/);
-  await visit('/audit', /Tenant: acme.*Key: \w.*Time: \w/);
+  await visit('/audit', /Tenant: acme.*By: \w.*Time: \w/);
   await visit('/keys', /Scopes: Read.*Tenant: acme.*Created: \w/);
   await visit('/outbox', /Reason: \w.*Tenant: acme.*Refused: \w/);
 });

@@ -135,6 +135,7 @@ export const ROUTE_RULES: Record<string, Need | 'nothing' | 'read of all tenants
   'GET /export/events': 'read',
   'GET /export/deliveries': 'read',
   'GET /export/attempts': 'read',
+  'GET /auth/provider': 'nothing',
   'GET /': 'nothing',
   'GET /*': 'nothing',
   'GET /assets/*': 'nothing',

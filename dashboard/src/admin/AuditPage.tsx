@@ -42,18 +42,20 @@ const ListActions = graphql(`
 
 export function AuditPage(): ReactNode {
   const { values } = useFilters();
-  const { tenantId, subjectId, action } = values;
+  const { tenantId, subjectId, action, person, keyId } = values;
   const actions = useRead(ListActions, {}).data?.auditActions ?? [];
   return (
     <Page title="Audit log">
       <FilterBar>
         <ChoiceFilter name="action" label="Action" choices={actions} />
         <TextFilter name="subjectId" label="Subject" />
+        <TextFilter name="person" label="Person" />
+        <TextFilter name="keyId" label="Key id" />
         <TenantFilter />
         <TimeFilter />
       </FilterBar>
       <PagedTable
-        list={useList(ListAudit, { filter: { tenantId, subjectId, action, ...timeRangeOf(values) } })}
+        list={useList(ListAudit, { filter: { tenantId, subjectId, action, person, keyId, ...timeRangeOf(values) } })}
         columns={[
           {
             title: 'Action',
@@ -76,7 +78,7 @@ export function AuditPage(): ReactNode {
           },
           tenantColumn,
           {
-            title: 'Key',
+            title: 'By',
             width: 210,
             from: 'sm',
             folds: true,

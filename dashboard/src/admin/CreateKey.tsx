@@ -21,6 +21,7 @@ export const SCOPES: Record<Named<'Scope'>, { label: string; description: string
   EVENTS_PUBLISH: { label: 'Publish', description: 'Publish events.' },
   WEBHOOKS_READ: { label: 'Read', description: 'Read webhooks, events and logs.' },
   WEBHOOKS_WRITE: { label: 'Write', description: 'Read, and every operation on webhooks and deliveries.' },
+  METRICS: { label: 'Metrics', description: 'Read /metrics, and nothing else.' },
   ADMIN: { label: 'Admin', description: 'Everything, including keys, tenants, policies and settings.' },
 };
 

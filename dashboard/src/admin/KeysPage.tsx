@@ -19,6 +19,7 @@ const ListKeys = graphql(
         nodes {
           id
           name
+          person
           scopes
           tenantId
           expiresAt
@@ -73,7 +74,17 @@ export function KeysPage(): ReactNode {
       <PagedTable
         list={useList(ListKeys, {})}
         columns={[
-          { title: 'Name', cell: ({ name }) => name },
+          {
+            title: 'Name',
+            cell: ({ name, person }) =>
+              person ? (
+                <>
+                  {name} <Status of="SESSION" />
+                </>
+              ) : (
+                name
+              ),
+          },
           {
             title: 'Scopes',
             from: 'sm',

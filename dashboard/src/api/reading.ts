@@ -49,5 +49,3 @@ export function useRead<Data, Variables>(
   useLive(query, follows);
   return query;
 }
-
-export const LIVE_MS = 2000;
