@@ -6,6 +6,7 @@ import type { Endpoint } from './endpoint.ts';
 import {
   certificateError,
   dnsError,
+  isClosed,
   ReceiverError,
   sendErrorOf,
   ServiceFaultError,
@@ -187,7 +188,9 @@ export class Dialer {
       return socket;
     } catch (error) {
       this.sessions.delete(poolKey);
-      throw (wantsCertificate(socket) && certificateError(error, peer.tls)) || tlsError(error);
+      // A socket that has closed no longer tells whether the server asked for a certificate.
+      const mayHaveAsked = wantsCertificate(socket) || (Boolean(peer.tls?.client) && isClosed(error));
+      throw (mayHaveAsked && certificateError(error, peer.tls)) || tlsError(error);
     }
   }
 }

@@ -104,7 +104,7 @@ export function wantsCertificate(socket: Socket): boolean {
 export function certificateError(error: unknown, tls?: TlsSettings): SendError | null {
   if (!isClosed(error) && !/^ERR_SSL_.*ALERT/.test(codeOf(error))) return null;
   const message = tls?.client
-    ? "The receiver closed the connection after it got the client certificate; check that it trusts the certificate's issuer, that the chain is complete, and that it has not expired"
+    ? "The receiver closed the connection, probably because it refuses the client certificate; check that it trusts the certificate's issuer, that the chain is complete, and that it has not expired"
     : "The receiver asked for a client certificate (mutual TLS), got none, and closed the connection; put one in the webhook's TLS settings";
   return new ReceiverError('TLS', `${message} (${codeOf(error)})`);
 }

@@ -62,7 +62,7 @@ describe.each(['TLSv1.2', 'TLSv1.3'])('over %s', (maxVersion) => {
       expect([await sendTest(one), await sendTest(two)]).toEqual([OK, OK]);
       expect(await sendTest(anonymous)).toEqual(failure('got none'));
       expect(await sendTest(untrusting)).toEqual(failure('tls.trustedCa'));
-      expect(await sendTest(foreign)).toEqual(failure('after it got the client certificate'));
+      expect(await sendTest(foreign)).toEqual(failure('refuses the client certificate'));
       server.closeAllConnections();
     }
     expect(clients).toEqual(['DNS:one', 'DNS:two', 'DNS:one', 'DNS:two']);
@@ -76,6 +76,12 @@ test('trustedCa replaces the public authorities for the receiver, and adds to th
   const oauth2 = { tokenUrl: open.url, clientId: 'client', clientSecret: 'the-secret' };
   expect(await sendTest((await service.api.createWebhook({ url: own.url, tls, oauth2 })).id)).toEqual(OK);
   expect(open.clients).toEqual(['DNS:client']);
+});
+
+test("trustedCa need not be a root: the receiver's own certificate will do", async () => {
+  const own = await authority.issue();
+  const { url } = await startServer({ ...own, ca: undefined, requestCert: false });
+  expect(await sendTest((await service.api.createWebhook({ url, tls: { trustedCa: own.cert } })).id)).toEqual(OK);
 });
 
 describe('PEM', () => {
@@ -161,6 +167,7 @@ test('the secrets are not legible in a backup, and work after a restore and a ne
   );
   await db.close();
   const restored = await startTestService({ databaseUrl, masterKey });
+  await restored.api.call('mutation { resumeSending { isPaused } }');
   expect(await sendTest(id, restored).finally(() => restored.stop())).toEqual(OK);
 });
 
