@@ -7,6 +7,7 @@ import type { KeyDeps } from '../features/keys/index.ts';
 import type { NoticeDeps } from '../features/notices/index.ts';
 import type { OutboxDeps } from '../features/outbox/index.ts';
 import type { PolicyDeps } from '../features/policy-store/index.ts';
+import type { PollingDeps } from '../features/polling/index.ts';
 import type { PortalDeps } from '../features/portal/index.ts';
 import type { RecoveryDeps } from '../features/recovery/index.ts';
 import type { RetentionDeps } from '../features/retention/index.ts';
@@ -26,6 +27,7 @@ export type ResolverDeps = KeyDeps &
   EventDeps &
   EventTypeDeps &
   FeedDeps &
+  PollingDeps &
   DeliveryDeps &
   RecoveryDeps &
   RetentionDeps &

@@ -17,6 +17,7 @@ import { broadcastDeliveryChanges } from '../features/deliveries/index.ts';
 import { newHorizonLoader } from '../features/feed/index.ts';
 import { KeyCache } from '../features/keys/index.ts';
 import { PolicyCache, type PolicyOptions } from '../features/policy-store/index.ts';
+import { newPollTokens, WaitingPolls } from '../features/polling/index.ts';
 import { newLinkRate } from '../features/portal/index.ts';
 import { broadcastRecoveryChanges } from '../features/recovery/index.ts';
 import {
@@ -115,6 +116,7 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
     const publisher = new Publisher({ hot, ids, clock, policies });
     listener.on('connected', () => publisher.forgetRoutes());
     const intake = new Intake(publisher, { limits, schemas });
+    const feedHorizon = newHorizonLoader(db);
     return {
       db,
       hot,
@@ -142,7 +144,9 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
       testRate: newTestRate(clock),
       previewMutex: new KeyedMutex(),
       runningReplays: { count: 0 },
-      feedHorizon: newHorizonLoader(db),
+      feedHorizon,
+      pollTokens: newPollTokens(db),
+      waitingPolls: new WaitingPolls({ db, listener, feedHorizon }),
       webhookChanges: broadcastWebhookChanges({ db, listener, clock, log }),
       deliveryChanges: broadcastDeliveryChanges({ hot, listener, clock, log }),
       recoveryChanges: broadcastRecoveryChanges({ db, listener, clock, log }),

@@ -18,7 +18,7 @@ import type { Database, Session } from '../../db/database.ts';
 import { Recovery, type RecoveryStatus } from '../../entities/recovery.ts';
 import type { Webhook } from '../../entities/webhook.ts';
 import { audit } from '../audit/index.ts';
-import { checkEnabling, findWebhook, lockWebhook, refuseDeleted } from '../webhooks/index.ts';
+import { checkEnabling, findWebhook, lockWebhook, refuseDeleted, refusePolled } from '../webhooks/index.ts';
 import type { RecoveryContext } from './deps.ts';
 import { previewRecovery, type Preview } from './preview.ts';
 import type { Range } from './range.ts';
@@ -61,7 +61,7 @@ function checkInput({
 
 /** A count can take a second, so a tenant's are made one at a time and cannot take every connection. */
 function countOneAtATime({ deps }: RecoveryContext, webhook: Webhook, range: Range): Promise<Preview> {
-  return deps.previewMutex.run(webhook.tenantId, () => previewRecovery(deps, webhook, range));
+  return deps.previewMutex.run(webhook.tenantId, () => previewRecovery(deps, refusePolled(webhook), range));
 }
 
 export async function recoveryPreview(context: RecoveryContext, input: RecoverInput): Promise<Preview> {

@@ -1,5 +1,10 @@
 import { badInput, Refusal } from '../../base/errors.ts';
-import { checkDestination, type DestinationDescription, type DestinationInput } from '../../destinations/index.ts';
+import {
+  checkDestination,
+  isPolled,
+  type DestinationDescription,
+  type DestinationInput,
+} from '../../destinations/index.ts';
 import type { Credentials, Webhook } from '../../entities/webhook.ts';
 import { hasScope } from '../../api/index.ts';
 import type { AddressRules } from '../../transport/index.ts';
@@ -84,6 +89,12 @@ export function shownDestination(
     use: destination.use,
     options: hasScope(caller, 'WEBHOOKS_WRITE') ? JSON.stringify(destination.options) : null,
   };
+}
+
+/** For what acts on deliveries or sends a request. */
+export function refusePolled(webhook: Webhook, cure = 'To read events again, poll with "since".'): Webhook {
+  if (!isPolled(webhook)) return webhook;
+  throw new Refusal('CONFLICT', `Nothing is sent to a poll webhook, and it has no deliveries. ${cure}`);
 }
 
 /** The kinds that the caller may choose. */

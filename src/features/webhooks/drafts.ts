@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { badInput } from '../../base/errors.ts';
 import { HEALTHY } from '../../base/health.ts';
+import { isPolled } from '../../destinations/index.ts';
 import type { Tenant } from '../../entities/tenant.ts';
 import type { Credentials, Webhook } from '../../entities/webhook.ts';
 import { expiryColumns } from './authentication.ts';
@@ -102,6 +104,10 @@ function draftAccess(
   const current = { columns: { url: webhook.url, destination: webhook.destination }, access: stored };
   const { columns, access } = checkAddress(context, input, targets.rulesFor(owner), current);
   const { url, destination } = columns;
+  if (isPolled(columns) !== isPolled(webhook)) {
+    // Deliveries cannot become a place in the feed, nor the reverse, so events would be lost or repeated.
+    throw badInput('destination', 'cannot be changed to or from "poll". Create another webhook, then delete this one.');
+  }
   if (url !== webhook.url) refusePlainHttp(context, url);
   const newest = stored.secrets[0]!.value;
   const secret = input.secret == null ? newest : firstSecret(input);

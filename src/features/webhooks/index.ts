@@ -1,7 +1,7 @@
 export { checkEnabling, deleteWebhook, disable, enable } from './actions.ts';
 export { shownOAuth2, shownTls, type ShownOAuth2, type ShownTls } from './authentication.ts';
 export type { WebhookDeps } from './deps.ts';
-export { listDestinationModules, shownDestination } from './destination.ts';
+export { listDestinationModules, refusePolled, shownDestination } from './destination.ts';
 export { checkWebhookRules, showWebhookRules, type ShownRules } from './rules.ts';
 export { maskedHeaders, publicKey } from './secrets.ts';
 export { newTestRate, sendTest, type TestOutcome } from './send-test.ts';

@@ -20,6 +20,7 @@ import {
 import { ServiceFaultError } from '../../transport/index.ts';
 import { audit } from '../audit/index.ts';
 import type { WebhookContext, WebhookDeps } from './deps.ts';
+import { refusePolled } from './destination.ts';
 import { refuseHeld, refuseHeldUrl } from './operator-holds.ts';
 import { findWebhook, refuseDeleted } from './webhooks.ts';
 
@@ -83,6 +84,7 @@ export async function sendTest(
 ): Promise<TestOutcome> {
   const { deps } = context;
   const webhook = refuseDeleted(found(await findWebhook(context, webhookId), 'webhook'));
+  refusePolled(webhook, 'To try it, publish an event and poll.');
   refuseHeld(context, webhook);
   await refuseHeldUrl(context, deps.db, webhook.url);
   if (!deps.testRate.allows(webhook.tenantId)) {

@@ -8,6 +8,7 @@ import type { OperationLimits } from '../operation-limits.ts';
 import { variablesFrom, type QueryParameters } from '../query-filter.ts';
 import { openApiDocument } from './openapi.ts';
 import { Operation } from './operation.ts';
+import { servePolling } from './polling.ts';
 import { asTooLarge, publishEvent, publishLines } from './publishing.ts';
 import { BATCH_PATH, PUBLISH_PATH, ROUTES } from './routes.ts';
 
@@ -77,6 +78,7 @@ export async function serveRest(app: FastifyInstance, deps: ResolverDeps, limits
       done(null, admissionOf(request).receive(body)),
     );
     servePublishing(scope, deps);
+    servePolling(scope, deps);
     for (const operation of operations) serveOperation(scope, deps, limits, operation);
   });
 }
