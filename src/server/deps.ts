@@ -20,6 +20,7 @@ import { PolicyCache, type PolicyOptions } from '../features/policy-store/index.
 import { newPollTokens, WaitingPolls } from '../features/polling/index.ts';
 import { newLinkRate } from '../features/portal/index.ts';
 import { broadcastRecoveryChanges } from '../features/recovery/index.ts';
+import { fingerprintOf, type SignInSettings } from '../features/sign-in/index.ts';
 import {
   broadcastWebhookChanges,
   checkWebhookRules,
@@ -43,6 +44,7 @@ export interface DepsOptions extends PolicyOptions, TargetOptions, DestinationOp
   log: Logger;
   proxyUrl?: string;
   publicUrl?: string;
+  signIn?: SignInSettings;
   /** Pauses sending, in all processes, until an operator resumes it. */
   paused?: boolean;
   random?: Random;
@@ -139,6 +141,7 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
       quotas: new Quotas(db, limits),
       keyCache: new KeyCache({ db, listener }),
       keyRate: new RateLimit(clock, limits.tenantKeyRequestsPerSecond, 1000),
+      signInFingerprint: options.signIn && fingerprintOf(options.signIn),
       linkRate: newLinkRate(clock),
       webhookRules: checkWebhookRules({ limits, targets }, options.webhooks),
       testRate: newTestRate(clock),
