@@ -5,6 +5,7 @@ export const WHY_NOT_REASONS = {
   REMOVED: 'It did not arrive, and retention has removed its delivery.',
   OTHER_TENANT: 'The event belongs to another tenant than the webhook.',
   MADE_AFTER_EVENT: 'The webhook did not exist yet. `at` is when it was made.',
+  NOT_GRANTED: "The event's type is restricted, and not among the tenant's `grantedEvents`.",
   NOT_SUBSCRIBED: "The event's type is not among `subscribedEvents`.",
   OTHER_CHANNEL: 'The webhook has channels, and the event has none of them.',
   FILTERED_OUT: "The webhook's filter does not accept the event.",

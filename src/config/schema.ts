@@ -4,6 +4,7 @@ import { decodeMasterKey, MASTER_KEY_BYTES } from '../base/master-key.ts';
 import type { DestinationModule } from '../destinations/index.ts';
 import { DEFAULT_POLICY, type PolicyDefinition, type PolicyModule } from '../policies/index.ts';
 import type { Signer } from '../transport/signing.ts';
+import { signIn } from './sign-in.ts';
 import { flag, httpUrl, list, network, oneOf, origin, postgresUrl, text, url, wholeNumber } from './values.ts';
 import { webhooks } from './webhooks.ts';
 
@@ -57,6 +58,7 @@ export const configSchema = z.strictObject({
   publicUrl: httpUrl.transform((value) => value.replace(/\/+$/, '')).optional(),
   corsOrigins: list(origin).default([]),
   embedOrigins: list(origin).default([]),
+  signIn: signIn.optional(),
   logLevel: text.toLowerCase().pipe(oneOf(LOG_LEVELS)).default('info'),
   paused: flag.default(false),
   modules: z.array(objectOf<PolicyModule>('must be made with defineModule')).default([]),

@@ -1,4 +1,4 @@
-import { keepVisible, type ApiDeps, type ListRequest } from '../../api/index.ts';
+import { keepGranted, keepVisible, type ApiDeps, type ListRequest } from '../../api/index.ts';
 import { badInput, Refusal } from '../../base/errors.ts';
 import { checkEventType } from '../../base/event-types.ts';
 import { MAX_PAGE_SIZE, type Page } from '../../base/pages.ts';
@@ -60,6 +60,7 @@ export async function readFeed(
     .given('type = ?', filter?.type && checkEventType('filter.type', filter.type))
     .madeWithin('evt', { since: filter?.since });
   keepVisible(where, context.caller);
+  keepGranted(where, context.caller, 'type');
 
   const horizon = await deps.feedHorizon.load(true);
   const from = place ? await resumeFrom(deps, place, horizon) : 0;
