@@ -1,4 +1,4 @@
-import { found, visibleTo, type RequestContext } from '../../api/index.ts';
+import { found, grantedTo, visibleTo, type RequestContext } from '../../api/index.ts';
 import type { Session } from '../../db/database.ts';
 import { Delivery } from '../../entities/delivery.ts';
 import type { Webhook } from '../../entities/webhook.ts';
@@ -33,7 +33,7 @@ function onDelivery(
 ): (context: DeliveryContext, id: string) => Promise<Delivery> {
   return (context, id) =>
     context.deps.db.transaction(async (session) => {
-      const where = { id: id.trim(), ...visibleTo(context.caller) };
+      const where = { id: id.trim(), ...visibleTo(context.caller), ...grantedTo(context.caller, 'eventType') };
       const delivery = found(await session.orm.findOneBy(Delivery, where), 'delivery');
       const webhook = await lockWebhook(context, session, delivery.webhookId);
       await check?.(context, session, webhook);

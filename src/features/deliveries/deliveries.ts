@@ -90,13 +90,14 @@ function sourcesFor(where: Conditions, filter: DeliveryFilter, { caller }: Reque
 
 const listing: Listing<Delivery, DeliveryFilter> = {
   entity: Delivery,
+  eventType: 'event_type',
   narrow(where, filter, context) {
     addConditions(where, filter);
     return sourcesFor(where, filter, context);
   },
 };
 
-export const findDelivery = finderOf(Delivery);
+export const findDelivery = finderOf(Delivery, 'eventType');
 
 export function listDeliveries(context: RequestContext, request: ListRequest<DeliveryFilter>): Promise<Page<Delivery>> {
   return list(context, listing, request);
@@ -107,7 +108,7 @@ export async function countUnfinished(context: RequestContext, webhookId: string
 }
 
 export const deliveriesOfWebhook = listWithin('webhook_id', listing);
-export const deliveriesOfEvent = listWithin('event_id', { entity: Delivery, narrow: addConditions });
+export const deliveriesOfEvent = listWithin('event_id', { ...listing, narrow: addConditions });
 
 export const whyWaiting = batched(({ deps }: DeliveryContext, deliveries: readonly Delivery[]) =>
   waitingFor(deps, deliveries),

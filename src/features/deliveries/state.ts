@@ -2,6 +2,7 @@ import type { ApiDeps } from '../../api/index.ts';
 import { formatDuration } from '../../base/duration.ts';
 import { Refusal } from '../../base/errors.ts';
 import type { Session } from '../../db/database.ts';
+import { isWithheld } from '../../db/grants.ts';
 import { announce } from '../../db/notifications.ts';
 import type { Delivery } from '../../entities/delivery.ts';
 import { judgeFirst } from '../../filters/index.ts';
@@ -29,6 +30,11 @@ function resendableSince(deps: DeliveryDeps, { webhook, tenant }: Target): Date 
   return new Date(resendWithinMs === null ? 0 : deps.clock.now() - resendWithinMs);
 }
 
+async function refuseWithheld(session: Session, { tenantId, eventType }: Delivery): Promise<void> {
+  if (!(await isWithheld(session, tenantId, eventType))) return;
+  throw new Refusal('CONFLICT', `The type ${eventType} is restricted. Add it to the tenant's grantedEvents first.`);
+}
+
 export async function retryDelivery(
   deps: DeliveryDeps,
   session: Session,
@@ -36,6 +42,7 @@ export async function retryDelivery(
   delivery: Delivery,
 ): Promise<void> {
   const { webhook, tenant } = target;
+  await refuseWithheld(session, delivery);
   const since = resendableSince(deps, target);
   if (delivery.failedAt && delivery.failedAt < since) {
     const window = formatDuration(deps.policies.inForce(webhook, tenant).resendWithinMs!);
@@ -133,6 +140,7 @@ export async function replayDelivery(
   { webhook }: Target,
   delivery: Delivery,
 ): Promise<string> {
+  await refuseWithheld(session, delivery);
   const id = deps.ids.next('dlv');
   await enableWebhook(session, webhook.id);
   if ((await addDeliveries(session, webhook, [{ id, eventId: delivery.eventId }])) === 0) {

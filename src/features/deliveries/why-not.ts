@@ -2,7 +2,11 @@ import { shownText, type ApiDeps } from '../../api/index.ts';
 import { isInChannels } from '../../base/in-channels.ts';
 import { compilePatterns } from '../../base/event-types.ts';
 import type { WhyNotReason } from '../../base/why-not.ts';
+<<<<<<< ours
 import type { Session } from '../../db/database.ts';
+=======
+import { isWithheld } from '../../db/grants.ts';
+>>>>>>> theirs
 import { readEventsUpTo } from '../../db/payloads.ts';
 import { isPolled } from '../../destinations/index.ts';
 import type { Attempt } from '../../entities/attempt.ts';
@@ -188,6 +192,10 @@ export async function explainDelivery(
 
   const waiting = deliveries.find(({ finishedAt }) => !finishedAt);
   if (waiting) return { ...(await whyWaiting(deps, target, waiting)), delivery: waiting };
+  if (event.tenantId === webhook.tenantId && (await isWithheld(deps.db, event.tenantId, event.type))) {
+    const message = `The type ${event.type} is restricted. Add it to the tenant's grantedEvents, and use recover.`;
+    return { ...because('NOT_GRANTED', message), delivery: deliveries[0] ?? null };
+  }
   if (deliveries[0])
     return { ...whyFailed(deliveries[0], await lastAttemptOf(deliveries[0].id)), delivery: deliveries[0] };
   if (wasDelivered === null) return whyNeverQueued(deps, webhook, event);

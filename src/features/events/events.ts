@@ -2,6 +2,7 @@ import {
   batched,
   finderOf,
   inOrderOf,
+  keepGranted,
   keepVisible,
   list,
   payloadIn,
@@ -10,9 +11,11 @@ import {
   type ListRequest,
   type RequestContext,
 } from '../../api/index.ts';
+import { Refusal } from '../../base/errors.ts';
 import { checkEventType } from '../../base/event-types.ts';
 import type { Page } from '../../base/pages.ts';
 import { Conditions, type TimeRange } from '../../db/conditions.ts';
+import { findWithheld } from '../../db/grants.ts';
 import { Event } from '../../entities/event.ts';
 import type { EventInput, Published } from '../../queue/index.ts';
 import { findAliases } from '../outbox/index.ts';
@@ -35,6 +38,7 @@ export interface EventFilter extends TimeRange {
 
 const listing: Listing<Event, EventFilter> = {
   entity: Event,
+  eventType: 'type',
   narrow(where, filter) {
     where
       .idIs('tenant_id', filter.tenantId)
@@ -46,7 +50,7 @@ const listing: Listing<Event, EventFilter> = {
   },
 };
 
-export const findEvent = finderOf(Event);
+export const findEvent = finderOf(Event, 'type');
 
 const findAlias = batched(async ({ deps }, ids: readonly string[]) => inOrderOf(ids, await findAliases(deps.db, ids)));
 
@@ -67,6 +71,7 @@ export async function* eventsOldestFirst(context: RequestContext, filter: EventF
   for (let afterId = ''; newest && afterId < newest.id;) {
     const where = new Conditions().given('id > ?', afterId).given('id <= ?', newest.id);
     keepVisible(where, context.caller);
+    keepGranted(where, context.caller, 'type');
     listing.narrow(where, filter, context);
     const rows = await readEventsWithoutPayload(context.deps.db, where, 'id', EVENTS_AT_ONCE);
     yield rows;
@@ -80,12 +85,30 @@ function toEventInput({ caller }: RequestContext, input: NewEvent, field?: strin
   return { ...input, tenantId: tenantFor(caller, input.tenantId, field) };
 }
 
+/**
+ * A tenant's own key could never see such an event again. This comes before the check of the payload, whose refusal
+ * would describe the type's schema. Only a restricted type costs a query.
+ */
+async function refuseWithheld({ deps, caller }: EventContext, inputs: NewEvent[]): Promise<void> {
+  if (caller.tenantId === null) return;
+  const types = inputs.map(({ type }) => type.trim());
+  const restricted = types.filter((type) => deps.schemas.isRestricted(type));
+  if (restricted.length === 0) return;
+  const withheld = await findWithheld(deps.db, caller.tenantId, restricted);
+  const index = types.findIndex((type) => withheld.has(type));
+  if (index < 0) return;
+  const field = inputs.length > 1 ? `inputs[${index}].type` : 'type';
+  throw new Refusal('FORBIDDEN', `${field}: this key may not publish "${types[index]}". Use another type.`);
+}
+
 export async function publish(context: EventContext, input: NewEvent): Promise<Published> {
+  await refuseWithheld(context, [input]);
   return (await context.deps.intake.publish([toEventInput(context, input)]))[0]!;
 }
 
 export async function publishBatch(context: EventContext, inputs: NewEvent[]): Promise<Published[]> {
   if (inputs.length === 0) return [];
+  await refuseWithheld(context, inputs);
   return context.deps.intake.publish(
     inputs.map((input, index) => toEventInput(context, input, `inputs[${index}].tenantId`)),
   );

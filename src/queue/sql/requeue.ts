@@ -1,4 +1,5 @@
 import type { Session } from '../../db/database.ts';
+import { isWithheldSql } from '../../db/grants.ts';
 import { Rowset } from '../../db/rowset.ts';
 import type { Webhook } from '../../entities/webhook.ts';
 import { lockWithBatchMembers } from './batches.ts';
@@ -32,7 +33,10 @@ export async function makeReady(session: Session, deliveryIds: string[], now: Da
   await bringForward(session, ids, now);
 }
 
-/** Starts a new cycle for those of the webhook's deliveries that failed at `failedSince` or later. Returns how many. */
+/**
+ * Starts a new cycle for those of the webhook's deliveries that failed at `failedSince` or later, and whose type is not
+ * withheld. Returns how many.
+ */
 export async function startCycles(
   session: Session,
   webhook: Queue,
@@ -43,7 +47,10 @@ export async function startCycles(
   const queued = await session.query(
     // `is true` hides the condition from the indexes of failures, which would be read from end to end.
     `with failed as (
-       select id, failed_at from delivery where id = any($3) and (webhook_id = $1 and failed_at >= $4) is true for update
+       select id, failed_at from delivery
+       where id = any($3) and (webhook_id = $1 and failed_at >= $4) is true
+         and not ${isWithheldSql('event_type', 'tenant_id')}
+       for update
      ), restarted as (
        update delivery d set cycle = cycle + 1, attempt_count = 0, response_status = null, failed_at = null
        from failed where d.id = any($3) and d.id = failed.id
