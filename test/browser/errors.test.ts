@@ -31,7 +31,7 @@ test("a refusal stands beside its field, in the form's words", async () => {
 
   await savePolicy(service, 'taken', {});
   await page.goto('/new-policy');
-  await press('Review and save');
+  await press('Save as new');
   await dialog.getByLabel('Name').fill('taken');
   await submit('Save');
   await errorAt('Name', 'Name is taken');
