@@ -129,4 +129,9 @@ test('the portal never uses the session', async () => {
   await page.getByRole('navigation').first().waitFor();
   expect(sent).toContain(`Bearer ${token}`);
   expect(sent).not.toContain(authorization);
+
+  const handed = await tab.context.newPage();
+  await handed.goto(`/portal#token=${authorization.replace('Bearer ', '')}`);
+  await handed.getByText(/link/).first().waitFor();
+  expect(await handed.getByRole('navigation').count()).toBe(0);
 });

@@ -5,6 +5,8 @@ import { linkToken, openLink } from '../portal/link.ts';
 
 const ADMIN_ITEM = 'hookwright.key';
 const SIGN_OUT_ITEM = 'hookwright.signedOutAt';
+/** Begins the name of each item that holds unsaved typing. Signing out removes these too. */
+export const TYPED_PREFIX = 'hookwright.typed.';
 
 const rootPath = new URL(document.baseURI).pathname;
 
@@ -17,8 +19,12 @@ export function serverUrl(path: string): string {
 
 function storedKey(): string | null {
   // No tab can reach another's storage, so each compares the last sign-out with the one that it signed in after.
-  if (sessionStorage.getItem(SIGN_OUT_ITEM) !== localStorage.getItem(SIGN_OUT_ITEM))
-    sessionStorage.removeItem(ADMIN_ITEM);
+  const lastSignOut = localStorage.getItem(SIGN_OUT_ITEM);
+  if (sessionStorage.getItem(SIGN_OUT_ITEM) !== lastSignOut) {
+    const typed = Object.keys(sessionStorage).filter((item) => item.startsWith(TYPED_PREFIX));
+    for (const item of [ADMIN_ITEM, SIGN_OUT_ITEM, ...typed]) sessionStorage.removeItem(item);
+    if (lastSignOut) sessionStorage.setItem(SIGN_OUT_ITEM, lastSignOut);
+  }
   return sessionStorage.getItem(ADMIN_ITEM) ?? localStorage.getItem(ADMIN_ITEM);
 }
 
