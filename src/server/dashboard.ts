@@ -35,9 +35,10 @@ async function readPage(folder: string): Promise<string | null> {
 /** Serves the dashboard at `/` and the portal at `/portal`. Both are one app, which reads its page from the URL. */
 export async function serveDashboard(
   app: FastifyInstance,
-  embedOrigins: string[],
+  config: string[] | { embedOrigins: string[] },
   folder = BUILT_FOLDER,
 ): Promise<void> {
+  const embedOrigins = Array.isArray(config) ? config : config.embedOrigins;
   async function sendPage(request: FastifyRequest, reply: FastifyReply, frameOrigins: string[]): Promise<string> {
     const nonce = randomBytes(16).toString('base64');
     reply.headers({

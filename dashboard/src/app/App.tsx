@@ -7,7 +7,7 @@ import { ME_KEY, SLOW_MS } from '../api/reading.ts';
 import { hasCode, request } from '../api/request.ts';
 import { currentToken, isPortal, watchToken } from '../api/session.ts';
 import { Empty } from '../ui/Empty.tsx';
-import { Problem } from '../ui/Loaded.tsx';
+import { Problem } from '../ui/Problem.tsx';
 import { DashboardShell } from './DashboardShell.tsx';
 import { PortalShell } from './PortalShell.tsx';
 import { SignIn } from './SignIn.tsx';

@@ -23,6 +23,8 @@ export const theme = createTheme({
       defaultProps: { overlayProps: { backgroundOpacity: 0.35 } },
       styles: { title: { fontWeight: 600, fontSize: '1rem' } },
     },
+    // Or the page would have a second banner while a dialog is open.
+    ModalHeader: { defaultProps: { component: 'div' } },
     Paper: { defaultProps: { withBorder: true } },
   },
 });

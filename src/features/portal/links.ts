@@ -80,7 +80,7 @@ export async function createPortalLink(context: PortalContext, request: PortalLi
   await deleteExpiredLinks(deps.db, new Date(deps.clock.now() - KEPT_AFTER_EXPIRY_MS), PRUNED_PER_LINK);
   return deps.db.transaction(async (session) => {
     await lockMaker(context, session);
-    const { apiKey, token } = await issueKey(deps, session, key, caller.id);
+    const { apiKey, token } = await issueKey(deps, session, key, { makerId: caller.id, hiddenSections: null, allowedActions: null });
     await audit(context, session, 'createPortalLink', apiKey, { scopes: key.scopes, expiresAt: key.expiresAt });
     // Browsers send a fragment to no server, so the token stays out of logs and Referer headers.
     const url = `${deps.publicUrl}/portal#token=${token}`;
