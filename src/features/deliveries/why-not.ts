@@ -2,11 +2,8 @@ import { shownText, type ApiDeps } from '../../api/index.ts';
 import { isInChannels } from '../../base/in-channels.ts';
 import { compilePatterns } from '../../base/event-types.ts';
 import type { WhyNotReason } from '../../base/why-not.ts';
-<<<<<<< ours
 import type { Session } from '../../db/database.ts';
-=======
 import { isWithheld } from '../../db/grants.ts';
->>>>>>> theirs
 import { readEventsUpTo } from '../../db/payloads.ts';
 import { isPolled } from '../../destinations/index.ts';
 import type { Attempt } from '../../entities/attempt.ts';
