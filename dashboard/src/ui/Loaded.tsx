@@ -16,7 +16,7 @@ export function Waiting(): ReactNode {
 }
 
 interface Props<Data> {
-  query: UseQueryResult<Data>;
+  query: Pick<UseQueryResult<Data>, 'data' | 'error'>;
   children: (data: Data) => ReactNode;
 }
 
