@@ -19,5 +19,5 @@ export async function serveApi(app: FastifyInstance, deps: Deps, config: Config)
   await serveRest(app, deps, limits);
   await serveExport(app, deps);
   await serveSignIn(app, deps, config);
-  await serveDashboard(app, config.embedOrigins);
+  await serveDashboard(app, config);
 }
