@@ -5,6 +5,7 @@ import { SetupError } from '../base/errors.ts';
 import { Ids } from '../base/ids.ts';
 import { KeyedMutex } from '../base/keyed-mutex.ts';
 import type { Limits } from '../base/limits.ts';
+import type { PortalSettings } from '../base/portal.ts';
 import { RateLimit } from '../base/rate-limit.ts';
 import { DatabaseClock } from '../db/clock.ts';
 import { ENTER_FEED_EPOCH, PINNED_PLANS, poolSizes } from '../db/connection.ts';
@@ -45,6 +46,7 @@ export interface DepsOptions extends PolicyOptions, TargetOptions, DestinationOp
   proxyUrl?: string;
   publicUrl?: string;
   signIn?: SignInSettings;
+  portal: PortalSettings;
   /** Pauses sending, in all processes, until an operator resumes it. */
   paused?: boolean;
   random?: Random;
@@ -142,6 +144,7 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
       keyCache: new KeyCache({ db, listener }),
       keyRate: new RateLimit(clock, limits.tenantKeyRequestsPerSecond, 1000),
       signInFingerprint: options.signIn && fingerprintOf(options.signIn),
+      portal: options.portal,
       linkRate: newLinkRate(clock),
       webhookRules: checkWebhookRules({ limits, targets }, options.webhooks),
       testRate: newTestRate(clock),
