@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { useService } from '../support/service.ts';
 import { signIn } from './chromium.ts';
-import { recordMutations, useBrowser } from './support.ts';
+import { expectAccessible, recordMutations, useBrowser } from './support.ts';
 import { formOn } from './webhook-form.ts';
 
 const service = useService();
@@ -25,6 +25,7 @@ test("a customer's endpoint is entered with its ids, envelope, signer and secret
   await field('Uid').fill('ep_42');
   await field('Metadata').fill('{"account":12345678901234567890}');
   await field('Start disabled').check();
+  await expectAccessible(page);
   await submit('Add webhook');
   expect(await block('Signing secret')).toBe('thirteen-byte');
   await finish('Done');
@@ -85,7 +86,11 @@ test('a transform is previewed as it is typed, on a recent event or an example, 
   await field('Expression').fill('{"sum": payload.total}');
   await previewed('"sum": 9007199254740993');
   await field('Try it on').selectOption('Example of order.sent');
+  await previewed('"sum": null');
+  await field('Expression').fill('{"sum": payload.');
   await see('Nothing would be sent');
+  await expectAccessible(page);
+  await field('Expression').fill('{"sum": payload.total}');
 
   for (const [name, part] of [
     ['Slack', 'blocks'],
@@ -120,7 +125,8 @@ test("a destination's form is drawn from its module, and a secret is kept until 
   await field('Username').fill('me');
   await field('Password').fill('first');
   await submit('Add webhook');
-  await see('must be 1 to 249 letters');
+  await field('Topic').and(page.locator('[aria-invalid=true]')).waitFor();
+  await expectAccessible(page);
   await field('Topic').fill('orders');
   await submit('Add webhook');
   await finish('Done');

@@ -6,13 +6,15 @@ import { useLocation } from 'wouter';
 import { useAccess } from '../api/access.ts';
 import { graphql, type Named } from '../api/graphql.ts';
 import { request } from '../api/request.ts';
+import { useNarrowing } from '../portal/narrowing.ts';
 import { TenantInput } from '../tenants/TenantInput.tsx';
 import { DialogForm, openDialog } from '../ui/dialogs.tsx';
 import { textOrNull } from '../ui/editing.ts';
 import { changesOf, draftOf } from './form/draft.ts';
 import { WebhookFields } from './form/WebhookFields.tsx';
-import { useMaySet, useRules, type Rules } from './rules.ts';
-import { ExistingSecret, Secret, SecretHandover, type WithSecret } from './secrets.tsx';
+import { firstPollToken } from './polling.tsx';
+import { POLL, useMaySet, useRules, type Rules } from './rules.ts';
+import { ExistingSecret, Secret, SecretHandover } from './secrets.tsx';
 
 const CreateWebhook = graphql(
   `
@@ -33,27 +35,29 @@ const SCHEMES = [
 function AddWebhook({ rules, ...props }: { rules: Rules; tenantId?: string }): ReactNode {
   const [, navigate] = useLocation();
   const { key } = useAccess();
-  const maySet = useMaySet();
   const form = useForm({ initialValues: draftOf(rules.defaults) });
+  const maySet = useMaySet(form.values.use);
   const [tenantId, setTenantId] = useInputState(props.tenantId ?? '');
   const [secret, setSecret] = useInputState('');
   const [scheme, setScheme] = useState<Named<'SignatureScheme'>>();
   const [isDisabled, setDisabled] = useInputState(false);
-  const [made, setMade] = useState<WithSecret>();
+  const [handover, setHandover] = useState<ReactNode>();
 
   async function create(): Promise<void> {
+    const isPolled = form.values.use === POLL;
     const input = {
       ...changesOf(form.values, form.getInitialValues()),
-      ...(secret.trim() ? { secret } : { signatureScheme: scheme }),
+      ...(!isPolled && (secret.trim() ? { secret } : { signatureScheme: scheme })),
       ...(isDisabled && { disabled: true }),
       tenantId: textOrNull(tenantId) ?? undefined,
     };
     const { createWebhook } = await request(CreateWebhook, { input });
-    setMade(createWebhook);
-    navigate(`/webhooks/${createWebhook.webhook.id}`);
+    const { id } = createWebhook.webhook;
+    setHandover(isPolled ? await firstPollToken(id) : <SecretHandover of={createWebhook} />);
+    navigate(`/webhooks/${id}`);
   }
 
-  if (made) return <SecretHandover of={made} />;
+  if (handover) return handover;
   const signing = [
     maySet('secret') && <ExistingSecret key="secret" value={secret} onChange={setSecret} />,
     maySet('signatureScheme') && !secret.trim() && (
@@ -89,7 +93,8 @@ function AddWebhook({ rules, ...props }: { rules: Rules; tenantId?: string }): R
 export function AddWebhookButton({ tenantId }: { tenantId?: string }): ReactNode {
   // Read before the dialog opens, so that it has its fields at once and the URL takes the focus.
   const rules = useRules();
-  if (!useAccess().canWrite || !rules) return null;
+  const { allows } = useNarrowing();
+  if (!useAccess().canWrite || !allows('CREATE') || !rules) return null;
   return (
     <Button
       variant="filled"

@@ -21,6 +21,30 @@ export const ReadWebhook = graphql(`
         use
         options
       }
+      oauth2 {
+        tokenUrl
+        clientId
+        clientSecret
+        scopes
+        audience
+      }
+      tls {
+        clientCertificate
+        subject
+        expiresAt
+        trustedCa
+        trustedCaSubject
+        trustedCaExpiresAt
+      }
+      polling {
+        hasToken
+        lastPolledAt
+        lastEventId
+        lastEventAt
+        caughtUpAt
+        undecidedEventId
+        undecidedError
+      }
       status
       subscribedEvents
       filter

@@ -4,6 +4,7 @@ import { graphql } from '../../api/graphql.ts';
 import { useRead } from '../../api/reading.ts';
 import { Properties } from '../../policies/form/Field.tsx';
 import type { Values } from '../../policies/form/schema.ts';
+import { POLL } from '../rules.ts';
 import type { FormProps } from './draft.ts';
 
 const DestinationModules = graphql(`
@@ -22,16 +23,20 @@ export function AddressFields({ form, rules }: FormProps): ReactNode {
   const modules = useRead(DestinationModules, {}).data?.destinationModules;
   const [isChoosing, setChoosing] = useState(use !== '');
   const module = modules?.find(({ name }) => name === use);
+  const before = form.getInitialValues();
   // The operator may have given the webhook a kind that this key cannot choose.
-  const names = [...new Set([...(modules ?? []).map(({ name }) => name), form.getInitialValues().use])].filter(Boolean);
+  const names = [...new Set([...(modules ?? []).map(({ name }) => name), before.use])].filter(Boolean);
+  // A webhook cannot be changed to or from polling.
+  if (before.use === POLL) return null;
+  const choices = before.use || before.url ? names.filter((name) => name !== POLL) : names;
   return (
     <>
       {isChoosing && (
         <NativeSelect
           label="Send to"
           description={modules && use && !module ? 'Only the operator can change its options.' : module?.description}
-          data={[{ value: '', label: 'An HTTP endpoint' }, ...names]}
-          autoFocus
+          data={[{ value: '', label: 'An HTTP endpoint' }, ...choices]}
+          autoFocus={!before.use}
           {...form.getInputProps('use')}
         />
       )}
@@ -45,7 +50,7 @@ export function AddressFields({ form, rules }: FormProps): ReactNode {
           {...form.getInputProps('url')}
         />
       )}
-      {!isChoosing && names.length > 0 && (
+      {!isChoosing && choices.length > 0 && (
         <Anchor component="button" type="button" size="xs" w="fit-content" mt={-6} onClick={() => setChoosing(true)}>
           Choose another kind of destination
         </Anchor>

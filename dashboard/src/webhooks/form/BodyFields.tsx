@@ -16,7 +16,7 @@ const FORMATS = [
 const ENVELOPE_LABELS: EnvelopeNames = { id: 'Id as', type: 'Type as', timestamp: 'Time as', data: 'Payload as' };
 
 export function BodyFields({ form, rules, tenantId }: FormProps): ReactNode {
-  const maySet = useMaySet();
+  const maySet = useMaySet(form.values.use);
   const { format, transform } = form.values;
   const field = form.getInputProps;
   return (

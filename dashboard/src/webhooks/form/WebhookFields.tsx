@@ -7,6 +7,7 @@ import { JsonArea } from '../../ui/JsonArea.tsx';
 import { NumberField } from '../../ui/NumberField.tsx';
 import { useMaySet } from '../rules.ts';
 import { AddressFields } from './AddressFields.tsx';
+import { AuthenticationFields } from './AuthenticationFields.tsx';
 import { BodyFields } from './BodyFields.tsx';
 import type { FormProps } from './draft.ts';
 import { HeaderFields } from './HeaderFields.tsx';
@@ -19,7 +20,7 @@ interface Props extends FormProps {
 }
 
 function FlowFields({ form, rules: { defaults } }: FormProps): ReactNode {
-  const maySet = useMaySet();
+  const maySet = useMaySet(form.values.use);
   /** Emptying a limit restores the operator's default, but one that was empty before stays so. */
   function limit(name: 'maxConcurrency' | 'ratePerSecond', none: string): object {
     const hasDefault = defaults[name] !== null && form.getInitialValues()[name] !== '';
@@ -47,7 +48,7 @@ function FlowFields({ form, rules: { defaults } }: FormProps): ReactNode {
 /** A field that the operator has locked is shown only to an admin. */
 export function WebhookFields({ signing, children, ...props }: Props): ReactNode {
   const { form, rules } = props;
-  const maySet = useMaySet();
+  const maySet = useMaySet(form.values.use);
   const eventTypes = useEventTypes();
   const field = form.getInputProps;
   // A webhook's signer may since have left the config file.
@@ -91,8 +92,9 @@ export function WebhookFields({ signing, children, ...props }: Props): ReactNode
           />
         )}
         <FlowFields {...props} />
-        {maySet('headers') && !form.values.use && <HeaderFields form={form} />}
+        {maySet('headers') && <HeaderFields form={form} />}
         {children}
+        <AuthenticationFields {...props} />
         <BodyFields {...props} />
         <Fold title="Signing">
           {maySet('signer') && (

@@ -3,7 +3,7 @@ import { STANDARD_ENVELOPE, type Envelope } from '../../../../src/base/envelope.
 import type { Named } from '../../api/graphql.ts';
 import type { Values } from '../../policies/form/schema.ts';
 import { changedFields, numberOrNull, textOrNull } from '../../ui/editing.ts';
-import type { Rules } from '../rules.ts';
+import { applies, type Rules } from '../rules.ts';
 import type { Webhook } from '../webhook.ts';
 
 interface Header {
@@ -31,6 +31,10 @@ export interface Draft {
   policy: string;
   notifyEmails: string[];
   headers: Header[];
+  usesOauth2: boolean;
+  oauth2: { tokenUrl: string; clientId: string; clientSecret: string; scopes: string[]; audience: string };
+  /** An empty key stands for the stored one. */
+  tls: Record<keyof Named<'TlsInput'>, string>;
   format: Named<'BodyFormat'>;
   /** An empty name leaves the field out. */
   envelope: EnvelopeNames;
@@ -51,7 +55,7 @@ export interface FormProps {
 
 /** Of a webhook, or of the operator's defaults for a new one. */
 export function draftOf(from: Omit<Rules['defaults'], 'signatureScheme'> & Partial<Webhook>): Draft {
-  const { destination, subscribedEvents } = from;
+  const { destination, subscribedEvents, oauth2, tls } = from;
   const { id, type, timestamp, data } = from.envelope ?? STANDARD_ENVELOPE;
   return {
     use: destination?.use ?? '',
@@ -66,6 +70,15 @@ export function draftOf(from: Omit<Rules['defaults'], 'signatureScheme'> & Parti
     policy: from.policyName ?? '',
     notifyEmails: from.notifyEmails ?? [],
     headers: from.headers?.map(({ name }) => ({ name, value: '', isStored: true })) ?? [],
+    usesOauth2: Boolean(oauth2),
+    oauth2: {
+      tokenUrl: oauth2?.tokenUrl ?? '',
+      clientId: oauth2?.clientId ?? '',
+      clientSecret: oauth2?.clientSecret ?? '',
+      scopes: oauth2?.scopes ?? [],
+      audience: oauth2?.audience ?? '',
+    },
+    tls: { clientCertificate: tls?.clientCertificate ?? '', clientKey: '', trustedCa: tls?.trustedCa ?? '' },
     format: from.format,
     envelope: { id: id ?? '', type: type ?? '', timestamp: timestamp ?? '', data },
     transform: from.transform ?? '',
@@ -95,9 +108,19 @@ function headerChanges({ headers }: Draft, before: Draft): Named<'HeaderInput'>[
 
 /** The server drops a URL's settings for a destination, and the reverse, so only those of the choice are given. */
 function addressOf(draft: Draft, before: Draft): Named<'UpdateWebhookInput'> {
-  const { use, options, url } = draft;
+  const { use, options, url, oauth2, tls } = draft;
   if (use) return { destination: { use, options: JSON.stringify(options[use] ?? {}) } };
-  return { url, headers: headerChanges(draft, before) };
+  const pems = {
+    clientCertificate: textOrNull(tls.clientCertificate),
+    clientKey: textOrNull(tls.clientKey),
+    trustedCa: textOrNull(tls.trustedCa),
+  };
+  return {
+    url,
+    headers: headerChanges(draft, before),
+    oauth2: draft.usesOauth2 ? { ...oauth2, audience: textOrNull(oauth2.audience) } : null,
+    tls: Object.values(pems).some(Boolean) ? pems : null,
+  };
 }
 
 /** A field that the form has stopped showing stays as it was. */
@@ -143,7 +166,9 @@ function checkPassword(url: string, shownUrl: string): void {
   }
 }
 
+/** Only what was chosen in the form, so that the server fills in the rest. */
 export function changesOf(draft: Draft, before: Draft): Named<'UpdateWebhookInput'> {
   checkPassword(draft.url, before.url);
-  return changedFields(inputOf(draft, before), inputOf(before, before));
+  const changes = changedFields(inputOf(draft, before), inputOf(before, before));
+  return Object.fromEntries(Object.entries(changes).filter(([field]) => applies(field, draft.use)));
 }
