@@ -18,7 +18,7 @@ const statusOf = async ({ stderr }) => (await service.api.webhook(/whk_\w+/.exec
 test("forwards with a tenant's key, in order, waits for a server that is down, and deletes its webhook", async () => {
   const key = await service.api.withKey({ scopes: ['WEBHOOKS_WRITE'], tenantId: 'laptop' });
   const port = await freePort();
-  const args = ['listen', '--forward-to', `http://127.0.0.1:${port}/hooks`, '--events', 'order.*', '--json'];
+  const args = ['listen', '--forward-to', `http://localhost:${port}/hooks`, '--events', 'order.*', '--json'];
   const run = await start(args, 'Forwarding', { env: envOf(key) });
   const ids = await service.api.publishMany('laptop', [{}, { type: 'other' }, {}, {}]);
   await until(() => run.stdout.includes('"willRetry":true'));
@@ -54,6 +54,16 @@ test.each([
     expect(forwarded.headers[name]).toBe(sent.headers[name]);
   }
   expect(new Webhook(real.secret).verify(forwarded.body, forwarded.headers)).toBeDefined();
+  expect(await run.stop()).toBe(0);
+});
+
+test('forwards in batches for a webhook that takes them', async () => {
+  const real = await service.hook(200, { format: 'BATCH', batchSize: 2 });
+  const local = service.receiver.endpoint();
+  const run = await start(['listen', '--forward-to', local.url, '--like', real.id], 'Forwarding', { env: envOf() });
+  const ids = await service.api.publishMany(real.tenantId, 3);
+  const batches = (await local.received(2)).map(({ body }) => JSON.parse(body).map((one) => one.event_id));
+  expect(batches).toEqual([ids.slice(0, 2), ids.slice(2)]);
   expect(await run.stop()).toBe(0);
 });
 

@@ -58,6 +58,17 @@ test('reads only what its patterns, channels and filter accept, and makes no del
   ]);
 });
 
+test('gives a restricted type only to a tenant that is granted it', async () => {
+  await service.api.call('mutation { saveEventType(input: { name: "beta.used", restricted: true }) { name } }');
+  const [plain, granted] = [await consumer(), await consumer()];
+  await service.api.call(
+    `mutation { saveTenant(id: "${granted.tenantId}", input: { grantedEvents: ["beta.*"] }) { id } }`,
+  );
+  await service.api.publish(plain.tenantId, { type: 'beta.used' });
+  const id = await service.api.publish(granted.tenantId, { type: 'beta.used' });
+  expect([(await plain.poll()).ids, (await granted.poll()).ids]).toEqual([[], [id]]);
+});
+
 test('a cursor acknowledges, and a poll without one goes on from there', async () => {
   const hook = await consumer();
   const ids = await service.api.publishMany(hook.tenantId, 3);
