@@ -4,6 +4,7 @@ import { decodeMasterKey, MASTER_KEY_BYTES } from '../base/master-key.ts';
 import type { DestinationModule } from '../destinations/index.ts';
 import { DEFAULT_POLICY, type PolicyDefinition, type PolicyModule } from '../policies/index.ts';
 import type { Signer } from '../transport/signing.ts';
+import { portal } from './portal.ts';
 import { signIn } from './sign-in.ts';
 import { flag, httpUrl, list, network, oneOf, origin, postgresUrl, text, url, wholeNumber } from './values.ts';
 import { webhooks } from './webhooks.ts';
@@ -68,6 +69,7 @@ export const configSchema = z.strictObject({
   policies: z.record(z.string(), objectOf<PolicyDefinition>('must be an object')).default({}),
   defaultPolicy: text.default(DEFAULT_POLICY),
   webhooks: webhooks.prefault({}),
+  portal: portal.prefault({}),
   limits: limits.prefault({}),
 });
 
