@@ -15,6 +15,8 @@ export class ApiKey extends Identified {
   @Column('timestamptz', { nullable: true }) revokedAt!: Date | null;
   /** Only a session has one: the verified email of whoever signed in, or else their subject at the provider. */
   @Column('text', { nullable: true }) person!: string | null;
+  /** Of the settings that let a session in. */
+  @Column('text', { nullable: true }) signInFingerprint!: string | null;
   /** Only the token of a portal link has one: the key that made the link. */
   @Column('text', { nullable: true }) makerId!: string | null;
   /** What a portal link does not show, beside what the settings hide. */

@@ -2,7 +2,7 @@ import { parseCookie, stringifySetCookie, type SerializeOptions } from 'cookie';
 import type { FastifyInstance } from 'fastify';
 import { badInput } from '../base/errors.ts';
 import type { Config } from '../config/index.ts';
-import { endSession, requireOwnOrigin, SESSION_COOKIE } from '../features/keys/index.ts';
+import { endOutdatedSessions, endSession, requireOwnOrigin, SESSION_COOKIE } from '../features/keys/index.ts';
 import { beginSignIn, finishSignIn, Provider, SIGN_IN_WITHIN_MS, type SignInDeps } from '../features/sign-in/index.ts';
 import type { Deps } from './deps.ts';
 import { contextOf, requireKey } from './keys.ts';
@@ -54,6 +54,7 @@ function serveFlow(app: FastifyInstance, deps: SignInDeps): void {
 
 /** The routes under `/auth`. Without the setting `signIn` there is only the one that says so. */
 export async function serveSignIn(app: FastifyInstance, deps: Deps, { signIn }: Config): Promise<void> {
+  await endOutdatedSessions(deps);
   await app.register(async (scope) => {
     scope.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
     scope.get('/auth/provider', async () => ({ name: signIn?.providerName ?? null }));

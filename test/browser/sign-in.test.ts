@@ -55,6 +55,29 @@ test('a person signs in, lands on the page that they asked for, and is named in 
   expect(await page.evaluate('document.cookie')).toBe('');
 });
 
+test('an admin filters the audit log by person, and makes a key for Prometheus', async () => {
+  const { page } = tab;
+  const { go, press, submit, dialog, block, see } = handsOn(page);
+  await logIn(page, 'ada', '/keys');
+  await press('Create key');
+  await dialog.getByLabel('Name').fill('prometheus');
+  await dialog.getByRole('checkbox', { name: 'Metrics' }).check();
+  await submit('Create key');
+  const key = { authorization: `Bearer ${await block('API key')}` };
+  const { id, scopes } = (await ask(service.url, key)).data.me;
+  expect(scopes).toEqual(['METRICS']);
+  await service.api.mutate('revokeApiKey', { id });
+
+  await page.goto('/');
+  await go('Audit log');
+  const revocation = page.getByRole('table').getByText('revokeApiKey');
+  await revocation.waitFor();
+  await page.getByLabel('Person').fill('ada@example.com');
+  await page.keyboard.press('Enter');
+  await revocation.waitFor({ state: 'detached' });
+  await see('"name":"prometheus"');
+});
+
 test('a WebSocket works, and signing out ends the session in every tab and on the server', async () => {
   await logIn(tab.page, 'ada');
   const headers = await credentials();
@@ -91,7 +114,7 @@ test('an expired session leads back to sign-in, and one new sign-in serves every
   await tab.page.reload();
   await signedIn(tab.page);
   const { nodes } = await service.api.call('{ apiKeys { nodes { person } } }');
-  expect(nodes).toEqual([{ person: 'bob@example.com' }, { person: null }]);
+  expect(nodes.flatMap(({ person }: { person: string | null }) => person ?? [])).toEqual(['bob@example.com']);
 });
 
 test('a page of another origin cannot use the session, even with its token and with CORS allowed', async () => {

@@ -15,7 +15,7 @@ export interface KeyDeps extends ApiDeps {
   keyRate: RateLimit;
   /** A session works only from this origin. */
   publicUrl?: string;
-  /** Part of every session's credential, so that sessions end when the settings that let them in change. */
+  /** Of the settings that decide who may sign in. A session works only under those that let it in. */
   signInFingerprint?: string;
 }
 

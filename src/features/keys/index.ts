@@ -12,4 +12,11 @@ export {
   type KeyWithToken,
   type NewKey,
 } from './keys.ts';
-export { endSession, newSessionToken, requireOwnOrigin, SESSION_COOKIE, startSession } from './sessions.ts';
+export {
+  endOutdatedSessions,
+  endSession,
+  newSessionToken,
+  requireOwnOrigin,
+  SESSION_COOKIE,
+  startSession,
+} from './sessions.ts';

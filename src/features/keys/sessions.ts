@@ -9,6 +9,7 @@ import { audit } from '../audit/index.ts';
 import { hashOf } from './cache.ts';
 import type { KeyContext, KeyDeps } from './deps.ts';
 import { revoke } from './keys.ts';
+import { revokeOtherSessions } from './sql/sessions.ts';
 
 /*
  * A session is a key that belongs to a person, so it expires, is revoked and ends its subscriptions as any key does.
@@ -22,7 +23,10 @@ export function newSessionToken(): string {
   return SESSION_PREFIX + randomBytes(24).toString('hex');
 }
 
-/** No bearer token holds a space, so this cannot be sent as a key. */
+/**
+ * No bearer token holds a space, so this cannot be sent as a key. With the fingerprint, a process refuses even the
+ * sessions that one with older settings makes during a rolling restart.
+ */
 function credentialOf({ signInFingerprint }: KeyDeps, token: string, secret: string): string {
   return `${token} ${secret} ${signInFingerprint}`;
 }
@@ -52,11 +56,22 @@ export async function startSession(
   const secret = randomBytes(24).toString('hex');
   const tokenHash = hashOf(credentialOf(deps, token, secret));
   await deps.db.transaction(async (session) => {
-    const caller = session.orm.create(ApiKey, { ...fields, id: deps.ids.next('key'), tokenHash, tenantId: null });
+    const caller = session.orm.create(ApiKey, {
+      ...fields,
+      id: deps.ids.next('key'),
+      tokenHash,
+      tenantId: null,
+      signInFingerprint: deps.signInFingerprint,
+    });
     await session.orm.insert(ApiKey, caller);
     await audit({ deps, caller }, session, 'signIn', caller, { scopes: caller.scopes });
   });
   return secret;
+}
+
+/** Run at start, so that a grant that was taken out of the settings stops working at once. */
+export function endOutdatedSessions({ db, clock, signInFingerprint }: KeyDeps): Promise<void> {
+  return revokeOtherSessions(db, signInFingerprint ?? null, new Date(clock.now()));
 }
 
 export async function endSession(context: KeyContext): Promise<void> {

@@ -200,12 +200,23 @@ describe('a session', () => {
     expect((await ask(service.url, headers)).status).toBe(401);
   });
 
-  test('ends when the grants change, or sign-in is turned off', async () => {
+  test('outlives a restart with the same settings', async () => {
     const headers = await headersOf('ada');
-    const grants = provider.config.signIn.grants.slice(1);
-    for (const signIn of [{ ...provider.config.signIn, grants }, undefined]) {
-      await withProcess({ signIn }, async ({ url }) => expect((await ask(url, headers)).status).toBe(401));
-    }
+    await withProcess({}, async ({ url }) => expect((await ask(url, headers)).status).toBe(200));
+  });
+
+  test.each(['the grants change', 'sign-in is turned off'])('ends, with its links, when %s', async (change) => {
+    const before = await headersOf('ada');
+    const { data } = await ask(service.url, before, 'mutation { createPortalLink(tenantId: "acme") { token } }');
+    const link = { authorization: `Bearer ${data.createPortalLink.token}` };
+    const narrowed = { ...provider.config.signIn, grants: provider.config.signIn.grants.slice(1) };
+    await withProcess({ signIn: change === 'the grants change' ? narrowed : undefined }, async ({ url, api }) => {
+      expect((await api.call('{ apiKeys { nodes { person } } }')).nodes).not.toContainEqual({
+        person: expect.any(String),
+      });
+      const fromOldProcess = await headersOf('ada');
+      for (const headers of [before, link, fromOldProcess]) expect((await ask(url, headers)).status).toBe(401);
+    });
   });
 
   test('is listed with the keys until an admin revokes it', async () => {
