@@ -28,6 +28,22 @@ export type Webhook = {
   deletedAt: string | null;
   createdAt: string;
   destination: { use: string; options: string | null } | null;
+  oauth2: {
+    tokenUrl: string;
+    clientId: string | null;
+    clientSecret: string;
+    scopes: Array<string>;
+    audience: string | null;
+  } | null;
+  tls: {
+    clientCertificate: string | null;
+    clientKey: string | null;
+    subject: string | null;
+    expiresAt: string | null;
+    trustedCa: string | null;
+    trustedCaSubject: string | null;
+    trustedCaExpiresAt: string | null;
+  } | null;
   envelope: { id: string | null; type: string | null; timestamp: string | null; data: string } | null;
 };
 
@@ -356,13 +372,13 @@ export const DOCUMENTS: Record<keyof Operations, string> = {
   publishBatch:
     'mutation publishBatch($inputs:[PublishInput!]!){publishBatch(inputs:$inputs){...Published}}fragment Published on PublishResult{event{id}deliveryCount duplicate}',
   webhook:
-    'query webhook($id:ID!){webhook(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'query webhook($id:ID!){webhook(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}oauth2{tokenUrl clientId clientSecret scopes audience}tls{clientCertificate clientKey subject expiresAt trustedCa trustedCaSubject trustedCaExpiresAt}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   event:
     'query event($id:ID!){event(id:$id){...Event}}fragment Event on Event{id tenantId type payload idempotencyKey orderingKey messageId channels createdAt}',
   delivery:
     'query delivery($id:ID!){delivery(id:$id){...Delivery}}fragment Delivery on Delivery{id tenantId webhookId eventId eventType status cycle attemptCount responseStatus nextAttemptAt createdAt finishedAt}',
   webhooks:
-    'query webhooks($filter:WebhookFilter$after:String){webhooks(filter:$filter first:100 after:$after){nodes{...Webhook}pageInfo{hasNextPage endCursor}}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'query webhooks($filter:WebhookFilter$after:String){webhooks(filter:$filter first:100 after:$after){nodes{...Webhook}pageInfo{hasNextPage endCursor}}}fragment Webhook on Webhook{id tenantId uid url destination{use options}oauth2{tokenUrl clientId clientSecret scopes audience}tls{clientCertificate clientKey subject expiresAt trustedCa trustedCaSubject trustedCaExpiresAt}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   events:
     'query events($filter:EventFilter$after:String){events(filter:$filter first:100 after:$after){nodes{...Event}pageInfo{hasNextPage endCursor}}}fragment Event on Event{id tenantId type payload idempotencyKey orderingKey messageId channels createdAt}',
   deliveries:
@@ -374,23 +390,23 @@ export const DOCUMENTS: Record<keyof Operations, string> = {
   whyNot:
     'query whyNot($webhookId:ID!$eventId:ID!){whyNot(webhookId:$webhookId eventId:$eventId){reason message at isInferred delivery{id}}}',
   createWebhook:
-    'mutation createWebhook($input:CreateWebhookInput!){createWebhook(input:$input){...WebhookWithSecret}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}fragment WebhookWithSecret on WebhookWithSecret{secret webhook{...Webhook}}',
+    'mutation createWebhook($input:CreateWebhookInput!){createWebhook(input:$input){...WebhookWithSecret}}fragment Webhook on Webhook{id tenantId uid url destination{use options}oauth2{tokenUrl clientId clientSecret scopes audience}tls{clientCertificate clientKey subject expiresAt trustedCa trustedCaSubject trustedCaExpiresAt}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}fragment WebhookWithSecret on WebhookWithSecret{secret webhook{...Webhook}}',
   upsertWebhook:
-    'mutation upsertWebhook($input:CreateWebhookInput!$confirmDeletion:Boolean){upsertWebhook(input:$input confirmDeletion:$confirmDeletion){outcome changedFields secret webhook{...Webhook}}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'mutation upsertWebhook($input:CreateWebhookInput!$confirmDeletion:Boolean){upsertWebhook(input:$input confirmDeletion:$confirmDeletion){outcome changedFields secret webhook{...Webhook}}}fragment Webhook on Webhook{id tenantId uid url destination{use options}oauth2{tokenUrl clientId clientSecret scopes audience}tls{clientCertificate clientKey subject expiresAt trustedCa trustedCaSubject trustedCaExpiresAt}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   upsertWebhooks:
     'mutation upsertWebhooks($inputs:[CreateWebhookInput!]!$dryRun:Boolean$confirmDeletion:Boolean){upsertWebhooks(inputs:$inputs dryRun:$dryRun confirmDeletion:$confirmDeletion){applied results{outcome changedFields webhookId secret error{code message}}}}',
   webhookRules:
     'query webhookRules{webhookRules{defaults{subscribedEvents format envelope{id type timestamp data}batchSize signer signatureScheme maxConcurrency ratePerSecond ordered}locked httpsOnly signers}}',
   updateWebhook:
-    'mutation updateWebhook($id:ID!$input:UpdateWebhookInput!){updateWebhook(id:$id input:$input){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'mutation updateWebhook($id:ID!$input:UpdateWebhookInput!){updateWebhook(id:$id input:$input){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}oauth2{tokenUrl clientId clientSecret scopes audience}tls{clientCertificate clientKey subject expiresAt trustedCa trustedCaSubject trustedCaExpiresAt}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   deleteWebhook:
-    'mutation deleteWebhook($id:ID!){deleteWebhook(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'mutation deleteWebhook($id:ID!){deleteWebhook(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}oauth2{tokenUrl clientId clientSecret scopes audience}tls{clientCertificate clientKey subject expiresAt trustedCa trustedCaSubject trustedCaExpiresAt}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   enable:
-    'mutation enable($webhookId:ID!){enable(webhookId:$webhookId){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'mutation enable($webhookId:ID!){enable(webhookId:$webhookId){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}oauth2{tokenUrl clientId clientSecret scopes audience}tls{clientCertificate clientKey subject expiresAt trustedCa trustedCaSubject trustedCaExpiresAt}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   disable:
-    'mutation disable($webhookId:ID!){disable(webhookId:$webhookId){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'mutation disable($webhookId:ID!){disable(webhookId:$webhookId){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}oauth2{tokenUrl clientId clientSecret scopes audience}tls{clientCertificate clientKey subject expiresAt trustedCa trustedCaSubject trustedCaExpiresAt}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
   rotateSecret:
-    'mutation rotateSecret($webhookId:ID!$overlap:Duration$secret:String){rotateSecret(webhookId:$webhookId overlap:$overlap secret:$secret){...WebhookWithSecret}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}fragment WebhookWithSecret on WebhookWithSecret{secret webhook{...Webhook}}',
+    'mutation rotateSecret($webhookId:ID!$overlap:Duration$secret:String){rotateSecret(webhookId:$webhookId overlap:$overlap secret:$secret){...WebhookWithSecret}}fragment Webhook on Webhook{id tenantId uid url destination{use options}oauth2{tokenUrl clientId clientSecret scopes audience}tls{clientCertificate clientKey subject expiresAt trustedCa trustedCaSubject trustedCaExpiresAt}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}fragment WebhookWithSecret on WebhookWithSecret{secret webhook{...Webhook}}',
   sendTest:
     'mutation sendTest($webhookId:ID!$type:String$payload:JSONText){sendTest(webhookId:$webhookId type:$type payload:$payload){isSuccessful responseStatus responseBody errorCode error latencyMs}}',
   retry:
@@ -406,5 +422,5 @@ export const DOCUMENTS: Record<keyof Operations, string> = {
   deliveryUpdated:
     'subscription deliveryUpdated($filter:DeliveryFilter){deliveryUpdated(filter:$filter){...Delivery}}fragment Delivery on Delivery{id tenantId webhookId eventId eventType status cycle attemptCount responseStatus nextAttemptAt createdAt finishedAt}',
   webhookUpdated:
-    'subscription webhookUpdated($id:ID){webhookUpdated(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
+    'subscription webhookUpdated($id:ID){webhookUpdated(id:$id){...Webhook}}fragment Webhook on Webhook{id tenantId uid url destination{use options}oauth2{tokenUrl clientId clientSecret scopes audience}tls{clientCertificate clientKey subject expiresAt trustedCa trustedCaSubject trustedCaExpiresAt}description metadata subscribedEvents channels status format envelope{id type timestamp data}transform batchSize ordered maxConcurrency ratePerSecond notifyEmails policyName publicKey failingSince disabledAt disabledBy disabledReason deletedAt createdAt}',
 };

@@ -26,6 +26,8 @@ export type Scalars = {
 export type Query = {
   /** Administrative changes, test requests and revealed secrets, newest first. Needs ADMIN. */
   auditLog: AuditEntryConnection;
+  /** Each action that the audit log holds, once. Needs ADMIN. */
+  auditActions: Array<Scalars['String']['output']>;
   /** Tries a transform on an event. Nothing is stored or sent. Needs WEBHOOKS_READ. */
   testTransform: TransformResult;
   /** Transforms for Slack, Discord and Teams. Needs WEBHOOKS_READ. */
@@ -36,6 +38,10 @@ export type Query = {
   deliveries: DeliveryConnection;
   /** Why the webhook has not received the event. Null if either is unknown. Needs WEBHOOKS_READ. */
   whyNot: Maybe<WhyNot>;
+  /** Counts what `retryFailed` would do. Needs WEBHOOKS_READ. */
+  retryFailedPreview: RetryFailedPreview;
+  /** How many of the webhook's deliveries are PENDING or ATTEMPTING. Needs WEBHOOKS_READ. */
+  unfinishedDeliveryCount: Scalars['Int']['output'];
   /** Attempts, newest first. Needs WEBHOOKS_READ. */
   attempts: AttemptConnection;
   /** The catalogue, by name. A type need not be in it to be published. Needs WEBHOOKS_READ. */
@@ -52,12 +58,14 @@ export type Query = {
   eventFeed: EventConnection;
   /** The key that makes this call. */
   me: ApiKey;
-  /** Keys, newest first. Needs ADMIN. */
+  /** Keys and open sessions, newest first. Needs ADMIN. */
   apiKeys: ApiKeyConnection;
   /** Notices, newest first. Only ADMIN sees those with no tenant. Needs WEBHOOKS_READ. */
   notices: NoticeConnection;
   /** Rows of an outbox that could not be published, newest first. Needs ADMIN. */
   refusedEvents: RefusedEventConnection;
+  /** How many refused events match. Needs ADMIN. */
+  refusedEventCount: Scalars['Int']['output'];
   /** One refused event. Needs ADMIN. */
   refusedEvent: Maybe<RefusedEvent>;
   /** One policy, at its newest version. Needs ADMIN. */
@@ -80,6 +88,8 @@ export type Query = {
   recovery: Maybe<Recovery>;
   /** Recoveries, newest first. Each webhook's last 100 are kept. Needs WEBHOOKS_READ. */
   recoveries: RecoveryConnection;
+  /** Whether the operator has paused all sending. */
+  isSendingPaused: Scalars['Boolean']['output'];
   /** The settings that can be changed while the service runs. Needs ADMIN. */
   settings: Settings;
   /** Plays a scripted receiver against a policy or a draft. Nothing is sent. Needs ADMIN. */
@@ -131,6 +141,17 @@ export type QuerydeliveriesArgs = {
 /** Reading. Lists have keyset cursors. */
 export type QuerywhyNotArgs = {
   eventId: Scalars['ID']['input'];
+  webhookId: Scalars['ID']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryretryFailedPreviewArgs = {
+  since?: InputMaybe<Scalars['DateTime']['input']>;
+  webhookId: Scalars['ID']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryunfinishedDeliveryCountArgs = {
   webhookId: Scalars['ID']['input'];
 };
 
@@ -190,6 +211,11 @@ export type QueryrefusedEventsArgs = {
   first?: Scalars['Int']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: InputMaybe<RefusedEventFilter>;
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryrefusedEventCountArgs = {
+  filter: RefusedEventFilter;
 };
 
 /** Reading. Lists have keyset cursors. */
@@ -289,16 +315,18 @@ export type AuditEntryConnection = {
 export type AuditEntry = {
   /** Starts with `aud_`. */
   id: Scalars['ID']['output'];
-  /** The name of the mutation, such as `rotateSecret`. */
+  /** The name of the mutation, such as `rotateSecret`, or `signIn` or `signOut`. */
   action: Scalars['String']['output'];
   /** The id or name of what it was done to. */
   subjectId: Maybe<Scalars['ID']['output']>;
   /** The tenant that it concerned. */
   tenantId: Maybe<Scalars['ID']['output']>;
-  /** The key that did it. */
+  /** The key or session that did it. */
   keyId: Scalars['ID']['output'];
   /** The name of that key. */
   keyName: Scalars['String']['output'];
+  /** Who did it, if they had signed in. See `ApiKey.person`. */
+  person: Maybe<Scalars['String']['output']>;
   /** An object that says more. It never holds a secret. */
   details: Scalars['JSONText']['output'];
   /** When it was done. */
@@ -325,6 +353,10 @@ export type AuditFilter = {
   subjectId?: InputMaybe<Scalars['ID']['input']>;
   /** Only this mutation. */
   action?: InputMaybe<Scalars['String']['input']>;
+  /** Only what this key or session did. */
+  keyId?: InputMaybe<Scalars['ID']['input']>;
+  /** Only what this person did, in any session. Case is ignored. */
+  person?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** What a transform makes of one event. */
@@ -379,6 +411,8 @@ export type Delivery = {
   event: Event;
   /** Why an unfinished delivery is not being sent right now. */
   waitingFor: Maybe<WaitingFor>;
+  /** What holds an unfinished delivery back, and until when, in the detail of `whyNot`. */
+  whyWaiting: Maybe<WhyNot>;
   /** Its newest attempt. */
   lastAttempt: Maybe<Attempt>;
   /** Its attempts in all cycles, newest first. */
@@ -450,10 +484,16 @@ export type Webhook = {
   deletedAt: Maybe<Scalars['DateTime']['output']>;
   /** When it was made. */
   createdAt: Scalars['DateTime']['output'];
+  /** Null unless its destination is `poll`. */
+  polling: Maybe<Polling>;
   /** With any password masked. Without WEBHOOKS_WRITE, also its user name, query values and tokens. */
   url: Scalars['String']['output'];
   /** Null for a webhook that posts to its `url`. Otherwise `url` only describes this. */
   destination: Maybe<Destination>;
+  /** How it gets bearer tokens, if it does. */
+  oauth2: Maybe<OAuth2>;
+  /** Its own TLS settings, if it has any. */
+  tls: Maybe<Tls>;
   /** Why it was disabled. */
   disabledReason: Maybe<Scalars['String']['output']>;
   /** A fault of this service that keeps it from being sent to, in words. */
@@ -520,12 +560,62 @@ export type DisabledBy =
   /** A key with no tenant. Keys of the tenant cannot enable, test, move or delete it, nor use its URL for another. */
   | 'OPERATOR';
 
+/** How far a poll webhook's consumer has read. */
+export type Polling = {
+  /** False until `rotatePollToken` has issued one. */
+  hasToken: Scalars['Boolean']['output'];
+  /** When its latest poll began. */
+  lastPolledAt: Maybe<Scalars['DateTime']['output']>;
+  /** The last event that it has acknowledged, by giving a cursor. */
+  lastEventId: Maybe<Scalars['ID']['output']>;
+  /** When that event was published. */
+  lastEventAt: Maybe<Scalars['DateTime']['output']>;
+  /** When a poll last found nothing unread. It is no further behind. */
+  caughtUpAt: Maybe<Scalars['DateTime']['output']>;
+  /** The latest event that was withheld since the filter could not decide. */
+  undecidedEventId: Maybe<Scalars['ID']['output']>;
+  /** Why the filter could not decide on that event. */
+  undecidedError: Maybe<Scalars['String']['output']>;
+};
+
 /** Where a webhook sends, in place of a URL. */
 export type Destination = {
   /** The name of a destination module, such as `sqs`. */
   use: Scalars['String']['output'];
   /** As written, with secrets masked. Null without WEBHOOKS_WRITE. */
   options: Maybe<Scalars['JSONText']['output']>;
+};
+
+/** How a webhook gets its bearer tokens. */
+export type OAuth2 = {
+  /** Without WEBHOOKS_WRITE, its query values and tokens are masked. */
+  tokenUrl: Scalars['String']['output'];
+  /** Null without WEBHOOKS_WRITE. */
+  clientId: Maybe<Scalars['String']['output']>;
+  /** Always masked. */
+  clientSecret: Scalars['String']['output'];
+  /** The scopes that it asks for. */
+  scopes: Array<Scalars['String']['output']>;
+  /** The audience that it asks for. */
+  audience: Maybe<Scalars['String']['output']>;
+};
+
+/** A webhook's client certificate and trusted authorities. */
+export type Tls = {
+  /** The certificate and its intermediates, in PEM. */
+  clientCertificate: Maybe<Scalars['String']['output']>;
+  /** Always masked. Null without a client certificate. */
+  clientKey: Maybe<Scalars['String']['output']>;
+  /** The client certificate's subject. */
+  subject: Maybe<Scalars['String']['output']>;
+  /** When the client certificate expires. */
+  expiresAt: Maybe<Scalars['DateTime']['output']>;
+  /** The trusted authorities, in PEM. Null: the public ones. */
+  trustedCa: Maybe<Scalars['String']['output']>;
+  /** The subject of the trusted authority that expires last. */
+  trustedCaSubject: Maybe<Scalars['String']['output']>;
+  /** When the last of the trusted authorities expires. */
+  trustedCaExpiresAt: Maybe<Scalars['DateTime']['output']>;
 };
 
 /** An HTTP header. */
@@ -656,6 +746,69 @@ export type WaitingFor =
   /** An earlier event with the same ordering key. */
   | 'EARLIER_EVENT';
 
+/** Why a webhook has not received an event. */
+export type WhyNot = {
+  /** The cause. */
+  reason: WhyNotReason;
+  /** The cause in words, with the cure if there is one. */
+  message: Scalars['String']['output'];
+  /** The delivery that the answer is about. */
+  delivery: Maybe<Delivery>;
+  /** The time that goes with the reason. */
+  at: Maybe<Scalars['DateTime']['output']>;
+  /** True when nothing was recorded, and the reason comes from the webhook's settings of today. */
+  isInferred: Scalars['Boolean']['output'];
+};
+
+/** What has kept an event from a webhook. */
+export type WhyNotReason =
+  /** It has. `at` is when. */
+  | 'DELIVERED'
+  /** Its delivery was given up or halted, or its filter could not decide. `at` is when. */
+  | 'FAILED'
+  /** It did not arrive, and retention has removed its delivery. */
+  | 'REMOVED'
+  /** The event belongs to another tenant than the webhook. */
+  | 'OTHER_TENANT'
+  /** The webhook did not exist yet. `at` is when it was made. */
+  | 'MADE_AFTER_EVENT'
+  /** The event's type is restricted, and not among the tenant's `grantedEvents`. */
+  | 'NOT_GRANTED'
+  /** The event's type is not among `subscribedEvents`. */
+  | 'NOT_SUBSCRIBED'
+  /** The webhook has channels, and the event has none of them. */
+  | 'OTHER_CHANNEL'
+  /** The webhook's filter does not accept the event. */
+  | 'FILTERED_OUT'
+  /** It was never queued, although today's settings do not rule it out. */
+  | 'NOT_QUEUED'
+  /** The webhook is disabled. `at` is since when. */
+  | 'DISABLED'
+  /** The webhook is deleted. `at` is since when. */
+  | 'DELETED'
+  /** The operator has paused all sending. */
+  | 'PAUSED'
+  /** A fault of this service keeps the webhook from being sent to. No attempt is spent. */
+  | 'SERVICE_FAULT'
+  /** It waits for its turn in a recovery. */
+  | 'RECOVERING'
+  /** It waits behind an earlier event with the same ordering key. */
+  | 'EARLIER_EVENT'
+  /** An attempt failed. `at` is when the next is due. */
+  | 'BACKOFF'
+  /** The receiver asked for a pause with Retry-After. `at` is when that ends. */
+  | 'SLOWED'
+  /** The receiver keeps failing, and gets one request at a time. `at` is when the next may leave. */
+  | 'PROBING'
+  /** It waits for its turn under the webhook's `ratePerSecond`. */
+  | 'RATE_LIMITED'
+  /** The poll webhook's consumer has acknowledged a cursor past it. */
+  | 'POLLED'
+  /** It waits for the poll webhook's consumer, which has not acknowledged it. */
+  | 'NOT_POLLED'
+  /** Its request is in flight, or waits for a free slot. */
+  | 'QUEUED';
+
 /** One request and its result, or the closing entry of a halted delivery. */
 export type Attempt = {
   /** Whether the status was 200 to 299. */
@@ -710,6 +863,8 @@ export type AttemptError =
   | 'PROTOCOL'
   /** The host has a private address that is not allowed. */
   | 'BLOCKED_ADDRESS'
+  /** The token server refused, or gave no answer or no usable token. */
+  | 'OAUTH2'
   /** The broker refused the message. The status is the one that means the same in HTTP. */
   | 'BROKER'
   /** The message is past the broker's size limit, so it is not retried. */
@@ -743,62 +898,19 @@ export type AttemptConnection = {
   pageInfo: PageInfo;
 };
 
-/** Why a webhook has not received an event. */
-export type WhyNot = {
-  /** The cause. */
-  reason: WhyNotReason;
-  /** The cause in words, with the cure if there is one. */
-  message: Scalars['String']['output'];
-  /** The delivery that the answer is about. */
-  delivery: Maybe<Delivery>;
-  /** The time that goes with the reason. */
-  at: Maybe<Scalars['DateTime']['output']>;
-  /** True when nothing was recorded, and the reason comes from the webhook's settings of today. */
-  isInferred: Scalars['Boolean']['output'];
+/** What `retryFailed` would do with a webhook's failed deliveries. Each is counted once. */
+export type RetryFailedPreview = {
+  /** How many would start a new cycle. */
+  retried: Scalars['Int']['output'];
+  /** Left out: a replay has arrived, is under way, or has failed in its place. */
+  sentAgain: Scalars['Int']['output'];
+  /** Left out: they failed before `since`. */
+  beforeSince: Scalars['Int']['output'];
+  /** Left out: the policy's resend window has passed. `recover` sends them. */
+  beforeResendWindow: Scalars['Int']['output'];
+  /** Left out: the filter could not decide, and does not accept them today. */
+  filteredOut: Scalars['Int']['output'];
 };
-
-/** What has kept an event from a webhook. */
-export type WhyNotReason =
-  /** It has. `at` is when. */
-  | 'DELIVERED'
-  /** Its delivery was given up or halted, or its filter could not decide. `at` is when. */
-  | 'FAILED'
-  /** It did not arrive, and retention has removed its delivery. */
-  | 'REMOVED'
-  /** The event belongs to another tenant than the webhook. */
-  | 'OTHER_TENANT'
-  /** The webhook did not exist yet. `at` is when it was made. */
-  | 'MADE_AFTER_EVENT'
-  /** The event's type is not among `subscribedEvents`. */
-  | 'NOT_SUBSCRIBED'
-  /** The webhook has channels, and the event has none of them. */
-  | 'OTHER_CHANNEL'
-  /** The webhook's filter does not accept the event. */
-  | 'FILTERED_OUT'
-  /** It was never queued, although today's settings do not rule it out. */
-  | 'NOT_QUEUED'
-  /** The webhook is disabled. `at` is since when. */
-  | 'DISABLED'
-  /** The webhook is deleted. `at` is since when. */
-  | 'DELETED'
-  /** The operator has paused all sending. */
-  | 'PAUSED'
-  /** A fault of this service keeps the webhook from being sent to. No attempt is spent. */
-  | 'SERVICE_FAULT'
-  /** It waits for its turn in a recovery. */
-  | 'RECOVERING'
-  /** It waits behind an earlier event with the same ordering key. */
-  | 'EARLIER_EVENT'
-  /** An attempt failed. `at` is when the next is due. */
-  | 'BACKOFF'
-  /** The receiver asked for a pause with Retry-After. `at` is when that ends. */
-  | 'SLOWED'
-  /** The receiver keeps failing, and gets one request at a time. `at` is when the next may leave. */
-  | 'PROBING'
-  /** It waits for its turn under the webhook's `ratePerSecond`. */
-  | 'RATE_LIMITED'
-  /** Its request is in flight, or waits for a free slot. */
-  | 'QUEUED';
 
 /** Narrows a list of attempts. */
 export type AttemptFilter = {
@@ -816,7 +928,7 @@ export type AttemptFilter = {
   responseStatus?: InputMaybe<Scalars['Int']['input']>;
 };
 
-/** An entry in the catalogue of event types, which all tenants share. */
+/** An entry in the catalogue of event types. */
 export type EventType = {
   /** Such as `invoice.paid`. */
   name: Scalars['String']['output'];
@@ -826,6 +938,10 @@ export type EventType = {
   example: Maybe<Scalars['JSONText']['output']>;
   /** A JSON Schema that every payload of this type must fit when it is published. */
   schema: Maybe<Scalars['JSONText']['output']>;
+  /** The type and its events exist only for tenants whose `grantedEvents` match it. */
+  restricted: Scalars['Boolean']['output'];
+  /** Subscribers are told to move off it. It is still published and sent. */
+  deprecated: Scalars['Boolean']['output'];
   /** When it was last saved. */
   updatedAt: Scalars['DateTime']['output'];
 };
@@ -860,6 +976,8 @@ export type EventFilter = {
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   /** Only those published with this message id. */
   messageId?: InputMaybe<Scalars['String']['input']>;
+  /** Only those that have this channel. */
+  channel?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** Narrows the feed of events. */
@@ -878,6 +996,8 @@ export type ApiKey = {
   id: Scalars['ID']['output'];
   /** What the key is for. */
   name: Scalars['String']['output'];
+  /** Set for a session: the verified email of whoever signed in, or else their subject at the provider. */
+  person: Maybe<Scalars['String']['output']>;
   /** What it may do. */
   scopes: Array<Scope>;
   /** The tenant that it is confined to. */
@@ -898,6 +1018,8 @@ export type Scope =
   | 'WEBHOOKS_READ'
   /** WEBHOOKS_READ, and every operation on webhooks and deliveries. */
   | 'WEBHOOKS_WRITE'
+  /** Read `/metrics`, and nothing else. WEBHOOKS_READ includes it. */
+  | 'METRICS'
   /** Everything, including keys, tenants, policies and settings. */
   | 'ADMIN';
 
@@ -957,6 +1079,8 @@ export type NoticeKind =
   | 'FILTER_UNDECIDED'
   /** A webhook's transform failed on an event, so its delivery failed unsent. */
   | 'TRANSFORM_FAILED'
+  /** A certificate in a webhook's TLS settings expires within two weeks. */
+  | 'CERTIFICATE_EXPIRING'
   /** A policy module threw or answered nonsense. */
   | 'MODULE_FAULT'
   /** A lasting fault of the service, such as a signer that throws, keeps requests from leaving. */
@@ -1404,7 +1528,7 @@ export type Stats = {
   delivered: Scalars['Float']['output'];
   /** Attempts that made a request and failed. */
   failedAttempts: Scalars['Float']['output'];
-  /** Deliveries that were given up or halted. */
+  /** Deliveries that were given up or halted, even if they arrived later. */
   failed: Scalars['Float']['output'];
   /** The median latency, estimated from a histogram. */
   latencyP50Ms: Maybe<Scalars['Int']['output']>;
@@ -1414,6 +1538,8 @@ export type Stats = {
   stepSeconds: Scalars['Int']['output'];
   /** Every step, oldest first. */
   series: Array<StatsStep>;
+  /** Deliveries in the log that failed in this range, and have been neither retried nor replayed. At most 10000. */
+  stillFailed: Scalars['Int']['output'];
   /** Of the deliveries that are next in line at enabled webhooks, when the oldest was queued or came due. */
   oldestDueAt: Maybe<Scalars['DateTime']['output']>;
 };
@@ -1426,7 +1552,7 @@ export type StatsStep = {
   delivered: Scalars['Float']['output'];
   /** Attempts that made a request and failed. */
   failedAttempts: Scalars['Float']['output'];
-  /** Deliveries that were given up or halted. */
+  /** Deliveries that were given up or halted, even if they arrived later. */
   failed: Scalars['Float']['output'];
   /** The median latency, estimated from a histogram. */
   latencyP50Ms: Maybe<Scalars['Int']['output']>;
@@ -1462,6 +1588,8 @@ export type Tenant = {
   allowNetworks: Array<Scalars['String']['output']>;
   /** Requests in flight to all its webhooks. Null: the server's limit. */
   maxConcurrency: Maybe<Scalars['Int']['output']>;
+  /** The restricted event types that it may see and receive: exact types, or patterns with `*`. */
+  grantedEvents: Array<Scalars['String']['output']>;
   /** When `eraseTenant` was called. The tenant vanishes with the last of its data. */
   erasingSince: Maybe<Scalars['DateTime']['output']>;
   /** When it was first used. */
@@ -1500,6 +1628,8 @@ export type WebhookFilter = {
   uid?: InputMaybe<Scalars['ID']['input']>;
   /** Only those with one of these. Default: all but DELETED. */
   status?: InputMaybe<Array<WebhookStatus>>;
+  /** Whether it is FAILING or DISABLED, or has a `serviceFault`. */
+  needsAttention?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 /** What the config file lays down for all webhooks. */
@@ -1561,7 +1691,7 @@ export type DestinationModule = {
 export type Mutation = {
   /** Starts a new cycle, from attempt 1, for a FAILED delivery inside its resend window; CONFLICT otherwise. Needs WEBHOOKS_WRITE. */
   retry: Delivery;
-  /** Does `retry` for every delivery of the webhook that allows it. Needs WEBHOOKS_WRITE. */
+  /** Does `retry` for every delivery of the webhook that allows it, unless its event has been sent again since. Needs WEBHOOKS_WRITE. */
   retryFailed: RetryFailedResult;
   /** Brings the next attempt of an ATTEMPTING delivery forward to now. Needs WEBHOOKS_WRITE. */
   attemptNow: Delivery;
@@ -1571,7 +1701,7 @@ export type Mutation = {
   replay: Delivery;
   /** Adds an event type to the catalogue, or changes it. Needs ADMIN. */
   saveEventType: EventType;
-  /** Takes a type out of the catalogue. Its events and subscriptions stay. Needs ADMIN. */
+  /** Takes a type out of the catalogue. Its events and subscriptions stay. CONFLICT while it is restricted. Needs ADMIN. */
   deleteEventType: EventType;
   /** Answers once the event and its deliveries are durably committed. Needs EVENTS_PUBLISH. */
   publish: PublishResult;
@@ -1579,7 +1709,7 @@ export type Mutation = {
   publishBatch: Array<PublishResult>;
   /** Makes a key. Needs ADMIN. */
   createApiKey: ApiKeyWithToken;
-  /** Stops a key from working, and ends its subscriptions. Needs ADMIN. */
+  /** Stops a key or session from working, and ends its subscriptions. Needs ADMIN. */
   revokeApiKey: ApiKey;
   /** Puts it back in the outbox. If it is refused again, it is listed again. Needs ADMIN. */
   requeueRefusedEvent: RefusedEvent;
@@ -1597,6 +1727,8 @@ export type Mutation = {
   deletePolicy: Policy;
   /** Sets a tenant's policy or the default, and returns the policy then in force there. Needs ADMIN. */
   assignPolicy: Policy;
+  /** Issues a poll webhook's token. Any earlier one stops at once. Needs WEBHOOKS_WRITE. */
+  rotatePollToken: PollToken;
   /** Makes a link to the portal of one tenant. It can do no more than your key, and ends when your key does. Needs WEBHOOKS_READ. */
   createPortalLink: PortalLink;
   /** Enables the webhook and sends, at a set pace, everything that it has not received: failed, waiting or never queued. Needs WEBHOOKS_WRITE. */
@@ -1742,6 +1874,11 @@ export type MutationassignPolicyArgs = {
 };
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationrotatePollTokenArgs = {
+  webhookId: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
 export type MutationcreatePortalLinkArgs = {
   readOnly?: InputMaybe<Scalars['Boolean']['input']>;
   expiresIn?: InputMaybe<Scalars['Duration']['input']>;
@@ -1851,6 +1988,10 @@ export type SaveEventTypeInput = {
   example?: InputMaybe<Scalars['JSONText']['input']>;
   /** A JSON Schema that every payload of this type must fit when it is published. */
   schema?: InputMaybe<Scalars['JSONText']['input']>;
+  /** The type and its events exist only for tenants whose `grantedEvents` match it. */
+  restricted?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Subscribers are told to move off it. It is still published and sent. */
+  deprecated?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 /** What came of publishing one event. */
@@ -1897,10 +2038,18 @@ export type CreateApiKeyInput = {
   name: Scalars['String']['input'];
   /** At least one. */
   scopes: Array<Scope>;
-  /** Confines the key to one tenant. Refused together with ADMIN. */
+  /** Confines the key to one tenant. Refused together with ADMIN or METRICS. */
   tenantId?: InputMaybe<Scalars['ID']['input']>;
   /** Left out: it never expires. */
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+/** A poll webhook with its new token. */
+export type PollToken = {
+  /** The webhook. */
+  webhook: Webhook;
+  /** Good only for `GET /v1/poll`. It is shown only here. */
+  token: Scalars['String']['output'];
 };
 
 /** A short-lived link to the pages of one tenant. */
@@ -1925,6 +2074,8 @@ export type TenantInput = {
   allowNetworks?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Requests in flight to all its webhooks. Null: the server's limit. */
   maxConcurrency?: InputMaybe<Scalars['Int']['input']>;
+  /** The restricted event types that it may see and receive: exact types, or patterns with `*`. */
+  grantedEvents?: InputMaybe<Array<Scalars['String']['input']>>;
 };
 
 /** A webhook and its newest signing secret. */
@@ -1955,6 +2106,10 @@ export type CreateWebhookInput = {
   policy?: InputMaybe<Scalars['String']['input']>;
   /** Sent with every request. */
   headers?: InputMaybe<Array<HeaderInput>>;
+  /** Sends a bearer token with every request. */
+  oauth2?: InputMaybe<OAuth2Input>;
+  /** A client certificate, or a private authority to trust. */
+  tls?: InputMaybe<TlsInput>;
   /** Up to five addresses for notices. */
   notifyEmails?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Requests in flight at once. Default: the server's. */
@@ -1999,6 +2154,30 @@ export type HeaderInput = {
   name: Scalars['String']['input'];
   /** Printable ASCII. It is stored encrypted and never shown. */
   value?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** Gets a bearer token for each request by the OAuth2 client credentials grant. */
+export type OAuth2Input = {
+  /** The token server's token endpoint. The address rules apply to it. */
+  tokenUrl: Scalars['String']['input'];
+  /** The id that the token server knows. */
+  clientId: Scalars['String']['input'];
+  /** The client's secret. Masked or left out, the stored one is kept, unless the URL or token URL moves to another origin. */
+  clientSecret?: InputMaybe<Scalars['String']['input']>;
+  /** The scopes to ask for. Default: none. */
+  scopes?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Sent as the parameter `audience`. Default: none. */
+  audience?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** A client certificate for mutual TLS, a private authority to trust, or both. All in PEM. */
+export type TlsInput = {
+  /** The certificate, with any intermediates, in any order. */
+  clientCertificate?: InputMaybe<Scalars['String']['input']>;
+  /** Its key, with no passphrase. Masked or left out, the stored one is kept, unless the URL or token URL moves to another origin. */
+  clientKey?: InputMaybe<Scalars['String']['input']>;
+  /** The authorities that may issue the receiver's certificate. Default: the public ones. */
+  trustedCa?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** Names for the fields of the envelope. One that is not given has its standard name. */
@@ -2086,6 +2265,10 @@ export type UpdateWebhookInput = {
   policy?: InputMaybe<Scalars['String']['input']>;
   /** Sent with every request. */
   headers?: InputMaybe<Array<HeaderInput>>;
+  /** Sends a bearer token with every request. */
+  oauth2?: InputMaybe<OAuth2Input>;
+  /** A client certificate, or a private authority to trust. */
+  tls?: InputMaybe<TlsInput>;
   /** Up to five addresses for notices. */
   notifyEmails?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Requests in flight at once. Default: the server's. */
