@@ -1,4 +1,15 @@
-import { Button, Checkbox, CloseButton, Group, Input, NativeSelect, Paper, Stack, TextInput } from '@mantine/core';
+import {
+  Button,
+  Checkbox,
+  CloseButton,
+  Group,
+  Input,
+  NativeSelect,
+  Paper,
+  Stack,
+  TextInput,
+  VisuallyHidden,
+} from '@mantine/core';
 import { createContext, use, useState, type ReactNode } from 'react';
 import { inWords } from '../../text/format.ts';
 import { SecretField } from './SecretField.tsx';
@@ -27,7 +38,8 @@ export interface Module {
 export const ModulesContext = createContext<Module[]>([]);
 
 function wordsOf({ name, path, schema, isRequired, isBare }: FieldProps): object {
-  if (isBare) return { 'aria-label': inWords(name) };
+  if (isBare)
+    return { name: path, label: <VisuallyHidden>{inWords(name)}</VisuallyHidden>, labelProps: { display: 'block' } };
   return { name: path, label: inWords(name), description: schema.description, withAsterisk: isRequired };
 }
 
@@ -81,6 +93,7 @@ function Slot(props: FieldProps): ReactNode {
     <Stack gap="xs" className="wide">
       <NativeSelect
         size="xs"
+        name={props.path && `${props.path}.use`}
         label={isBare ? 'Module' : inWords(name)}
         description={module?.description}
         data={isBare && chosen ? names : [{ value: '', label: 'Not set' }, ...names]}
@@ -92,7 +105,7 @@ function Slot(props: FieldProps): ReactNode {
   );
 }
 
-function Items({ name, schema, value, onChange }: FieldProps): ReactNode {
+function Items({ name, path, schema, value, onChange }: FieldProps): ReactNode {
   const items: unknown[] = Array.isArray(value) ? value : [];
   return (
     <Stack gap="xs">
@@ -101,6 +114,7 @@ function Items({ name, schema, value, onChange }: FieldProps): ReactNode {
           <Group align="flex-start" wrap="nowrap" gap="xs">
             <Properties
               name={name}
+              path={path && `${path}.${index}`}
               schema={schema.items!}
               value={item}
               onChange={(next) => onChange(items.with(index, next))}

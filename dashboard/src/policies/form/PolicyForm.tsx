@@ -98,6 +98,7 @@ export function PolicyForm({ written, policies, onChange }: Props): ReactNode {
                 <Setting
                   key={name}
                   name={name}
+                  path={`definition.${name}`}
                   schema={schema}
                   value={written[name]}
                   inherited={inherited[name]}

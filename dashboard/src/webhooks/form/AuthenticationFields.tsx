@@ -1,6 +1,5 @@
 import { Button, Checkbox, FileButton, TagsInput, TextInput, type TextareaProps } from '@mantine/core';
 import { useRef, type ReactNode } from 'react';
-import { showError } from '../../api/changing.ts';
 import { SecretField, UNCHANGED } from '../../policies/form/SecretField.tsx';
 import { JsonArea } from '../../ui/JsonArea.tsx';
 import { Fold } from '../Fold.tsx';
@@ -22,15 +21,20 @@ interface PemProps extends Omit<TextareaProps, 'form'>, Pick<FormProps, 'form'> 
 
 /** Text that is pasted, or read from a file. */
 function PemField({ form, part, ...props }: PemProps): ReactNode {
+  const path = `tls.${part}`;
   const reset = useRef<() => void>(null);
   function read(file: File | null): void {
-    if (file) readPem(file).then((text) => form.setFieldValue(`tls.${part}`, text), showError);
+    if (file)
+      readPem(file).then(
+        (text) => form.setFieldValue(path, text),
+        (error: Error) => form.setFieldError(path, error.message),
+      );
     // Or the same file could not be chosen again.
     reset.current?.();
   }
   return (
     <div>
-      <JsonArea minRows={2} maxRows={4} autoComplete="off" {...props} {...form.getInputProps(`tls.${part}`)} />
+      <JsonArea minRows={2} maxRows={4} autoComplete="off" {...props} {...form.getInputProps(path)} />
       <FileButton resetRef={reset} onChange={read}>
         {({ onClick }) => (
           <Button mt={6} aria-label={`Choose a file: ${props.label}`} onClick={onClick}>
