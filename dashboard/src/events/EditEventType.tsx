@@ -1,4 +1,4 @@
-import { Textarea, TextInput } from '@mantine/core';
+import { Checkbox, Textarea, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { graphql, type Named } from '../api/graphql.ts';
@@ -16,10 +16,22 @@ const Save = graphql(`
   }
 `);
 
-type Details = Record<'description' | 'example' | 'schema', string>;
+type Details = Record<'description' | 'example' | 'schema', string> & Record<'restricted' | 'deprecated', boolean>;
 
-function inputOf({ description, example, schema }: Details): Omit<Named<'SaveEventTypeInput'>, 'name'> {
-  return { description: textOrNull(description), example: textOrNull(example), schema: textOrNull(schema) };
+function inputOf({
+  description,
+  example,
+  schema,
+  restricted,
+  deprecated,
+}: Details): Omit<Named<'SaveEventTypeInput'>, 'name'> {
+  return {
+    description: textOrNull(description),
+    example: textOrNull(example),
+    schema: textOrNull(schema),
+    restricted,
+    deprecated,
+  };
 }
 
 export function EditEventType({ type }: { type?: EventType }): ReactNode {
@@ -28,6 +40,8 @@ export function EditEventType({ type }: { type?: EventType }): ReactNode {
     description: type?.description ?? '',
     example: type?.example ?? '',
     schema: type?.schema ?? '',
+    restricted: type?.restricted ?? false,
+    deprecated: type?.deprecated ?? false,
   };
   const { values, getInputProps: field } = useForm({ initialValues });
   async function save(): Promise<string> {
@@ -47,6 +61,16 @@ export function EditEventType({ type }: { type?: EventType }): ReactNode {
         label="JSON Schema"
         description="If there is one, a payload that does not fit it is refused."
         {...field('schema')}
+      />
+      <Checkbox
+        label="Restricted"
+        description="Only tenants that are granted it can see or receive it. The others' waiting deliveries are halted."
+        {...field('restricted', { type: 'checkbox' })}
+      />
+      <Checkbox
+        label="Deprecated"
+        description="Marked as such for subscribers. It is still sent."
+        {...field('deprecated', { type: 'checkbox' })}
       />
     </DialogForm>
   );

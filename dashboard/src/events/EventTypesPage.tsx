@@ -10,6 +10,7 @@ import { Empty } from '../ui/Empty.tsx';
 import { withQuery } from '../ui/links.tsx';
 import { Loaded } from '../ui/Loaded.tsx';
 import { Page } from '../ui/Page.tsx';
+import { Status } from '../ui/Status.tsx';
 import { TextBlock } from '../ui/TextBlock.tsx';
 import { EditEventType } from './EditEventType.tsx';
 import { ListEventTypes, type EventType } from './event-types.ts';
@@ -23,13 +24,17 @@ const Delete = graphql(`
 `);
 
 function Entry({ type }: { type: EventType }): ReactNode {
-  const { name, description, example, schema } = type;
+  const { name, description, example, schema, restricted, deprecated } = type;
   const { isAdmin } = useAccess();
   const remove = (): Promise<string> => request(Delete, { name }).then(() => 'Event type deleted');
   return (
     <Accordion.Item value={name}>
       <Accordion.Control>
-        <Text fw={500}>{name}</Text>
+        <Group gap="xs">
+          <Text fw={500}>{name}</Text>
+          {deprecated && <Status of="DEPRECATED" />}
+          {restricted && <Status of="RESTRICTED" />}
+        </Group>
         <Text size="sm" c="dimmed">
           {description}
         </Text>

@@ -9,6 +9,8 @@ export const ListEventTypes = graphql(`
       description
       example
       schema
+      restricted
+      deprecated
       updatedAt
     }
   }

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { graphql, type Named } from '../api/graphql.ts';
 import { badField, request } from '../api/request.ts';
+import { useEventTypes } from '../events/event-types.ts';
 import { DialogForm } from '../ui/dialogs.tsx';
 import { changedFields, numberOrNull, textOrNull } from '../ui/editing.ts';
 import { tenantHref } from '../ui/links.tsx';
@@ -23,24 +24,28 @@ interface Draft {
   contacts: string[];
   allowNetworks: string[];
   maxConcurrency: number | string;
+  grantedEvents: string[];
 }
 
-function inputOf({ name, contacts, allowNetworks, maxConcurrency }: Draft): Named<'TenantInput'> {
+function inputOf({ name, contacts, allowNetworks, maxConcurrency, grantedEvents }: Draft): Named<'TenantInput'> {
   return {
     name: textOrNull(name),
     contacts,
     allowNetworks,
+    grantedEvents,
     maxConcurrency: numberOrNull('Requests at once', maxConcurrency),
   };
 }
 
 export function EditTenant({ tenant }: { tenant?: Tenant }): ReactNode {
   const [, navigate] = useLocation();
+  const restricted = useEventTypes().filter((type) => type.restricted);
   const initialValues = {
     id: tenant?.id ?? '',
     name: tenant?.name ?? '',
     contacts: tenant?.contacts ?? [],
     allowNetworks: tenant?.allowNetworks ?? [],
+    grantedEvents: tenant?.grantedEvents ?? [],
     maxConcurrency: tenant?.maxConcurrency ?? '',
   };
   const { values, getInputProps: field } = useForm({ initialValues });
@@ -71,6 +76,13 @@ export function EditTenant({ tenant }: { tenant?: Tenant }): ReactNode {
         description="CIDR ranges that its webhooks may reach, such as 10.1.0.0/16."
         splitChars={[',', ' ']}
         {...field('allowNetworks')}
+      />
+      <TagsInput
+        label="Granted events"
+        description="Restricted types that it may see and receive, or patterns such as beta.*. Removing one halts its waiting deliveries."
+        data={restricted.map(({ name }) => name)}
+        splitChars={[',', ' ']}
+        {...field('grantedEvents')}
       />
       <NumberField
         label="Requests at once"

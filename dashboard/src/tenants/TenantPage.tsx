@@ -60,6 +60,7 @@ function TenantView({ tenant }: { tenant: Tenant }): ReactNode {
           Contacts: tenant.contacts.join(', '),
           'Private networks': tenant.allowNetworks.join(', '),
           'Requests at once': tenant.maxConcurrency,
+          'Granted events': tenant.grantedEvents.join(', '),
           'First used': <Time at={tenant.createdAt} />,
         }}
       />

@@ -9,6 +9,7 @@ const TenantFields = graphql(`
     contacts
     allowNetworks
     maxConcurrency
+    grantedEvents
     policyName
     erasingSince
     createdAt

@@ -12,6 +12,7 @@ const COLORS: Record<string, string> = {
   ATTEMPTING: 'orange',
   FAILING: 'orange',
   SERVICE_FAULT: 'orange',
+  DEPRECATED: 'orange',
   FAILED: 'red',
   DISABLED: 'red',
 };

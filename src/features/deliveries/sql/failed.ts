@@ -1,4 +1,5 @@
 import type { Session } from '../../../db/database.ts';
+import { isWithheldSql } from '../../../db/grants.ts';
 import { IS_SENT_AGAIN } from '../../../db/sent-again.ts';
 
 export interface Failure {
@@ -7,7 +8,7 @@ export interface Failure {
   isSentAgain: boolean;
 }
 
-/** The next of the webhook's deliveries, after `afterId`, that failed within the two times. */
+/** The next of the webhook's deliveries, after `afterId`, that failed within the two times and whose type is not withheld. */
 export function findFailed(
   session: Session,
   webhookId: string,
@@ -15,7 +16,9 @@ export function findFailed(
 ): Promise<Failure[]> {
   return session.query(
     `select id, failed_at as "failedAt", ${IS_SENT_AGAIN} as "isSentAgain"
-     from delivery d where webhook_id = $1 and failed_at between $2 and $3 and id > $4 order by id limit $5`,
+     from delivery d where webhook_id = $1 and failed_at between $2 and $3 and id > $4
+       and not ${isWithheldSql('event_type', 'tenant_id')}
+     order by id limit $5`,
     [webhookId, since, until, afterId, limit],
   );
 }

@@ -1,5 +1,6 @@
 import { Conditions } from '../../../db/conditions.ts';
 import type { Session } from '../../../db/database.ts';
+import { isWithheldSql } from '../../../db/grants.ts';
 import { IS_SENT_AGAIN } from '../../../db/sent-again.ts';
 import { FIND_READY } from '../../../queue/index.ts';
 
@@ -85,7 +86,7 @@ export function readCounts(
   return session.query('select at, counts from stat where scope = $1 and at >= $2 and at < $3', [scope, since, until]);
 }
 
-/** Counts up to `limit` deliveries that failed within the range, and whose event has not been sent again since. */
+/** Counts up to `limit` deliveries that failed within the range, and whose event could be sent again but has not been. */
 export async function countStillFailed(
   session: Session,
   { tenantId, webhookId }: StatsScope,
@@ -97,7 +98,8 @@ export async function countStillFailed(
     .given('tenant_id <> ?', exceptTenantId)
     .given('failed_at >= ?', since)
     .given('failed_at < ?', until)
-    .always(`delivered_at is null and not ${IS_SENT_AGAIN}`);
+    .always(`delivered_at is null and not ${IS_SENT_AGAIN}`)
+    .always(`not ${isWithheldSql('event_type', 'tenant_id')}`);
   const [row] = await session.query<{ count: number }>(
     `select count(*) from (select from delivery d where ${where.sql} limit ${where.parameter(limit)}) failed`,
     where.values,
