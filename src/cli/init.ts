@@ -25,6 +25,9 @@ export default defineConfig({
   // corsOrigins: ['https://app.example.com'],
   // embedOrigins: ['https://app.example.com'],
 
+  // Your brand on the portal and on emails, and the page of your app that emails link to.
+  // portal: { name: 'Example', accent: '#0f766e', linkUrl: 'https://app.example.com/webhooks' },
+
   // The sender of notices about failing webhooks.
   // mailFrom: 'Webhooks <webhooks@example.com>',
 

@@ -1,3 +1,5 @@
+import type { PortalSettings } from '../base/portal.ts';
+
 /** A recurring chore. One process at a time runs it, but it must be short, and safe to run twice or late. */
 export interface Job {
   name: string;
@@ -13,6 +15,7 @@ export interface JobSettings {
   smtpUrl?: string;
   mailFrom?: string;
   publicUrl?: string;
+  portal?: PortalSettings;
 }
 
 /** How long a job goes on starting new work in one run. It is well below the lifetime of the job's lock. */

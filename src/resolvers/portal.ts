@@ -1,6 +1,22 @@
-import { Arg, Authorized, Ctx, ID, Mutation, Resolver } from 'type-graphql';
-import { createPortalLink, type PortalLink } from '../features/portal/index.ts';
-import { PortalLinkType } from '../schema/portal.ts';
+import { Arg, Args, Authorized, Ctx, ID, Int, Mutation, Query, Resolver } from 'type-graphql';
+import type { Page } from '../base/pages.ts';
+import type { PortalAction, PortalSection } from '../base/portal.ts';
+import {
+  accessOf,
+  createPortalLink,
+  listPortalLinks,
+  revokePortalLinks,
+  type PortalAccess,
+  type PortalLink,
+} from '../features/portal/index.ts';
+import { PageArgs } from '../schema/paging.ts';
+import {
+  PortalAccessConnection,
+  PortalAccessType,
+  PortalActionEnum,
+  PortalLinkType,
+  PortalSectionEnum,
+} from '../schema/portal.ts';
 import { Duration } from '../schema/scalars.ts';
 import type { Context } from './context.ts';
 
@@ -18,7 +34,44 @@ export class PortalResolver {
     expiresInMs?: number | null,
     @Arg('readOnly', () => Boolean, { description: 'Must be true for a key without WEBHOOKS_WRITE.', nullable: true })
     readOnly?: boolean | null,
+    @Arg('hide', () => [PortalSectionEnum], { description: 'Beside what the settings hide.', nullable: true })
+    hide?: PortalSection[] | null,
+    @Arg('allow', () => [PortalActionEnum], {
+      description: 'All that it may change. Default: every action.',
+      nullable: true,
+    })
+    allow?: PortalAction[] | null,
   ): Promise<PortalLink> {
-    return createPortalLink(context, { tenantId, expiresInMs, readOnly });
+    return createPortalLink(context, { tenantId, expiresInMs, readOnly, hide, allow });
+  }
+
+  @Authorized()
+  @Query(() => PortalAccessType, {
+    description: 'The portal link that makes this call. Null for any other key.',
+    nullable: true,
+  })
+  portalAccess(@Ctx() { deps, caller }: Context): PortalAccess | null {
+    return caller.makerId ? accessOf(deps, caller) : null;
+  }
+
+  @Authorized('ADMIN')
+  @Query(() => PortalAccessConnection, { description: "A tenant's links that still work, newest first. Needs ADMIN." })
+  portalLinks(
+    @Ctx() context: Context,
+    @Arg('tenantId', () => ID, { description: 'The id of the tenant.' }) tenantId: string,
+    @Args(() => PageArgs) page: PageArgs,
+  ): Promise<Page<PortalAccess>> {
+    return listPortalLinks(context, tenantId, page);
+  }
+
+  @Authorized('ADMIN')
+  @Mutation(() => Int, {
+    description: 'Ends all the links of a tenant, and their subscriptions. Returns how many. Needs ADMIN.',
+  })
+  revokePortalLinks(
+    @Ctx() context: Context,
+    @Arg('tenantId', () => ID, { description: 'The id of the tenant.' }) tenantId: string,
+  ): Promise<number> {
+    return revokePortalLinks(context, tenantId);
   }
 }

@@ -6,6 +6,7 @@ import type { Throttle } from '../api/index.ts';
 import { badInput, Refusal } from '../base/errors.ts';
 import { EXPORTS, FORMATS, type Format } from '../features/export/index.ts';
 import type { KeyDeps } from '../features/keys/index.ts';
+import { requireSection, type PortalDeps } from '../features/portal/index.ts';
 import { schema } from '../resolvers/index.ts';
 import { contextOf, requireKey } from './keys.ts';
 import { filterFrom, type QueryParameters } from './query-filter.ts';
@@ -15,6 +16,7 @@ const MOST_OPEN = 8;
 const STALLED_AFTER_MS = 300_000;
 
 const FILTERS = { deliveries: 'DeliveryFilter', events: 'EventFilter', attempts: 'AttemptFilter' };
+const SECTIONS = { deliveries: 'DELIVERIES', events: 'EVENTS', attempts: 'DELIVERIES' } as const;
 
 function formatOf(given: string | string[]): keyof typeof FORMATS {
   const name = String(given).trim().toLowerCase();
@@ -45,7 +47,7 @@ async function* resumed(first: string, rest: AsyncIterable<string>, log: Logger)
   }
 }
 
-export async function serveExport(app: FastifyInstance, deps: KeyDeps): Promise<void> {
+export async function serveExport(app: FastifyInstance, deps: KeyDeps & PortalDeps): Promise<void> {
   const open = new Map<FastifyReply, string | null>();
   // A slow reader must not keep the process from stopping.
   app.addHook('preClose', async () => open.forEach((_, reply) => reply.raw.destroy()));
@@ -63,7 +65,8 @@ export async function serveExport(app: FastifyInstance, deps: KeyDeps): Promise<
   for (const log of Object.keys(EXPORTS) as (keyof typeof EXPORTS)[]) {
     const filterType = assertInputObjectType(schema.getType(FILTERS[log]));
     app.get<{ Querystring: QueryParameters }>(`/export/${log}`, options, async (request, reply) => {
-      const context = contextOf(request);
+      const context = contextOf<typeof deps>(request);
+      requireSection(context, SECTIONS[log]);
       const { format: given = 'json', ...query } = request.query;
       const name = formatOf(given);
       const format = FORMATS[name](log);

@@ -2,6 +2,7 @@ import { found, hasScope, refusalOfKey, tenantFor, type RequestContext } from '.
 import type { Clock } from '../../base/clock.ts';
 import { formatDuration, parseDuration } from '../../base/duration.ts';
 import { badInput, Refusal } from '../../base/errors.ts';
+import type { PortalAction, PortalSection } from '../../base/portal.ts';
 import { RateLimit } from '../../base/rate-limit.ts';
 import type { Session } from '../../db/database.ts';
 import { ApiKey } from '../../entities/api-key.ts';
@@ -23,6 +24,8 @@ export interface PortalLinkRequest {
   tenantId: string;
   expiresInMs?: number | null;
   readOnly?: boolean | null;
+  hide?: PortalSection[] | null;
+  allow?: PortalAction[] | null;
 }
 
 export interface PortalLink {
@@ -44,7 +47,14 @@ function keyFor(
   if (caller.makerId) {
     throw new Refusal('FORBIDDEN', 'A portal link cannot make another. Ask the app that gave it for a new one.');
   }
-  if (!request.readOnly && !hasScope(caller, 'WEBHOOKS_WRITE')) {
+  if (request.readOnly && request.allow?.length) {
+    throw badInput('allow', 'names actions, but the link is read-only. Leave out allow or readOnly.');
+  }
+  if (request.allow?.includes('RESEND') && request.hide?.includes('DELIVERIES')) {
+    throw badInput('allow', 'has RESEND, which needs the DELIVERIES that hide names. Take out one of the two.');
+  }
+  const isReadOnly = request.readOnly || request.allow?.length === 0;
+  if (!isReadOnly && !hasScope(caller, 'WEBHOOKS_WRITE')) {
     throw new Refusal('FORBIDDEN', 'readOnly: this key can only read, and so can its links. Give readOnly: true.');
   }
   const lifeMs = request.expiresInMs ?? DEFAULT_LIFE_MS;
@@ -55,7 +65,7 @@ function keyFor(
   return {
     // Its holder can read this name, so it says nothing of the maker.
     name: 'Portal link',
-    scopes: [request.readOnly ? 'WEBHOOKS_READ' : 'WEBHOOKS_WRITE'],
+    scopes: [isReadOnly ? 'WEBHOOKS_READ' : 'WEBHOOKS_WRITE'],
     tenantId: tenantFor(caller, request.tenantId),
     expiresAt: new Date(Math.min(deps.clock.now() + lifeMs, caller.expiresAt?.getTime() ?? Infinity)),
   };
@@ -80,8 +90,16 @@ export async function createPortalLink(context: PortalContext, request: PortalLi
   await deleteExpiredLinks(deps.db, new Date(deps.clock.now() - KEPT_AFTER_EXPIRY_MS), PRUNED_PER_LINK);
   return deps.db.transaction(async (session) => {
     await lockMaker(context, session);
-    const { apiKey, token } = await issueKey(deps, session, key, { makerId: caller.id, hiddenSections: null, allowedActions: null });
-    await audit(context, session, 'createPortalLink', apiKey, { scopes: key.scopes, expiresAt: key.expiresAt });
+    const hide = request.hide ? [...new Set(request.hide)] : undefined;
+    const allow = request.allow ? [...new Set(request.allow)] : undefined;
+    const link = { makerId: caller.id, hiddenSections: hide ?? null, allowedActions: allow ?? null };
+    const { apiKey, token } = await issueKey(deps, session, key, link);
+    await audit(context, session, 'createPortalLink', apiKey, {
+      scopes: key.scopes,
+      expiresAt: key.expiresAt,
+      hide,
+      allow,
+    });
     // Browsers send a fragment to no server, so the token stays out of logs and Referer headers.
     const url = `${deps.publicUrl}/portal#token=${token}`;
     return { id: apiKey.id, url, token, expiresAt: key.expiresAt };

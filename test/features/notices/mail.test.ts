@@ -21,6 +21,7 @@ const settings = () => ({
   smtpUrl: smtp.url,
   mailFrom: 'Webhooks <webhooks@example.com>',
   publicUrl: 'https://hooks.example.com',
+  portal: { linkUrl: 'https://app.example.com/hooks', scheme: 'auto' as const, hide: [] },
 });
 const service = useService(() => ({
   ...settings(),
@@ -68,13 +69,13 @@ test('each recipient gets a mail of their own, in text and HTML, in which what u
     expect(whole).not.toMatch(/hunter2|sesame/);
   }
   const [mail] = smtp.mailsTo('dev@example.com');
-  const link = `https://hooks.example.com/webhooks/${hook.id}`;
+  const link = `https://app.example.com/hooks?tenant=${hook.tenantId}&route=%2Fwebhooks%2F${hook.id}`;
   expect(mail.subject).toBe(`Webhook failing: ${new URL(hook.url).host}`);
   expect(mail.from!.value).toEqual([{ name: 'Webhooks', address: 'webhooks@example.com' }]);
   expect(mail.text).toContain('Last status code: 500.');
   expect(mail.text).toContain('Description: <img src=x onerror=alert(1)> Bcc: eve@example.com Zoë\n');
   expect(mail.text).toContain(link);
-  expect(mail.html).toContain(`<a href="${link}">`);
+  expect(mail.html).toContain(`<a href="${link.replace('&', '&amp;')}">`);
   expect(mail.html).toContain('&lt;b&gt;Acme&lt;/b&gt; &amp; Co');
   expect(mail.html).not.toContain('<img');
 

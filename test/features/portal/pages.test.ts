@@ -11,7 +11,11 @@ let app: FastifyInstance;
 beforeEach(async () => {
   folder = await mkdtemp(join(tmpdir(), 'hookwright-pages-'));
   app = fastify();
-  await serveDashboard(app, ['https://app.example.com'], folder);
+  await serveDashboard(
+    app,
+    { embedOrigins: ['https://app.example.com'], portal: { scheme: 'auto', hide: [] } },
+    folder,
+  );
 });
 afterEach(() => rm(folder, { recursive: true }));
 
@@ -43,6 +47,23 @@ test.each([
   const policy = String((await visit(url)).headers['content-security-policy']);
   expect(policy.split('; ')).toContain(`frame-ancestors ${origins}`);
   expect(policy).not.toContain('unsafe');
+});
+
+test("only the portal's page has the brand, as text, and may load its logo and font", async () => {
+  const portal = {
+    name: '"><b>$&',
+    logo: 'https://cdn.example.com/a.png',
+    fontUrl: 'https://fonts.example.com/a.woff2',
+  };
+  app = fastify();
+  await serveDashboard(app, { embedOrigins: [], portal: { ...portal, scheme: 'auto', hide: [] } }, folder);
+  await writeFile(join(folder, 'index.html'), '<meta name="portal" />');
+  const [branded, plain] = [await visit('/portal'), await visit('/')];
+  expect(branded.body).toContain('&quot;&gt;&lt;b&gt;$&amp;');
+  expect(String(branded.headers['content-security-policy']).split('; ')).toEqual(
+    expect.arrayContaining([`img-src 'self' data: https://cdn.example.com`, 'font-src https://fonts.example.com']),
+  );
+  expect(plain.body + plain.headers['content-security-policy']).not.toContain('example.com');
 });
 
 test('assets are cached for good; a missing one and a mistyped route are 404', async () => {

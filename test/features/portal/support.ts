@@ -1,9 +1,18 @@
 import type { Api } from '../../support/api.ts';
 
-export function createLink(maker: Api, tenantId: string, options: { expiresIn?: string; readOnly?: boolean } = {}) {
+interface LinkOptions {
+  expiresIn?: string;
+  readOnly?: boolean;
+  hide?: string[];
+  allow?: string[];
+}
+
+export function createLink(maker: Api, tenantId: string, options: LinkOptions = {}) {
   return maker.call(
-    `mutation ($tenantId: ID!, $expiresIn: Duration, $readOnly: Boolean) {
-      createPortalLink(tenantId: $tenantId, expiresIn: $expiresIn, readOnly: $readOnly) { id url token expiresAt }
+    `mutation ($tenantId: ID!, $expiresIn: Duration, $readOnly: Boolean, $hide: [PortalSection!], $allow: [PortalAction!]) {
+      createPortalLink(tenantId: $tenantId, expiresIn: $expiresIn, readOnly: $readOnly, hide: $hide, allow: $allow) {
+        id url token expiresAt
+      }
     }`,
     { tenantId, ...options },
   );

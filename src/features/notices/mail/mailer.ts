@@ -3,7 +3,7 @@ import { createTransport } from 'nodemailer';
 import { messageOf } from '../../../base/errors.ts';
 import type { Mail } from '../../../entities/notice.ts';
 import { connectionTo } from './connection.ts';
-import { writeEmail, type EmailFacts } from './email.ts';
+import { writeEmail, type EmailFacts, type EmailSettings } from './email.ts';
 import { isRefusedForGood } from './refusal.ts';
 
 /** For the whole exchange. nodemailer's own timeouts start again with every byte. */
@@ -11,10 +11,9 @@ export const SEND_WITHIN_MS = 20_000;
 
 const MAX_ERROR_CHARS = 500;
 
-export interface MailSettings {
+export interface MailSettings extends EmailSettings {
   smtpUrl?: string;
   mailFrom?: string;
-  publicUrl?: string;
 }
 
 export interface Mailer {
@@ -29,7 +28,8 @@ function explain(error: unknown): string {
 }
 
 /** Null when no mail server is set. It keeps no connection open between mails. */
-export function openMailer({ smtpUrl, mailFrom, publicUrl }: MailSettings, withinMs = SEND_WITHIN_MS): Mailer | null {
+export function openMailer(settings: MailSettings, withinMs = SEND_WITHIN_MS): Mailer | null {
+  const { smtpUrl, mailFrom } = settings;
   if (!smtpUrl) return null;
   const transport = createTransport(connectionTo(smtpUrl));
   return {
@@ -40,7 +40,7 @@ export function openMailer({ smtpUrl, mailFrom, publicUrl }: MailSettings, withi
       const listening = signal && addAbortListener(signal, () => cut.abort('The service was stopping.'));
       try {
         await transport.sendMail({
-          ...writeEmail(facts, publicUrl),
+          ...writeEmail(facts, address, settings),
           from: mailFrom,
           to: { name: '', address },
           headers: { 'Auto-Submitted': 'auto-generated' },
