@@ -1,5 +1,5 @@
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
-import { Prec, type Extension } from '@codemirror/state';
+import { Prec, type Extension, type Transaction } from '@codemirror/state';
 import { tags } from '@lezer/highlight';
 import { Paper } from '@mantine/core';
 import { basicSetup, EditorView } from 'codemirror';
@@ -30,31 +30,61 @@ const LOOK = [
   ),
 ];
 
+/**
+ * Left to replace highlighted text itself, Chromium carries its colour over in a style attribute, which the content
+ * security policy forbids. So the editor makes that change.
+ */
+const REPLACE_SELECTION = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { from, to, empty } = view.state.selection.main;
+    if (empty || inputType !== 'insertText' || data === null) return false;
+    const replace = (): Transaction =>
+      view.state.update(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+    // One of these handlers puts a typed bracket or quote around the selection instead.
+    if (!view.state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, replace)))
+      view.dispatch(replace());
+    return true;
+  },
+  compositionstart(_event, view) {
+    if (!view.state.selection.main.empty)
+      view.dispatch(view.state.replaceSelection(''), { userEvent: 'delete.selection' });
+  },
+});
+
 interface Props {
   label: string;
   height: number;
   language: Extension;
   value: string;
   onChange: (value: string) => void;
+  /** Gets the cursor's offset in the text. */
+  onCursor?: (offset: number) => void;
   onRun: () => void;
 }
 
-export function CodeEditor({ label, height, language, value, onChange, onRun }: Props): ReactNode {
+export function CodeEditor({ label, height, language, value, onChange, onCursor, onRun }: Props): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);
+  const moved = useEffectEvent((offset: number) => onCursor?.(offset));
   const run = useEffectEvent(onRun);
+  const currentValue = useEffectEvent(() => value);
 
   useEffect(() => {
     const editor = new EditorView({
       parent: parent.current!,
+      doc: currentValue(),
       extensions: [
         basicSetup,
         language,
         LOOK,
+        REPLACE_SELECTION,
         EditorView.cspNonce.of(styleNonce),
-        EditorView.contentAttributes.of({ 'aria-label': label }),
-        EditorView.updateListener.of(({ docChanged, state }) => docChanged && changed(state.doc.toString())),
+        EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
+        EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
+          if (docChanged) changed(state.doc.toString());
+          if (docChanged || selectionSet) moved(state.selection.main.head);
+        }),
         Prec.highest(
           EditorView.domEventHandlers({
             keydown: ({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && (run(), true),
@@ -69,7 +99,7 @@ export function CodeEditor({ label, height, language, value, onChange, onRun }: 
   useEffect(() => {
     const { doc } = view.current!.state;
     if (doc.toString() !== value) view.current!.dispatch({ changes: { from: 0, to: doc.length, insert: value } });
-  }, [value, label, language]);
+  }, [value]);
 
   return <Paper ref={parent} h={height} className="editor" />;
 }

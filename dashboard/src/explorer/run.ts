@@ -8,24 +8,54 @@ const UPDATES_SHOWN = 20;
 
 interface Operation {
   query: string;
+  operationName?: string;
   variables: Record<string, unknown>;
 }
 
-async function watch(operation: Operation, show: (text: string) => void, signal: AbortSignal): Promise<void> {
-  const url = serverUrl('graphql').replace(/^http/, 'ws');
+/** What is known of a run so far. */
+export interface Progress {
+  status?: string;
+  answer?: string;
+  error?: Error;
+}
+
+type Show = (progress: Progress) => void;
+
+/** The socket's client throws the browser's own events, which have no message. */
+function socketErrorOf(thrown: unknown): unknown {
+  if (thrown instanceof CloseEvent)
+    return new Error(`The connection was closed. ${thrown.reason || 'Run it again to go on listening.'}`);
+  if (thrown instanceof Event)
+    return new Error('The server cannot be reached. Check that it is running, and that WebSockets get through to it.');
+  return thrown;
+}
+
+async function watch(operation: Operation, show: Show, signal: AbortSignal): Promise<Progress> {
   const client = createClient({
-    url,
+    url: serverUrl('graphql').replace(/^http/, 'ws'),
     connectionParams: { authorization: `Bearer ${currentToken()}` },
     retryAttempts: 0,
   });
+  const status = 'Listening. The newest update comes first.';
+  client.on('connected', () => signal.aborted || show({ status }));
   const updates = client.iterate(operation);
   signal.addEventListener('abort', () => void updates.return?.());
   let newest: string[] = [];
-  show('Listening. The newest update comes first.');
-  for await (const update of updates) {
-    newest = [JSON.stringify(update, null, 2), ...newest.slice(0, UPDATES_SHOWN - 1)];
-    show(newest.join('\n\n'));
+  try {
+    for await (const update of updates) {
+      newest = [JSON.stringify(update, null, 2), ...newest.slice(0, UPDATES_SHOWN - 1)];
+      show({ status, answer: newest.join('\n\n') });
+    }
+  } catch (thrown) {
+    if (!Array.isArray(thrown)) throw socketErrorOf(thrown);
+    newest.unshift(JSON.stringify({ errors: thrown }, null, 2));
   }
+  return { status: signal.aborted ? 'Stopped.' : 'The server ended the subscription.', answer: newest.join('\n\n') };
+}
+
+async function ask(operation: Operation, signal: AbortSignal): Promise<Progress> {
+  const response = await callServer('graphql', operation, undefined, signal);
+  return { status: `Answered with status ${response.status}.`, answer: await response.text() };
 }
 
 function variablesOf(text: string): Operation['variables'] {
@@ -36,20 +66,21 @@ function variablesOf(text: string): Operation['variables'] {
   }
 }
 
-/** Shows the answer, or what went wrong. A subscription goes on until `signal`. */
+/** Shows each step, and at last the answer or what went wrong. A subscription goes on until `signal`. */
 export async function run(
-  query: string,
-  variablesText: string,
-  show: (text: string) => void,
+  texts: Omit<Operation, 'variables'> & { variables: string },
+  show: Show,
   signal: AbortSignal,
 ): Promise<void> {
+  let last: Progress = {};
+  const report: Show = (progress) => show((last = progress));
   try {
-    const operation = { query, variables: variablesOf(variablesText) };
-    if (getOperationAST(parse(query))?.operation === OperationTypeNode.SUBSCRIPTION)
-      await watch(operation, show, signal);
-    else show(await (await callServer('graphql', operation)).text());
+    const operation = { ...texts, variables: variablesOf(texts.variables) };
+    const kind = getOperationAST(parse(texts.query), texts.operationName)?.operation;
+    report({ status: 'Waiting for the server.' });
+    show(await (kind === OperationTypeNode.SUBSCRIPTION ? watch(operation, report, signal) : ask(operation, signal)));
   } catch (error) {
-    if (error instanceof CloseEvent) show(`The connection was closed. ${error.reason}`);
-    else show(Array.isArray(error) ? JSON.stringify({ errors: error }) : messageOf(error));
+    if (signal.aborted) show({ status: 'Stopped waiting. The server may still carry it out.' });
+    else show({ answer: last.answer, error: new Error(messageOf(error)) });
   }
 }
