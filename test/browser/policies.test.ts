@@ -93,5 +93,5 @@ test("an edit neither deletes history unasked nor overwrites someone else's chan
   await savePolicy(service, 'kept', { timeout: '1s' });
   await press('Review and save');
   await submit('Save');
-  await see('the policy is at version 3');
+  await see('Someone else has changed this policy');
 });

@@ -1,17 +1,20 @@
 import { Alert, Button, Group, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { graphql, type ResultOf } from '../api/graphql.ts';
 import { request } from '../api/request.ts';
+import { checkTenantExists } from '../tenants/tenant.ts';
 import { TenantInput } from '../tenants/TenantInput.tsx';
 import { countOf, formatCount, formatTime, NONE } from '../text/format.ts';
 import { DataTable } from '../ui/DataTable.tsx';
 import { textOrNull } from '../ui/editing.ts';
+import { useKept } from '../ui/kept.ts';
 import { To } from '../ui/links.tsx';
-import { Problem } from '../ui/Loaded.tsx';
+import { Problem } from '../ui/Problem.tsx';
 import { timeAgo, TimeInput } from '../ui/TimeInput.tsx';
+import { awayFromRules } from './edit.ts';
 import type { DraftInput } from './policy.ts';
-import { Faults } from './Simulation.tsx';
+import { Faults, LABEL_HEIGHT } from './Simulation.tsx';
 
 const Finding = graphql(`
   fragment Finding on ReplayFinding {
@@ -108,26 +111,41 @@ function Findings({ of }: { of: ResultOf<typeof Replay>['replayPolicy'] }): Reac
 }
 
 export function Backtest({ draft }: { draft: DraftInput }): ReactNode {
-  const [since, setSince] = useState<string | undefined>(() => timeAgo('24h'));
-  const [tenantId, setTenantId] = useState('');
-  // It reads much of the log, so it runs only when asked.
-  const { mutate, data, error, isPending } = useMutation({
-    mutationFn: () => request(Replay, { input: { ...draft, since: since!, tenantId: textOrNull(tenantId) } }),
+  const [typed, setTyped] = useKept<{ since?: string; tenantId: string }>('backtest', {
+    since: timeAgo('24h'),
+    tenantId: '',
   });
+  const input = { ...draft, since: typed.since!, tenantId: textOrNull(typed.tenantId) };
+  // It reads much of the log, so it runs only when asked.
+  const { mutate, variables, data, error, isPending } = useMutation({
+    async mutationFn(asked: typeof input) {
+      await checkTenantExists(asked.tenantId ?? '');
+      return request(Replay, { input: asked });
+    },
+  });
+  const isCurrent = JSON.stringify(variables) === JSON.stringify(input);
   return (
     <>
       <Text c="dimmed">
         Shows what the policy, with your unsaved edits, would have made of real attempts. Nothing is sent.
       </Text>
-      <Group align="flex-end" gap="xs">
-        <TimeInput size="xs" label="Since" value={since} onChange={setSince} />
-        <TenantInput size="xs" description={null} placeholder="All tenants" value={tenantId} onChange={setTenantId} />
-        <Button loading={isPending} disabled={!since} onClick={() => mutate()}>
-          Run
-        </Button>
-      </Group>
-      <Problem error={error} />
-      {data && <Findings of={data.replayPolicy} />}
+      <form onSubmit={(event) => (event.preventDefault(), mutate(input))}>
+        <Group align="flex-start" gap="xs">
+          <TimeInput size="xs" label="Since" value={typed.since} onChange={(since) => setTyped({ ...typed, since })} />
+          <TenantInput
+            size="xs"
+            description={null}
+            placeholder="All tenants"
+            value={typed.tenantId}
+            onChange={(tenantId) => setTyped({ ...typed, tenantId })}
+          />
+          <Button type="submit" mt={LABEL_HEIGHT} loading={isPending} disabled={!typed.since}>
+            Run
+          </Button>
+        </Group>
+      </form>
+      {isCurrent && <Problem error={awayFromRules(error)} />}
+      {isCurrent && data && <Findings of={data.replayPolicy} />}
     </>
   );
 }

@@ -16,6 +16,10 @@ function textOf(definition: string): string {
     .join('');
 }
 
+export function isAlike(one: string, other: string): boolean {
+  return textOf(one) === textOf(other);
+}
+
 /** Each line names its option, so the lines that are alike can be left out. */
 export function Diff({ before, after }: { before: string; after: string }): ReactNode {
   const changes = diffLines(textOf(before), textOf(after)).filter(({ added, removed }) => added || removed);

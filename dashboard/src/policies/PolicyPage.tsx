@@ -1,6 +1,6 @@
-import { Alert, Badge, Button, Menu } from '@mantine/core';
+import { Alert, Badge, Button, Menu, Stack, Text } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useLocation, useParams } from 'wouter';
 import { graphql } from '../api/graphql.ts';
 import { queryClient, useRead } from '../api/reading.ts';
@@ -15,7 +15,10 @@ import { Page } from '../ui/Page.tsx';
 import { PageTabs } from '../ui/PageTabs.tsx';
 import { AssignPolicy } from './AssignPolicy.tsx';
 import { Backtest } from './Backtest.tsx';
+import { Diff } from './Diff.tsx';
+import { useEdit } from './edit.ts';
 import { Editor } from './Editor.tsx';
+import type { Values } from './form/schema.ts';
 import { ListPolicies, SOURCES, type Policy } from './policy.ts';
 import { SavePolicy } from './SavePolicy.tsx';
 import { Simulation } from './Simulation.tsx';
@@ -29,29 +32,26 @@ const Delete = graphql(`
   }
 `);
 
-interface Edit {
-  definition: string;
-  /** The version that the edit began from, so that saving cannot undo someone else's change. */
-  over?: Policy;
-}
-
-/** Unsaved edits, by the policy's name. They outlive a visit to another page. */
-const edits = new Map<string | undefined, Edit | undefined>();
-
 function PolicyView({ policy, policies }: { policy?: Policy; policies: Policy[] }): ReactNode {
   const [, navigate] = useLocation();
-  const [edit, showEdit] = useState(edits.get(policy?.name));
-  const setEdit = (next?: Edit): void => showEdit(edits.set(policy?.name, next).get(policy?.name));
-  useWindowEvent('beforeunload', (event) => edit && event.preventDefault());
+  const [edit, setEdit] = useEdit(policy?.name);
+  const isEdited = edit.definition !== undefined;
+  // The edit is kept only for as long as the tab.
+  useWindowEvent('beforeunload', (event) => isEdited && event.preventDefault());
 
   const saved = policy?.source === 'SAVED' ? policy : undefined;
-  const over = edit?.over ?? saved;
-  const start = saved?.written ?? JSON.stringify({ extends: policy?.name ?? 'standard' });
-  const draft = { name: saved?.name ?? null, definition: edit?.definition ?? indentJson(start)! };
+  // A version that only inherited a change is no one's work, so saving over it undoes nothing.
+  const overtaken = saved && isEdited && edit.over?.written !== saved.written ? edit.over : undefined;
+  const over = overtaken ?? saved;
+  const start = indentJson(over?.written ?? JSON.stringify({ extends: policy?.name ?? 'standard' }))!;
+  const draft = { name: saved?.name ?? null, definition: edit.definition ?? start };
 
+  function change(definition: string, unused?: Values): void {
+    setEdit({ definition: definition === start ? undefined : definition, over, unused });
+  }
   async function show(name: string): Promise<void> {
     await queryClient.invalidateQueries();
-    setEdit(undefined);
+    setEdit({});
     if (name !== policy?.name) navigate(policyHref(name));
   }
   const save = (base?: Policy): void =>
@@ -61,6 +61,7 @@ function PolicyView({ policy, policies }: { policy?: Policy; policies: Policy[] 
     );
   async function remove(): Promise<string> {
     await request(Delete, { name: saved!.name });
+    setEdit({});
     navigate('/policies');
     return 'Policy deleted';
   }
@@ -77,11 +78,11 @@ function PolicyView({ policy, policies }: { policy?: Policy; policies: Policy[] 
       }
       actions={
         <>
-          {edit && <Button onClick={() => setEdit(undefined)}>Discard edits</Button>}
+          {isEdited && <Button onClick={() => setEdit({})}>Discard edits</Button>}
           {policy && (
             <Button onClick={() => openDialog('Assign a policy', <AssignPolicy name={policy.name} />)}>Assign</Button>
           )}
-          <Button variant="filled" disabled={saved && !edit} onClick={() => save(over)}>
+          <Button variant="filled" disabled={saved && !isEdited} onClick={() => save(over)}>
             {saved ? 'Review and save' : 'Save as new'}
           </Button>
           {saved && (
@@ -103,14 +104,26 @@ function PolicyView({ policy, policies }: { policy?: Policy; policies: Policy[] 
           {problem}
         </Alert>
       ))}
+      {saved && overtaken && (
+        <Alert color="orange" title={`Version ${saved.version} was saved after you began to edit`}>
+          <Stack gap="xs">
+            <Text>Your edits lack these changes, and saving them would undo these.</Text>
+            <Diff before={overtaken.written} after={saved.written} />
+            <Button w="fit-content" onClick={() => setEdit({ ...edit, over: saved })}>
+              Keep my edits
+            </Button>
+          </Stack>
+        </Alert>
+      )}
       <PageTabs
         of={{
           Rules: (
             <Editor
               draft={draft}
               policies={policies}
-              onChange={(definition) => setEdit({ definition, over })}
-              onSave={edit && (() => save(over))}
+              unused={edit.unused}
+              onChange={change}
+              onSave={isEdited ? () => save(over) : undefined}
             />
           ),
           Simulate: <Simulation draft={draft} />,

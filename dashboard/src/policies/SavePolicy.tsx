@@ -5,6 +5,7 @@ import { graphql } from '../api/graphql.ts';
 import { request } from '../api/request.ts';
 import { DialogForm, type Consent } from '../ui/dialogs.tsx';
 import { Diff } from './Diff.tsx';
+import { rethrowInWords } from './edit.ts';
 import type { Policy } from './policy.ts';
 
 const Save = graphql(`
@@ -31,7 +32,8 @@ interface Props {
 export function SavePolicy({ over, definition, onSaved }: Props): ReactNode {
   const [name, setName] = useInputState(over?.name ?? '');
   async function save(consent: Consent): Promise<string> {
-    const { savePolicy } = await request(Save, { name, definition, expectedVersion: over?.version ?? 0, ...consent });
+    const variables = { name, definition, expectedVersion: over?.version ?? 0, ...consent };
+    const { savePolicy } = await request(Save, variables).catch(rethrowInWords);
     await onSaved(savePolicy.name);
     return `Saved as version ${savePolicy.version}`;
   }

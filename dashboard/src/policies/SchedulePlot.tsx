@@ -1,5 +1,5 @@
 import { BarChart } from '@mantine/charts';
-import { Alert, ScrollArea, Stack, TextInput } from '@mantine/core';
+import { ScrollArea, Stack, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue, useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { graphql } from '../api/graphql.ts';
@@ -8,6 +8,7 @@ import { formatSpan, NONE } from '../text/format.ts';
 import { CHART, ChartCard } from '../ui/ChartCard.tsx';
 import { DataTable } from '../ui/DataTable.tsx';
 import { textOrNull } from '../ui/editing.ts';
+import { Problem } from '../ui/Problem.tsx';
 import type { DraftInput } from './policy.ts';
 import { scheduleInWords } from './schedule.ts';
 
@@ -30,7 +31,7 @@ const TICK_SECONDS = [0, 10, 60, 600, 3600, 6 * 3600, 86_400, 7 * 86_400, 30 * 8
 const spanOf = (seconds: number): string => formatSpan(seconds * 1000);
 const spanOfHeight = (height: number): string => spanOf(Math.expm1(height));
 
-/** While the draft has a mistake, the last schedule that worked stays, below the server's words for the mistake. */
+/** While the draft has a mistake, the last schedule that worked stays. The mistake is shown beside its field. */
 export function SchedulePlot({ draft }: { draft: DraftInput }): ReactNode {
   const [typed, setTyped] = useInputState('');
   const [eventType] = useDebouncedValue(textOrNull(typed), TYPING_MS);
@@ -43,9 +44,10 @@ export function SchedulePlot({ draft }: { draft: DraftInput }): ReactNode {
   const ticks = TICK_SECONDS.filter((_, index) => index === 0 || TICK_SECONDS[index - 1]! < longest).map(Math.log1p);
   return (
     <Stack gap="sm" role="region" aria-label="Schedule">
-      {error && <Alert color="red">{error.message}</Alert>}
+      <Problem error={error} />
+      {error && <Text size="sm">The schedule is drawn again once the mistake is corrected.</Text>}
       {schedule && (
-        <Stack gap="sm" opacity={error ? 0.4 : 1}>
+        <Stack gap="sm" opacity={error ? 0.4 : 1} inert={error !== null}>
           <ChartCard
             title={scheduleInWords(schedule)}
             series={[{ label: 'Wait before the attempt', color: 'indigo.4' }]}
@@ -61,7 +63,7 @@ export function SchedulePlot({ draft }: { draft: DraftInput }): ReactNode {
               yAxisProps={{ ticks, domain: [0, ticks.at(-1)!], interval: 0, tickFormatter: spanOfHeight, width: 40 }}
             />
           </ChartCard>
-          <ScrollArea.Autosize mah={400}>
+          <ScrollArea.Autosize mah={400} viewportProps={{ tabIndex: 0 }}>
             <DataTable
               rows={schedule}
               columns={[
@@ -74,7 +76,7 @@ export function SchedulePlot({ draft }: { draft: DraftInput }): ReactNode {
         </Stack>
       )}
       {definition.includes('"match"') && (
-        <TextInput size="xs" label="Plot for this event type" value={typed} onChange={setTyped} />
+        <TextInput size="xs" name="eventType" label="Plot for this event type" value={typed} onChange={setTyped} />
       )}
     </Stack>
   );

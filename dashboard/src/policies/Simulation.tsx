@@ -7,8 +7,10 @@ import { countOf, formatCount, formatSpan } from '../text/format.ts';
 import { DataTable } from '../ui/DataTable.tsx';
 import { textOrNull } from '../ui/editing.ts';
 import { Facts } from '../ui/Facts.tsx';
+import { useKept } from '../ui/kept.ts';
 import { Loaded } from '../ui/Loaded.tsx';
 import { HttpStatus, Status } from '../ui/Status.tsx';
+import { awayFromRules } from './edit.ts';
 import type { DraftInput } from './policy.ts';
 
 const Simulate = graphql(`
@@ -40,6 +42,11 @@ const Simulate = graphql(`
   }
 `);
 
+/** Lines a button up with the inputs beside it. Their ends would not do, since an error may come below one. */
+export const LABEL_HEIGHT = 21;
+
+const FIRST = { script: '500 for 2 hours, then 200', eventEvery: '', eventType: '' };
+
 export function Faults({ faults }: { faults: { module: string; message: string }[] }): ReactNode {
   return faults.map(({ module, message }) => (
     <Alert key={module} color="red" title={`The module ${module} failed`}>
@@ -49,14 +56,16 @@ export function Faults({ faults }: { faults: { module: string; message: string }
 }
 
 export function Simulation({ draft }: { draft: DraftInput }): ReactNode {
-  const form = useForm({ initialValues: { script: '500 for 2 hours, then 200', eventEvery: '', eventType: '' } });
+  const [initialValues, keep] = useKept('simulation', FIRST);
+  const form = useForm({ initialValues, onValuesChange: keep });
   const [{ script, eventEvery, eventType }, run] = useState(form.values);
   const input = { ...draft, script, eventEvery: textOrNull(eventEvery), eventType: textOrNull(eventType) };
+  const query = useRead(Simulate, { input });
   return (
     <>
       <Text c="dimmed">Plays a made-up receiver against the policy, with your unsaved edits. Nothing is sent.</Text>
       <form onSubmit={form.onSubmit(run)}>
-        <Group align="flex-end" gap="xs">
+        <Group align="flex-start" gap="xs">
           <TextInput size="xs" flex="3 1 260px" label="The receiver answers" {...form.getInputProps('script')} />
           <TextInput
             size="xs"
@@ -72,10 +81,12 @@ export function Simulation({ draft }: { draft: DraftInput }): ReactNode {
             placeholder="Any"
             {...form.getInputProps('eventType')}
           />
-          <Button type="submit">Simulate</Button>
+          <Button type="submit" mt={LABEL_HEIGHT}>
+            Simulate
+          </Button>
         </Group>
       </form>
-      <Loaded query={useRead(Simulate, { input })}>
+      <Loaded query={{ data: query.data, error: awayFromRules(query.error) }}>
         {({ simulatePolicy: { totals, timeline, faults, disabledAtMs, isTruncated, isCutShort } }) => (
           <>
             <Faults faults={faults} />

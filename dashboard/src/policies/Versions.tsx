@@ -1,15 +1,15 @@
-import { Button, Group, NavLink, Paper, Grid, Text } from '@mantine/core';
+import { Button, Group, NativeSelect, NavLink, Paper, Grid, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { graphql, type ResultOf } from '../api/graphql.ts';
 import { PageEnd, useList } from '../api/paging.ts';
 import { useRead } from '../api/reading.ts';
-import { request } from '../api/request.ts';
 import { formatTime } from '../text/format.ts';
 import { Pager } from '../ui/DataTable.tsx';
-import { confirm, type Consent } from '../ui/dialogs.tsx';
+import { openDialog } from '../ui/dialogs.tsx';
 import { Loaded } from '../ui/Loaded.tsx';
 import { Diff } from './Diff.tsx';
 import type { Policy } from './policy.ts';
+import { Rollback } from './Rollback.tsx';
 
 const ListVersions = graphql(
   `
@@ -17,6 +17,7 @@ const ListVersions = graphql(
       page: policyVersions(name: $name, first: 10, after: $after) {
         nodes {
           version
+          written
           definition
           author
           cause
@@ -39,36 +40,30 @@ const ReadVersion = graphql(`
   }
 `);
 
-const Rollback = graphql(`
-  mutation RollbackPolicy($name: String!, $version: Int!, $expectedVersion: Int, $confirmDeletion: Boolean) {
-    rollbackPolicy(
-      name: $name
-      version: $version
-      expectedVersion: $expectedVersion
-      confirmDeletion: $confirmDeletion
-    ) {
-      version
-    }
-  }
-`);
-
 type Version = ResultOf<typeof ListVersions>['page']['nodes'][number];
 
-function Changes({ policy, of: { version, definition } }: { policy: Policy; of: Version }): ReactNode {
-  const { name, source, version: expectedVersion } = policy;
-  const before = useRead(ReadVersion, { name, version: version - 1 });
-  async function rollBack(consent: Consent): Promise<string> {
-    const { rollbackPolicy } = await request(Rollback, { name, version, expectedVersion, ...consent });
-    return `Saved as version ${rollbackPolicy.version}`;
-  }
+function Changes({ policy, of }: { policy: Policy; of: Version }): ReactNode {
+  const { version, definition } = of;
+  const [other, setOther] = useState(version - 1);
+  const before = useRead(ReadVersion, { name: policy.name, version: other });
+  const others = Array.from({ length: policy.version + 1 }, (_, index) => policy.version - index)
+    .filter((each) => each !== version)
+    .map((each) => ({ value: String(each), label: each > 0 ? `Version ${each}` : 'Nothing' }));
   return (
     <>
       <Group justify="space-between" mb="xs" mih={30}>
-        <Text fw={500}>{version > 1 ? `Version ${version}, against version ${version - 1}` : 'Version 1'}</Text>
-        {source === 'SAVED' && version !== expectedVersion && (
-          <Button
-            onClick={() => confirm('Roll back', `What version ${version} wrote is saved as a new version.`, rollBack)}
-          >
+        <Group gap="xs">
+          <Text fw={500}>Version {version}, against</Text>
+          <NativeSelect
+            size="xs"
+            aria-label="Compare with"
+            data={others}
+            value={other}
+            onChange={({ target }) => setOther(Number(target.value))}
+          />
+        </Group>
+        {policy.source === 'SAVED' && version !== policy.version && (
+          <Button onClick={() => openDialog(`Roll back to version ${version}?`, <Rollback policy={policy} to={of} />)}>
             Roll back to this
           </Button>
         )}
@@ -105,7 +100,9 @@ export function Versions({ policy }: { policy: Policy }): ReactNode {
               </Paper>
               <Pager list={list} />
             </Grid.Col>
-            <Grid.Col span={{ base: 12, md: 8 }}>{open && <Changes policy={policy} of={open} />}</Grid.Col>
+            <Grid.Col span={{ base: 12, md: 8 }}>
+              {open && <Changes key={open.version} policy={policy} of={open} />}
+            </Grid.Col>
           </Grid>
         );
       }}
