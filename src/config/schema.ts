@@ -63,6 +63,7 @@ export const configSchema = z.strictObject({
   publicCatalogue: flag.default(false),
   logLevel: text.toLowerCase().pipe(oneOf(LOG_LEVELS)).default('info'),
   paused: flag.default(false),
+  sendTraceparent: flag.default(false),
   modules: z.array(objectOf<PolicyModule>('must be made with defineModule')).default([]),
   signers: z.array(objectOf<Signer>('must be made with defineHmacSigner or defineSigner')).default([]),
   destinations: z.array(objectOf<DestinationModule>('must be made with defineDestination')).default([]),
@@ -97,5 +98,6 @@ export const VARIABLES: Partial<Record<keyof Config, string>> = {
   publicCatalogue: 'HOOKWRIGHT_PUBLIC_CATALOGUE',
   logLevel: 'HOOKWRIGHT_LOG_LEVEL',
   paused: 'HOOKWRIGHT_PAUSED',
+  sendTraceparent: 'HOOKWRIGHT_SEND_TRACEPARENT',
   tenantDestinations: 'HOOKWRIGHT_TENANT_DESTINATIONS',
 };

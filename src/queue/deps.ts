@@ -5,6 +5,7 @@ import type { Database } from '../db/database.ts';
 import type { Tenant } from '../entities/tenant.ts';
 import type { Webhook } from '../entities/webhook.ts';
 import type { Policy } from '../policies/policy.ts';
+import type { Tracing } from '../tracing/tracing.ts';
 
 /** The policies in force in this process. */
 export interface PolicyLookup {
@@ -21,4 +22,5 @@ export interface QueueDeps {
   ids: Ids;
   log: Logger;
   policies: PolicyLookup;
+  tracing?: Tracing;
 }

@@ -34,4 +34,7 @@ export type ResolverDeps = KeyDeps &
   NoticeDeps &
   OutboxDeps;
 
-export type Context = RequestContext<ResolverDeps>;
+export interface Context extends RequestContext<ResolverDeps> {
+  /** The HTTP header, unchecked, for events that are published without one. Set only while tracing is on. */
+  traceparent?: string;
+}

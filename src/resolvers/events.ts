@@ -12,6 +12,10 @@ import { PageArgs } from '../schema/paging.ts';
 import { JSONText } from '../schema/scalars.ts';
 import type { Context } from './context.ts';
 
+function withTraceHeader({ traceparent }: Context, input: PublishInput): PublishInput {
+  return traceparent ? { ...input, traceparent: input.traceparent ?? traceparent } : input;
+}
+
 @Resolver(() => EventType)
 export class EventResolver {
   @Authorized('EVENTS_PUBLISH')
@@ -22,7 +26,7 @@ export class EventResolver {
     @Ctx() context: Context,
     @Arg('input', () => PublishInput, { description: 'The event.' }) input: PublishInput,
   ): Promise<Published> {
-    return publish(context, input);
+    return publish(context, withTraceHeader(context, input));
   }
 
   @Authorized('EVENTS_PUBLISH')
@@ -33,7 +37,10 @@ export class EventResolver {
     @Ctx() context: Context,
     @Arg('inputs', () => [PublishInput], { description: 'The events.' }) inputs: PublishInput[],
   ): Promise<Published[]> {
-    return publishBatch(context, inputs);
+    return publishBatch(
+      context,
+      inputs.map((input) => withTraceHeader(context, input)),
+    );
   }
 
   @Authorized('WEBHOOKS_READ')

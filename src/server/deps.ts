@@ -33,6 +33,7 @@ import type { JobDeps } from '../jobs/index.ts';
 import { Intake, Meters, Publisher, Targets, type SenderDeps, type TargetOptions } from '../queue/index.ts';
 import type { ResolverDeps } from '../resolvers/context.ts';
 import { Vault } from '../secrets/index.ts';
+import type { Tracing } from '../tracing/tracing.ts';
 import { Transport, type TransportOptions } from '../transport/index.ts';
 
 export interface DepsOptions extends PolicyOptions, TargetOptions, DestinationOptions {
@@ -52,6 +53,7 @@ export interface DepsOptions extends PolicyOptions, TargetOptions, DestinationOp
   random?: Random;
   clockOffsetMs?: () => number;
   transport?: TransportOptions;
+  tracing?: Tracing;
 }
 
 /** Everything that the parts of one process share. Each part declares, and sees, only the members that it uses. */
@@ -76,7 +78,7 @@ async function prepareDatabase({ databaseUrl, log, paused }: DepsOptions, vault:
 
 /** Migrates the database, checks the master key, and connects. */
 export async function openDeps(options: DepsOptions): Promise<Deps> {
-  const { databaseUrl, log, limits, publicUrl, random = Math.random } = options;
+  const { databaseUrl, log, limits, publicUrl, tracing, random = Math.random } = options;
   const vault = new Vault(options.masterKey);
   const destinationRegistry = new DestinationRegistry(options);
   await prepareDatabase(options, vault);
@@ -117,7 +119,7 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
 
     const ids = new Ids(clock);
     const targets = new Targets(vault, new Destinations({ transport, producers }, destinationRegistry, clock), options);
-    const publisher = new Publisher({ hot, ids, clock, policies });
+    const publisher = new Publisher({ hot, ids, clock, policies, tracing });
     listener.on('connected', () => publisher.forgetRoutes());
     const intake = new Intake(publisher, { limits, schemas });
     const feedHorizon = newHorizonLoader(db);
@@ -131,6 +133,7 @@ export async function openDeps(options: DepsOptions): Promise<Deps> {
       vault,
       log,
       meters: new Meters(),
+      tracing,
       limits,
       publicUrl,
       policies,

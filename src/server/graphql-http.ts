@@ -19,6 +19,7 @@ import {
 import { Refusal } from '../base/errors.ts';
 import type { Context, ResolverDeps } from '../resolvers/context.ts';
 import { schema } from '../resolvers/index.ts';
+import type { Tracing } from '../tracing/tracing.ts';
 import { admissionOf, admitRequests, parseJson } from './admission.ts';
 import { formatError, type ErrorDeps } from './errors.ts';
 import { sendStreamed } from './json-stream.ts';
@@ -66,7 +67,7 @@ function documentStore(): DocumentStore {
 
 export async function serveGraphQL(
   app: FastifyInstance,
-  deps: ResolverDeps & ErrorDeps,
+  deps: ResolverDeps & ErrorDeps & { tracing?: Tracing },
   limits: OperationLimits,
   wsHandler: WebsocketHandler,
 ): Promise<void> {
@@ -111,7 +112,8 @@ export async function serveGraphQL(
       const { message, source, positions } = error as GraphQLError;
       throw new GraphQLError(message, { source, positions, extensions: { code, http: { status: 400 } } });
     }
-    const context = contextOf<ResolverDeps>(request);
+    const context: Context = contextOf<ResolverDeps>(request);
+    if (deps.tracing) context.traceparent = request.headers.traceparent as string | undefined;
     const room = document && context.answer!.reserveFields(limits.costOf(document));
     return room ? room.then(() => context) : context;
   }

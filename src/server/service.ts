@@ -8,6 +8,7 @@ import { installAdminKey, makeFirstKey } from '../features/keys/index.ts';
 import { ownSource, Relay, remoteSource } from '../features/outbox/index.ts';
 import { jobsOf, startScheduler } from '../jobs/index.ts';
 import { Sender } from '../queue/index.ts';
+import { startTracing } from '../tracing/start.ts';
 import { serveApi } from './api.ts';
 import { openDeps, type Deps, type DepsOptions } from './deps.ts';
 import { serveHealth } from './health.ts';
@@ -46,7 +47,9 @@ export async function startService(config: Config, options: ServiceOptions = {})
     const { close, ...storage } = await openStorage(config);
     closers.push([close]);
     await checkServer(storage.databaseUrl, config.databaseConnections).catch(explainDatabaseError);
-    const deps = await openDeps({ ...config, ...options, ...storage, log }).catch(explainDatabaseError);
+    const tracing = await startTracing({ ...config, log });
+    if (tracing) closers.push([() => tracing.close()]);
+    const deps = await openDeps({ ...config, ...options, ...storage, log, tracing }).catch(explainDatabaseError);
     closers.push([() => deps.close()]);
     if (config.adminKey) await installAdminKey(deps, config.adminKey);
 

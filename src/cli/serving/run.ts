@@ -40,4 +40,6 @@ export async function runService(config: Config, role: Role, isDev: boolean, sto
     if (isFindable) await Promise.allSettled([withdrawService(config.dataDir), removeLocalKey(deps.db)]);
     await service.stop();
   }
+  // An export to a collector that hangs cannot be cancelled, and would keep the process alive.
+  if (deps.tracing) setTimeout(() => process.exit(), 100).unref();
 }

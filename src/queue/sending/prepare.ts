@@ -1,3 +1,4 @@
+import type { Outcome } from '../../base/outcome.ts';
 import type { Destination, PreparedMessage } from '../../destinations/index.ts';
 import { secretsInHeaders } from '../../transport/echo.ts';
 import { MASK, type Signing } from '../../transport/index.ts';
@@ -27,6 +28,15 @@ export function prepareRequest(
   const { destination } = opened;
   const { message, loggedHeaders } = signRequest(opened, nowMs, unsigned);
   return { destination, message, loggedHeaders: Object.assign(loggedHeaders, destination.maskedHeaders) };
+}
+
+/** Sends with more headers, which hold no secret and have lower-case names. They give way to the webhook's own. */
+export function sendWith(
+  headers: Record<string, string>,
+  { destination, message, loggedHeaders }: PreparedRequest,
+): Promise<Outcome> {
+  for (const name in headers) loggedHeaders[name] ??= message.headers[name] = headers[name]!;
+  return destination.send(message);
 }
 
 export function signRequest(

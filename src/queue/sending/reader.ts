@@ -22,7 +22,7 @@ export class Reader {
   );
 
   constructor(
-    private readonly deps: Pick<SenderDeps, 'hot' | 'log'>,
+    private readonly deps: Pick<SenderDeps, 'hot' | 'log' | 'tracing'>,
     private readonly recorder: Recorder,
   ) {}
 
@@ -55,7 +55,8 @@ export class Reader {
     if (reads.length === 0) return;
 
     try {
-      const rows = groupBy(await readReady(this.deps.hot, reads, leftOut), ({ range }) => range);
+      const { hot, tracing } = this.deps;
+      const rows = groupBy(await readReady(hot, reads, leftOut, tracing !== undefined), ({ range }) => range);
       reads.forEach((read, range) =>
         this.recorder.park(read.lane, read.lane.buffer.finishRead(read, rows.get(range) ?? [])),
       );

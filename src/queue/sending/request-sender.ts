@@ -11,7 +11,7 @@ import { readPayloads, type QueuedDelivery } from '../sql/read-ready.ts';
 import type { SenderDeps } from './deps.ts';
 import type { PendingRequest } from './lane.ts';
 import type { Lease } from './lease.ts';
-import { prepareRequest } from './prepare.ts';
+import { prepareRequest, sendWith } from './prepare.ts';
 
 const PAYLOADS_AT_ONCE = 64;
 
@@ -56,7 +56,7 @@ export class RequestSender {
   );
 
   constructor(
-    private readonly deps: Pick<SenderDeps, 'hot' | 'clock' | 'ids' | 'targets'>,
+    private readonly deps: Pick<SenderDeps, 'hot' | 'clock' | 'ids' | 'targets' | 'tracing'>,
     private readonly lease: Lease,
   ) {}
 
@@ -76,14 +76,18 @@ export class RequestSender {
     // The rows live until their result is committed, and need not keep a second copy of the body.
     for (const row of rows) row.payload = null;
 
-    const { url } = lane.target.webhook;
+    const { webhook } = lane.target;
+    const { url } = webhook;
     let outcome: Outcome;
     let loggedHeaders: Record<string, string> = {};
     if (made.body === null) outcome = outcomeOfFailedTransform(made.error);
     else {
       const prepared = this.prepare(request, rows[0]!, Buffer.from(made.body));
       loggedHeaders = prepared.loggedHeaders;
-      outcome = await prepared.destination.send(prepared.message);
+      const { tracing } = this.deps;
+      outcome = await (tracing
+        ? tracing.attempt({ webhook, deliveries: rows }, (headers) => sendWith(headers, prepared))
+        : prepared.destination.send(prepared.message));
     }
     return { lane, format, templateId, template, rows, outcome, loggedHeaders, url, endedMs: this.deps.clock.now() };
   }
@@ -125,8 +129,8 @@ export class RequestSender {
   }
 
   private async batchOf({ lane, rows }: PendingRequest): Promise<QueuedDelivery[]> {
-    const { hot, ids } = this.deps;
-    if (rows[0]!.batchId) return readBatch(hot, rows[0]!.batchId);
+    const { hot, ids, tracing } = this.deps;
+    if (rows[0]!.batchId) return readBatch(hot, rows[0]!.batchId, tracing !== undefined);
     const batchId = ids.next('bat');
     if (!(await formBatch(hot, batchId, lane.id, rows))) return [];
     for (const row of rows) row.batchId = batchId;

@@ -38,19 +38,22 @@ export async function formBatch(
   return formed.length > 0;
 }
 
-export const READ_BATCH = {
-  name: 'read-batch',
+const readBatchStatement = (isTraced: boolean): { name: string; text: string } => ({
+  name: isTraced ? 'read-batch-traced' : 'read-batch',
   text: `
-    select ${dueColumns()}
+    select ${dueColumns(isTraced)}
     from batch, unnest(batch.delivery_ids) with ordinality as member(id, place),
       lateral (select * from due where delivery_id = member.id and batch_id = batch.id limit 1) d, ${EVENT_OF_DUE}
     where batch.id = $1
     order by member.place`,
-};
+});
+
+export const READ_BATCH = readBatchStatement(false);
+const READ_BATCH_TRACED = readBatchStatement(true);
 
 /** The members of an unfinished batch, in the order of its body. */
-export function readBatch(session: Session, id: string): Promise<QueuedDelivery[]> {
-  return session.query(READ_BATCH, [id]);
+export function readBatch(session: Session, id: string, isTraced = false): Promise<QueuedDelivery[]> {
+  return session.query(isTraced ? READ_BATCH_TRACED : READ_BATCH, [id]);
 }
 
 async function addBatchMembers(session: Session, deliveryIds: string[]): Promise<string[]> {

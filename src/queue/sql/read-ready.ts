@@ -27,10 +27,12 @@ export interface QueuedDelivery {
   batchId: string | null;
   payloadBytes: number;
   payload: string | null;
+  /** The event's. Read only while tracing is on. */
+  traceparent?: string | null;
 }
 
 /** `withPayloads` is a condition in SQL. */
-export const dueColumns = (withPayloads = 'true'): string => `
+export const dueColumns = (isTraced: boolean, withPayloads = 'true'): string => `${isTraced ? 'e.traceparent,' : ''}
   d.seq, d.delivery_id as "deliveryId", d.event_id as "eventId", e.type as "eventType", d.cycle,
   d.attempt_count as "attemptCount", d.last_failed_at as "lastFailedAt", d.key, d.format, d.batch_id as "batchId",
   d.template_id as "templateId", e.message_id as "messageId", e.ordering_key as "orderingKey",
@@ -38,7 +40,7 @@ export const dueColumns = (withPayloads = 'true'): string => `
   case when ${withPayloads} and octet_length(e.payload) <= ${INLINE_PAYLOAD_BYTES} then e.payload end as payload`;
 
 export const EVENT_OF_DUE =
-  'lateral (select type, message_id, ordering_key, payload from event where id = d.event_id limit 1) e';
+  'lateral (select type, message_id, ordering_key, traceparent, payload from event where id = d.event_id limit 1) e';
 
 export interface ReadyRange {
   webhookId: string;
@@ -64,10 +66,10 @@ const ranges = new Rowset<ReadyRange & { range: number }>({
   withPayloads: 'boolean',
 });
 
-export const READ_READY = {
-  name: 'read-ready',
+const readReadyStatement = (isTraced: boolean): { name: string; text: string } => ({
+  name: isTraced ? 'read-ready-traced' : 'read-ready',
   text: `
-    select r.range, ${dueColumns('r.with_payloads')},
+    select r.range, ${dueColumns(isTraced, 'r.with_payloads')},
       case when d.key is not null then ${IS_BEHIND} end as "isBehind"
     from ${ranges.as('r')}, lateral (
       select * from due
@@ -75,11 +77,22 @@ export const READ_READY = {
         and seq not in (select unnest($${ranges.next}::bigint[]))
       order by seq limit r.size
     ) d, ${EVENT_OF_DUE}`,
-};
+});
+
+export const READ_READY = readReadyStatement(false);
+const READ_READY_TRACED = readReadyStatement(true);
 
 /** Reads the first rows of each range, leaving out those with a `seq` in `held`. It locks and writes nothing. */
-export function readReady(session: Session, wanted: ReadyRange[], held: number[]): Promise<ReadyDelivery[]> {
-  return session.query(READ_READY, [...ranges.values(wanted.map((range, i) => ({ ...range, range: i }))), held]);
+export function readReady(
+  session: Session,
+  wanted: ReadyRange[],
+  held: number[],
+  isTraced = false,
+): Promise<ReadyDelivery[]> {
+  return session.query(isTraced ? READ_READY_TRACED : READ_READY, [
+    ...ranges.values(wanted.map((range, i) => ({ ...range, range: i }))),
+    held,
+  ]);
 }
 
 export const READ_PAYLOADS = {
