@@ -1,6 +1,6 @@
 // The rules for imports within src. They hold for imports of types too. `npm run lint` checks them.
 
-const LEAVES = ['entities', 'policies', 'transport', 'signers'];
+const LEAVES = ['entities', 'policies', 'transport', 'signers', 'tracing'];
 const BELOW_FEATURES = [...LEAVES, 'db', 'secrets', 'filters', 'destinations', 'queue', 'api'];
 const APPLICATION = [...BELOW_FEATURES, 'features', 'jobs', 'schema', 'resolvers', 'config'];
 
@@ -11,6 +11,7 @@ const LAYERS = {
   policies: [],
   transport: [],
   signers: ['transport'],
+  tracing: [],
   client: [],
   outbox: [],
   db: ['entities'],
