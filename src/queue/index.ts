@@ -2,7 +2,7 @@ export { bodySettingsOf } from './body-template.ts';
 export type { PolicyLookup, QueueDeps } from './deps.ts';
 export { haltWithheld } from './halt-withheld.ts';
 export { haltSome, haltUndeliverable } from './halting.ts';
-export { bodyOf, headersOf, identityOf, outcomeOfFailedTransform, transformEvent } from './message.ts';
+export { bodyOf, formatBody, headersOf, identityOf, outcomeOfFailedTransform, transformEvent } from './message.ts';
 export { Meters } from './meters.ts';
 export { checkEvent, checkOwnType, checkPayload, type EventInput, type NewEvent } from './publishing/check-event.ts';
 export { Intake } from './publishing/intake.ts';

@@ -19,9 +19,9 @@ test('apply carries the flags and grants, and pruning never opens a restricted t
     eventTypes: [{ name: 'beta.used', restricted: true, deprecated: true }],
     tenants: [{ id: 'acme', grantedEvents: ['beta.*'] }],
   };
-  expect(await run(['apply'], state)).toMatchObject({ code: 0 });
+  expect(await run(['apply', '--yes'], state)).toMatchObject({ code: 0 });
   expect([await flags('beta.used'), await grants()]).toEqual([{ restricted: true, deprecated: true }, ['beta.*']]);
-  expect((await run(['apply'], state)).stdout).toContain('Nothing to change');
+  expect((await run(['apply', '--yes'], state)).stdout).toContain('Nothing to change');
 
   const prune = ['apply', '--prune', '--yes'];
   expect(await run(prune, { eventTypes: [{ name: 'beta.used' }], tenants: [{ id: 'acme' }] })).toMatchObject({

@@ -6,7 +6,7 @@ export { checkWebhookRules, showWebhookRules, type ShownRules } from './rules.ts
 export { maskedHeaders, publicKey } from './secrets.ts';
 export { newTestRate, sendTest, type TestOutcome } from './send-test.ts';
 export { serviceFaultOf, serviceFaultsOf } from './service-faults.ts';
-export type { ConfiguredRules } from './settings-types.ts';
+export type { ConfiguredRules, WebhookRules } from './settings-types.ts';
 export { broadcastWebhookChanges, watchWebhooks } from './subscriptions.ts';
 export { enableWebhook } from './transitions.ts';
 export { upsertWebhook, upsertWebhooks, type UpsertedWebhook, type UpsertReport } from './upsert.ts';

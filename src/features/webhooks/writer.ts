@@ -37,7 +37,12 @@ export class WebhookWriter {
   async create(owner: Owner, input: NewWebhook): Promise<{ row: NewRow; secret: string }> {
     const { context, session } = this;
     const { row, secret } = draftWebhook(context, owner, input);
-    await refusePastedLists(session.orm, row.subscribedEvents, context.deps.webhookRules.defaults.subscribedEvents);
+    await refusePastedLists(
+      session.orm,
+      context.caller,
+      row.subscribedEvents,
+      context.deps.webhookRules.defaults.subscribedEvents,
+    );
     if (row.policyName) await this.checkPolicy(row.policyName);
     await refuseHeldUrl(context, session, row.url);
     const count = this.counts.get(owner.id) ?? 0;
@@ -56,7 +61,7 @@ export class WebhookWriter {
     const { context, session } = this;
     const { columns, fields } = draftChanges(context, owner, webhook, input);
     if (fields.length === 0) return fields;
-    await refusePastedLists(session.orm, columns.subscribedEvents, webhook.subscribedEvents);
+    await refusePastedLists(session.orm, context.caller, columns.subscribedEvents, webhook.subscribedEvents);
     const { policyName } = columns;
     if (policyName !== undefined) {
       const policies = await this.checkPolicy(policyName);

@@ -21,7 +21,9 @@ export function isObject(value: unknown): value is SchemaObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function resolve(root: unknown, pointer: string): unknown {
+/** What a `$ref` such as `#/$defs/line` leads to. Null if nothing, or if it is not a pointer within the schema. */
+export function resolvePointer(root: unknown, pointer: string): unknown {
+  if (pointer !== '#' && !pointer.startsWith('#/')) return null;
   const names = pointer.split('/').slice(1);
   return names
     .map((name) => unescape(name).replaceAll('~1', '/').replaceAll('~0', '~'))
@@ -43,7 +45,7 @@ export function subschemasOf(root: unknown): Map<SchemaObject, string> {
       else if (SCHEMA_MAPS.includes(keyword) && isObject(value)) {
         for (const [name, member] of Object.entries(value)) add(member, `${path}/${keyword}/${name}`);
       } else if (keyword === '$ref' && typeof value === 'string' && value.startsWith('#/')) {
-        add(resolve(root, value), value.slice(1));
+        add(resolvePointer(root, value), value.slice(1));
       }
     }
   }

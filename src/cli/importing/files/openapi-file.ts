@@ -20,16 +20,34 @@ async function exampleOf(references: References, { value: media, file }: Located
   return Array.isArray(examples) ? examples[0] : example;
 }
 
-async function readEventType(references: References, name: string, item: Located): Promise<SaveEventTypeInput> {
-  const { value: pathItem, file } = await references.follow(item);
-  const operation = METHODS.map((method) => pathItem[method]).find(isFields);
-  if (!operation) throw badInput(name, 'has no operation. Describe its request under "post".');
-  const body = await references.follow({ value: operation.requestBody, file });
+type Payload = Pick<SaveEventTypeInput, 'schema' | 'example'>;
+
+/** The public catalogue's document describes whole bodies, and has each payload apart, as JSON text. */
+function readExtension(payload: Value): Payload {
+  const isText = (value: Value | undefined): value is string | null | undefined =>
+    value == null || typeof value === 'string';
+  if (isFields(payload) && isText(payload.schema) && isText(payload.example))
+    return { schema: payload.schema, example: payload.example };
+  throw badInput('x-payload', 'must have "schema" and "example", each JSON text or null.');
+}
+
+async function readBody(references: References, body: Located<Fields>): Promise<Payload> {
   const content = Object.entries(isFields(body.value.content) ? body.value.content : {});
   const [, found] = content.find(([mediaType]) => JSON_MEDIA_TYPE.test(mediaType)) ?? [];
   const media = await references.follow({ value: found, file: body.file });
   const { schema } = media.value;
   const example = await exampleOf(references, media);
+  return {
+    schema: schema == null ? undefined : jsonOf(await references.bundle({ ...media, value: schema })),
+    example: example === undefined ? undefined : jsonOf(example),
+  };
+}
+
+async function readEventType(references: References, name: string, item: Located): Promise<SaveEventTypeInput> {
+  const { value: pathItem, file } = await references.follow(item);
+  const operation = METHODS.map((method) => pathItem[method]).find(isFields);
+  if (!operation) throw badInput(name, 'has no operation. Describe its request under "post".');
+  const body = await references.follow({ value: operation.requestBody, file });
   const texts = [
     operation.description,
     operation.summary,
@@ -45,8 +63,7 @@ async function readEventType(references: References, name: string, item: Located
     restricted,
     deprecated: typeof operation.deprecated === 'boolean' ? operation.deprecated : undefined,
     description: texts.find((text): text is string => typeof text === 'string' && text !== ''),
-    schema: schema == null ? undefined : jsonOf(await references.bundle({ ...media, value: schema })),
-    example: example === undefined ? undefined : jsonOf(example),
+    ...(operation['x-payload'] ? readExtension(operation['x-payload']) : await readBody(references, body)),
   };
 }
 
