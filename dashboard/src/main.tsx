@@ -9,23 +9,31 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
 import { queryClient } from './api/reading.ts';
-import { routerBase } from './api/session.ts';
+import { isPortal, routerBase } from './api/session.ts';
 import { App } from './app/App.tsx';
 import { ignoreRepeats } from './app/repeats.ts';
 import { cssVariables, styleNonce, theme } from './app/theme.ts';
+import { brand, dressPage, withBrand } from './portal/brand.ts';
 import { historyState } from './portal/link.ts';
+import { carryLinkToNewTabs } from './portal/new-tabs.ts';
+import { Portal } from './portal/Portal.tsx';
 
 // The scroll lock of dialogs looks here for its nonce.
 Object.assign(globalThis, { __webpack_nonce__: styleNonce });
 
 ignoreRepeats();
+if (isPortal) {
+  dressPage();
+  carryLinkToNewTabs();
+}
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
     <MantineProvider
-      theme={theme}
+      theme={withBrand(theme)}
       cssVariablesResolver={cssVariables}
       defaultColorScheme="auto"
+      forceColorScheme={brand.scheme === 'auto' ? undefined : brand.scheme}
       getStyleNonce={() => styleNonce}
     >
       <Notifications />
@@ -34,7 +42,7 @@ createRoot(document.getElementById('root')!).render(
           base={routerBase}
           aroundNav={(navigate, to, options) => navigate(to, { ...options, state: historyState() })}
         >
-          <App />
+          {isPortal ? <Portal /> : <App />}
         </Router>
       </QueryClientProvider>
     </MantineProvider>

@@ -37,7 +37,7 @@ test("a link shows one tenant, and neither uses nor disturbs an admin's sign-in"
   const [own, other] = [await customer('Ours'), await customer('Theirs')];
   await signIn(page, '/', service.api.token);
   await page.goto('/portal/webhooks');
-  await see(ENDED);
+  await see('This page needs a portal link');
 
   const keys = new Set<string>();
   page.on('request', (request) => request.method() === 'POST' && keys.add(request.headers().authorization));
@@ -80,7 +80,7 @@ test('the token leaves the address bar, a second link replaces the first, and an
   expect(await page.getByRole('button', { name: /Edit|Send test|More actions/ }).count()).toBe(0);
 
   await page.goto(`/portal#token=${service.api.token}`);
-  await see(ENDED);
+  await see('This is not a portal link');
 });
 
 test('an open portal closes when its link expires', async () => {

@@ -5,11 +5,9 @@ import { useSyncExternalStore, type ReactNode } from 'react';
 import { AccessContext, accessOf, Me } from '../api/access.ts';
 import { ME_KEY, SLOW_MS } from '../api/reading.ts';
 import { hasCode, request } from '../api/request.ts';
-import { currentToken, isPortal, watchToken } from '../api/session.ts';
-import { Empty } from '../ui/Empty.tsx';
+import { currentToken, watchToken } from '../api/session.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { DashboardShell } from './DashboardShell.tsx';
-import { PortalShell } from './PortalShell.tsx';
 import { SignIn } from './SignIn.tsx';
 
 function Alone({ children }: { children: ReactNode }): ReactNode {
@@ -17,14 +15,6 @@ function Alone({ children }: { children: ReactNode }): ReactNode {
     <Container component="main" size={440} pt="18vh">
       {children}
     </Container>
-  );
-}
-
-function LinkEnded(): ReactNode {
-  return (
-    <Empty title="This link no longer works">
-      Links to these pages last a short time. Go back to the app that brought you here, and open them again.
-    </Empty>
   );
 }
 
@@ -36,10 +26,12 @@ export function App(): ReactNode {
     enabled: token !== null,
     refetchInterval: ({ state }) => hasCode(state.error, 'UNAVAILABLE') && SLOW_MS,
   });
-  // The portal can be framed, so it takes no key that reaches beyond one tenant.
-  const isUnfit = isPortal && data?.me.tenantId === null;
-  if (token === null || isUnfit || hasCode(error, 'UNAUTHENTICATED')) {
-    return <Alone>{isPortal ? <LinkEnded /> : <SignIn refusal={error} />}</Alone>;
+  if (token === null || hasCode(error, 'UNAUTHENTICATED')) {
+    return (
+      <Alone>
+        <SignIn refusal={error} />
+      </Alone>
+    );
   }
   if (!data) {
     return (
@@ -50,7 +42,9 @@ export function App(): ReactNode {
   }
   return (
     <AccessContext value={accessOf(data.me)}>
-      <ModalsProvider>{isPortal ? <PortalShell /> : <DashboardShell />}</ModalsProvider>
+      <ModalsProvider>
+        <DashboardShell />
+      </ModalsProvider>
     </AccessContext>
   );
 }

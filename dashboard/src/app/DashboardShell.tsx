@@ -7,13 +7,14 @@ import { ServiceBanner } from '../admin/Pause.tsx';
 import { useAccess } from '../api/access.ts';
 import { signOut } from '../api/session.ts';
 import { Brand } from './Brand.tsx';
-import { isAt, placesFor } from './places.ts';
+import { isAt, usePlaces } from './places.ts';
 import { focusContent, Routes } from './Routes.tsx';
 import { SchemeSwitch } from './SchemeSwitch.tsx';
 import { Search } from './Search.tsx';
 
 export function DashboardShell(): ReactNode {
   const access = useAccess();
+  const places = usePlaces();
   const [location] = useLocation();
   const [isMenuOpen, menu] = useDisclosure();
   const isWide = useMediaQuery('(min-width: 48em)', true);
@@ -40,7 +41,7 @@ export function DashboardShell(): ReactNode {
       </AppShell.Header>
       <AppShell.Navbar p="xs" bg="var(--tint)" inert={!isWide && !isMenuOpen}>
         <ScrollArea>
-          {placesFor(access).map((place) => (
+          {places.map((place) => (
             <NavLink
               key={place.path}
               component={Link}

@@ -2,10 +2,10 @@ import { Button } from '@mantine/core';
 import { useDidUpdate } from '@mantine/hooks';
 import { Component, Suspense, type ReactNode } from 'react';
 import { Redirect, Route, Switch, useLocation } from 'wouter';
-import { useAccess } from '../api/access.ts';
+import { useNarrowing } from '../portal/narrowing.ts';
 import { Empty, Missing } from '../ui/Empty.tsx';
 import { Waiting } from '../ui/Loaded.tsx';
-import { placesFor } from './places.ts';
+import { usePlaces } from './places.ts';
 
 export function focusContent(): void {
   document.querySelector('main')?.focus({ preventScroll: true });
@@ -29,8 +29,11 @@ class Fallback extends Component<{ children: ReactNode }> {
   }
 }
 
+const NOT_SHOWN = <Empty title="This page is not shown here">Your access does not include it.</Empty>;
+
 export function Routes(): ReactNode {
-  const places = placesFor(useAccess());
+  const places = usePlaces();
+  const { opens } = useNarrowing();
   const [path] = useLocation();
   useDidUpdate(() => {
     scrollTo(0, 0);
@@ -46,7 +49,13 @@ export function Routes(): ReactNode {
               <Route key={pattern} path={pattern} component={page} />
             ))}
           <Route>
-            {path === '/' && places[0] ? <Redirect to={places[0].path} replace /> : <Missing thing="page" />}
+            {path === '/' && places[0] ? (
+              <Redirect to={places[0].path} replace />
+            ) : opens(path) ? (
+              <Missing thing="page" />
+            ) : (
+              NOT_SHOWN
+            )}
           </Route>
         </Switch>
       </Suspense>

@@ -3,10 +3,12 @@ import { useHotkeys, useInputState } from '@mantine/hooks';
 import { Search as SearchIcon } from 'lucide-react';
 import { useRef, type ReactNode, type SubmitEvent } from 'react';
 import { useLocation } from 'wouter';
+import { useNarrowing } from '../portal/narrowing.ts';
 import { hrefOfId, withQuery } from '../ui/links.tsx';
 
 export function Search(): ReactNode {
   const [, navigate] = useLocation();
+  const showsEvents = useNarrowing().shows('EVENTS');
   const [typed, setTyped] = useInputState('');
   const input = useRef<HTMLInputElement>(null);
   useHotkeys([['/', () => input.current?.focus()]]);
@@ -14,7 +16,10 @@ export function Search(): ReactNode {
   function search(event: SubmitEvent): void {
     event.preventDefault();
     const text = typed.trim();
-    if (text) navigate(hrefOfId(text) ?? withQuery('/events', { idempotencyKey: text }));
+    const otherwise = showsEvents
+      ? withQuery('/events', { idempotencyKey: text })
+      : `/webhooks/${encodeURIComponent(text)}`;
+    if (text) navigate(hrefOfId(text) ?? otherwise);
     setTyped('');
   }
 
@@ -25,7 +30,7 @@ export function Search(): ReactNode {
         size="xs"
         maw={380}
         aria-label="Search"
-        placeholder="Find by id or idempotency key"
+        placeholder={showsEvents ? 'Find by id or idempotency key' : 'Find by id'}
         leftSection={<SearchIcon size={14} />}
         rightSection={<Kbd size="xs">/</Kbd>}
         value={typed}

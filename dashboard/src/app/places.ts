@@ -4,7 +4,7 @@ import { AuditPage } from '../admin/AuditPage.tsx';
 import { KeysPage } from '../admin/KeysPage.tsx';
 import { OutboxPage } from '../admin/OutboxPage.tsx';
 import { SettingsPage } from '../admin/SettingsPage.tsx';
-import type { Access } from '../api/access.ts';
+import { useAccess } from '../api/access.ts';
 import { isPortal } from '../api/session.ts';
 import { DeliveriesPage } from '../deliveries/DeliveriesPage.tsx';
 import { DeliveryPage } from '../deliveries/DeliveryPage.tsx';
@@ -14,6 +14,7 @@ import { EventTypesPage } from '../events/EventTypesPage.tsx';
 import { NoticesPage } from '../notices/NoticesPage.tsx';
 import { OverviewPage } from '../overview/OverviewPage.tsx';
 import { PoliciesPage } from '../policies/PoliciesPage.tsx';
+import { useNarrowing } from '../portal/narrowing.ts';
 import { TenantPage } from '../tenants/TenantPage.tsx';
 import { TenantsPage } from '../tenants/TenantsPage.tsx';
 import { WebhookPage } from '../webhooks/WebhookPage.tsx';
@@ -78,8 +79,11 @@ const EXPLORER: Place = {
   startsGroup: true,
 };
 
-export function placesFor({ canRead, isAdmin }: Access): Place[] {
-  return [...(canRead ? FOR_READERS : []), ...(isAdmin ? FOR_ADMINS : []), ...(isPortal ? [] : [EXPLORER])];
+export function usePlaces(): Place[] {
+  const { canRead, isAdmin } = useAccess();
+  const { opens } = useNarrowing();
+  const places = [...(canRead ? FOR_READERS : []), ...(isAdmin ? FOR_ADMINS : []), ...(isPortal ? [] : [EXPLORER])];
+  return places.filter(({ path }) => opens(path));
 }
 
 export function isAt(location: string, { path, within = {} }: Place): boolean {

@@ -1,4 +1,5 @@
 import { createTheme, type CSSVariablesResolver } from '@mantine/core';
+import { accentVariables } from '../portal/brand.ts';
 
 export const styleNonce = document.querySelector<HTMLElement>('meta[name=style-nonce]')!.nonce!;
 
@@ -47,6 +48,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     '--mantine-color-placeholder': '#747c87',
     '--mantine-color-error': '#c92a2a',
     '--tint': '#f7f8fa',
+    ...accentVariables('light'),
   },
   dark: {
     ...tints((color) => `color-mix(in srgb, var(${color}-6) 18%, transparent)`),
@@ -54,6 +56,9 @@ export const cssVariables: CSSVariablesResolver = () => ({
     '--mantine-color-dimmed': '#9da1a8',
     '--mantine-color-placeholder': '#94989f',
     '--mantine-color-error': '#ff8787',
+    '--mantine-color-red-filled': 'var(--mantine-color-red-8)',
+    '--mantine-color-red-filled-hover': 'var(--mantine-color-red-9)',
     '--tint': '#1e1e1e',
+    ...accentVariables('dark'),
   },
 });
