@@ -66,6 +66,7 @@ test('a second Enter neither makes another key nor dismisses the first, and a he
   const sent = recordMutations(page);
   await signIn(page, '/keys', service.api.token);
   await press('Create key');
+  await dialog.getByRole('checkbox', { name: 'Publish' }).check();
   await dialog.getByRole('textbox', { name: 'Name' }).fill('Backend');
   await page.keyboard.type('\n\n');
   await see('Copy it now');

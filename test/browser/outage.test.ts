@@ -31,7 +31,7 @@ test('a newcomer adds a webhook, sees it fail and be disabled, and recovers what
   await press('Add webhook');
   await dialog.getByLabel('URL').fill('example');
   await submit('Add webhook');
-  await dialog.getByRole('alert').getByText('url:').waitFor();
+  await dialog.getByRole('alert').getByText(/^URL (is|must) /).waitFor();
   await dialog.getByLabel('URL').fill(endpoint.url);
   await dialog.getByText('More settings').click();
   await dialog.getByLabel('Policy').selectOption('brittle');
@@ -102,7 +102,7 @@ test('failed deliveries are found by filters kept in the URL, exported, retried 
   await hook.received(6);
   await page.goto(`/webhooks/${hook.id}`);
   await press('Retry failed');
-  await see('2 deliveries have failed');
+  await see('2 deliveries would be retried');
   await finish('Retry');
   await see('Retrying 2 deliveries');
   await hook.received(8);

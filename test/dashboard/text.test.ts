@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { curlOf } from '../../dashboard/src/text/curl.ts';
+import { formatTime, withLocalTimes } from '../../dashboard/src/text/format.ts';
 import { indentJson } from '../../dashboard/src/text/indent.ts';
 
 test('indenting changes nothing but the white space between tokens', () => {
@@ -42,4 +43,9 @@ test.each([
   expect(stdout).toBe(
     ['--globoff', '--url', url, '--header', `x-note: ${value}`, '--data-binary', '@-', body].join('\n'),
   );
+});
+
+test("the times in a server's sentence become local", () => {
+  const [from, to] = ['2027-01-02T03:04:05.678Z', '2027-01-03T00:00:00Z'];
+  expect(withLocalTimes(`Held from ${from} to ${to}.`)).toBe(`Held from ${formatTime(from)} to ${formatTime(to)}.`);
 });
