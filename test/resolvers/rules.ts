@@ -16,6 +16,8 @@ export const RULES: Record<string, Rule> = {
   me: ['key'],
   isSendingPaused: ['key'],
 
+  portalAccess: ['key'],
+
   webhook: ['read', ({ webhookId }) => ({ id: webhookId })],
   webhooks: ['read'],
   webhookRules: ['read'],
@@ -69,6 +71,8 @@ export const RULES: Record<string, Rule> = {
   apiKeys: ['admin'],
   createApiKey: ['admin', () => ({ input: { name: 'New', scopes: ['ADMIN'] } })],
   revokeApiKey: ['admin', ({ keyId }) => ({ id: keyId })],
+  portalLinks: ['admin', ({ tenantId }) => ({ tenantId })],
+  revokePortalLinks: ['admin', ({ tenantId }) => ({ tenantId })],
   auditLog: ['admin'],
   auditActions: ['admin'],
   settings: ['admin'],
@@ -115,7 +119,7 @@ export const FIELD_RULES: Record<string, Need> = {
 
 /** Every type that a need opens, by any path. All others are for ADMIN. */
 export const TYPES = {
-  key: 'ApiKey',
+  key: 'ApiKey PortalAccess',
   publish: 'PublishResult Event',
   read: `Webhook WebhookConnection Header Policy ScheduledAttempt Event EventConnection Delivery DeliveryConnection
     Attempt AttemptConnection Decision Notice NoticeConnection NoticeEmail Recovery RecoveryConnection RecoveryPreview

@@ -4,6 +4,7 @@ import { SLOW_MS, useRead } from '../api/reading.ts';
 import { DeliveryList } from '../deliveries/DeliveryList.tsx';
 import { ActivityPanel } from '../overview/Activity.tsx';
 import { AssignPolicy } from '../policies/AssignPolicy.tsx';
+import { PortalLinks } from '../portal/PortalLinks.tsx';
 import { Id } from '../ui/Copy.tsx';
 import { openDialog } from '../ui/dialogs.tsx';
 import { Empty, Missing } from '../ui/Empty.tsx';
@@ -78,6 +79,7 @@ function TenantView({ tenant }: { tenant: Tenant }): ReactNode {
           ),
           Deliveries: <DeliveryList within={scope} />,
           Activity: <ActivityPanel scope={scope} />,
+          Links: <PortalLinks tenantId={tenant.id} />,
         }}
       />
     </Page>

@@ -13,7 +13,7 @@ export function problemInWords(message: string, field: string, label: string): s
     ? message.slice(field.length + 2)
     : message.replace(/^Variable .*?; /, '');
   const problem = withLocalTimes(REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), bare));
-  const index = /\[(\d+)\]/.exec(field)?.[1];
+  const index = /\[(\d+)\]$/.exec(field)?.[1];
   const subject = index ? `Entry ${Number(index) + 1}` : label;
   return /^(is|has|must|does|holds|could|cannot(?! read)|may|needs) /.test(problem)
     ? `${subject} ${problem}`

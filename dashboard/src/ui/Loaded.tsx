@@ -3,8 +3,6 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Problem } from './Problem.tsx';
 
-export { Problem };
-
 export function Waiting(): ReactNode {
   return (
     <Stack gap="sm" py="sm" aria-busy className="late">
