@@ -62,6 +62,9 @@ export function WebhookFields({ signing, children, ...props }: Props): ReactNode
           label="Events"
           description="Types, or patterns such as invoice.*. Leave it empty for all events."
           data={eventTypes.map(({ name }) => name)}
+          renderOption={({ option: { value } }) =>
+            eventTypes.some(({ name, deprecated }) => deprecated && name === value) ? `${value} (deprecated)` : value
+          }
           splitChars={[',', ' ']}
           {...field('subscribedEvents')}
         />
