@@ -59,7 +59,7 @@ async function repeatingRaces<Result>(commit: () => Promise<Result>): Promise<Re
 export class Publisher {
   private readonly routes = new Routes();
 
-  constructor(private readonly deps: Pick<QueueDeps, 'hot' | 'ids' | 'clock' | 'policies'>) {}
+  constructor(private readonly deps: Pick<QueueDeps, 'hot' | 'ids' | 'clock' | 'policies' | 'tracing'>) {}
 
   /** For when the database may have gone back in time, as at a failover, and so may use a revision again. */
   forgetRoutes(): void {
@@ -144,12 +144,14 @@ export class Publisher {
       return { id, revision: tenant.revision, restrictionsRevision: restrictions.revision };
     });
     const [first = [], ...rest] = chunks(deliveries, DELIVERIES_PER_STATEMENT);
+    const endSpans = this.deps.tracing?.startPublishing(events);
     const stale = await insertEvents(session, { tenants, events, deliveries: first });
     for (const id of stale) this.routes.forget(routes.get(id)!);
     if (stale.length > 0) return false;
 
     for (const more of rest) await insertEvents(session, { tenants: [], events: [], deliveries: more });
     for (const some of chunks(unsent, DELIVERIES_PER_STATEMENT)) await failUnsent(this.deps, session, some);
+    endSpans?.();
     return true;
   }
 }
