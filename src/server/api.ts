@@ -1,6 +1,7 @@
 import cors from '@fastify/cors';
 import type { FastifyInstance } from 'fastify';
 import type { Config } from '../config/index.ts';
+import { serveCatalogue } from './catalogue.ts';
 import { serveDashboard } from './dashboard.ts';
 import type { Deps } from './deps.ts';
 import { serveExport } from './export.ts';
@@ -19,5 +20,6 @@ export async function serveApi(app: FastifyInstance, deps: Deps, config: Config)
   await serveRest(app, deps, limits);
   await serveExport(app, deps);
   await serveSignIn(app, deps, config);
+  if (config.publicCatalogue) serveCatalogue(app, deps, config);
   await serveDashboard(app, config);
 }
