@@ -7,7 +7,7 @@ import { Webhook, type Credentials } from '../entities/webhook.ts';
 import type { Vault } from '../secrets/index.ts';
 import { BUILT_IN_SIGNERS } from '../signers/index.ts';
 import { AddressRules, createSigning, ServiceFaultError, type Signing } from '../transport/index.ts';
-import type { Signer } from '../transport/signing.ts';
+import type { CompiledSigner, Signer } from '../transport/signing.ts';
 
 export interface TargetOptions {
   allowNetworks: string[];
@@ -58,6 +58,12 @@ export class Targets {
     return distinct(this.signers.map(({ name }) => name));
   }
 
+  /** A signer with code of its own tells nothing about its scheme, so it is not among these. */
+  compiledSigner(signerName: string | null): CompiledSigner | undefined {
+    const signer = this.signers.find(({ name }) => name === signerName);
+    return signer && 'withSecrets' in signer ? signer : undefined;
+  }
+
   rulesFor(tenant: Pick<Tenant, 'allowNetworks'> | null): AddressRules {
     if (!tenant?.allowNetworks.length) return this.commonRules;
     return new AddressRules([...this.options.allowNetworks, ...tenant.allowNetworks]);
@@ -83,8 +89,13 @@ export class Targets {
       throw new ServiceFaultError('SIGNER', `The signer "${webhook.signer}" is not in the config file`);
     const credentials = this.credentialsOf(webhook);
     const live = credentials.secrets.filter(({ expiresMs }) => expiresMs === null || expiresMs > nowMs);
+    // A custom header replaces any other of its name, and a fixed text is never a valid signature.
+    const reserved = this.compiledSigner(webhook.signer)?.signatureHeaders ?? [];
+    const headers = Object.fromEntries(
+      Object.entries(credentials.headers).filter(([name]) => !reserved.includes(name.toLowerCase())),
+    );
     return {
-      destination: this.destinations.create(webhook, credentials, this.rulesFor(tenant)),
+      destination: this.destinations.create(webhook, { ...credentials, headers }, this.rulesFor(tenant)),
       sign: createSigning(
         live.map(({ value }) => value),
         signer,

@@ -1,4 +1,4 @@
-import { Field, ID, ObjectType } from 'type-graphql';
+import { Field, ID, Int, ObjectType } from 'type-graphql';
 import type { UpsertOutcome } from '../entities/webhook.ts';
 import { enumOf } from './enums.ts';
 import { WebhookType } from './webhooks.ts';
@@ -41,6 +41,9 @@ class UpsertError {
 class UpsertResult extends Upserted {
   @Field(() => ID, { description: 'Null if it was refused, or is new and was not made.', nullable: true })
   webhookId?: string | null;
+
+  @Field(() => Int, { description: 'If CREATED, how many more webhooks its tenant may then have.', nullable: true })
+  roomLeft?: number | null;
 
   @Field(() => UpsertError, { description: 'Set if it was refused.', nullable: true })
   error?: UpsertError | null;

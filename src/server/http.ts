@@ -1,4 +1,5 @@
 import { fastify, type FastifyError, type FastifyInstance } from 'fastify';
+import { HardLimit } from '../base/hard-limit.ts';
 import type { Limits } from '../base/limits.ts';
 import { explain, statusOf, type ErrorDeps } from './errors.ts';
 import { hangUpOnClose } from './hang-up.ts';
@@ -33,7 +34,7 @@ export function createHttpServer(deps: ErrorDeps & { limits: Limits }): FastifyI
       return reply.code(415).send(errorBody('BAD_REQUEST', 'Send "Content-Type: application/json".'));
     if (statusCode < 500) return reply.code(statusCode).send(errorBody('BAD_REQUEST', error.message));
     const { code, message } = explain(error, deps);
-    return reply.code(statusOf(code)).send(errorBody(code, message));
+    return reply.code(error instanceof HardLimit ? 422 : statusOf(code)).send(errorBody(code, message));
   });
   return app;
 }

@@ -9,6 +9,7 @@ import {
 } from 'graphql';
 import { LRUCache } from 'lru-cache';
 import { messageOf, Refusal } from '../base/errors.ts';
+import { HardLimit } from '../base/hard-limit.ts';
 import { MAX_NAME_CHARS, type Limits } from '../base/limits.ts';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../base/pages.ts';
 
@@ -38,7 +39,7 @@ export function documentCache(): LRUCache<string, DocumentNode> {
 }
 
 function refuse(problem: string): never {
-  throw new Refusal('LIMIT_EXCEEDED', `The operation ${problem}`);
+  throw new HardLimit(`The operation ${problem}`);
 }
 
 /** This also bounds an alias, which the answer repeats for every row. */

@@ -1,4 +1,5 @@
 import { createHmac, createSecretKey } from 'node:crypto';
+import { ServiceFaultError } from '../transport/errors.ts';
 import { isEd25519, standardKeyOf } from '../transport/secrets.ts';
 import type { CompiledSigner, Message } from '../transport/signing.ts';
 import { checkScheme, type HmacScheme } from './scheme.ts';
@@ -31,17 +32,25 @@ export function defineHmacSigner(scheme: HmacScheme): CompiledSigner {
 
   return {
     name,
+    needsHmacSecret: true,
+    signsWithAll: separator !== undefined,
+    signatureHeaders: templates
+      .filter(({ placeholders }) => placeholders.includes('signature'))
+      .map(({ header }) => header.toLowerCase()),
     // A header of fixed text may be a token.
     safeToLog: templates.filter(({ placeholders }) => placeholders.length > 0).map(({ header }) => header),
     withSecrets(secrets) {
       const shared = secrets.filter((secret) => !isEd25519(secret));
       // With room for one signature, the oldest secret keeps a receiver working until a rotation's overlap ends.
       const signers = (separator ? shared : shared.slice(-1)).map(signingWith);
-      const sent = templates.filter(({ placeholders }) => signers.length > 0 || !placeholders.includes('signature'));
       return (message) => {
+        // The API refuses this pair, but the config file can replace a signer that webhooks already name.
+        if (signers.length === 0) {
+          throw new ServiceFaultError('SIGNER', `The signer "${name}" needs an HMAC secret. Rotate to one.`);
+        }
         const signature = signers.map((sign) => sign(message)).join(separator);
         const filled: Record<string, string> = {};
-        for (const { header, fill } of sent) {
+        for (const { header, fill } of templates) {
           const value = fill(message, signature);
           if (value) filled[header] = value;
         }

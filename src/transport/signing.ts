@@ -36,6 +36,12 @@ export interface SignerModule {
 
 /** A built-in or declared signer. Its headers were checked when it was defined, and it derives its keys only once. */
 export interface CompiledSigner extends Omit<SignerModule, 'sign'> {
+  /** It signs with a secret that the receiver shares, which an Ed25519 key is not. */
+  needsHmacSecret: boolean;
+  /** Whether all live secrets sign. If not, the oldest alone does. */
+  signsWithAll: boolean;
+  /** The headers that carry its signature, in lower case. */
+  signatureHeaders: string[];
   /** Takes the live secrets, newest first. The result is also given the value of `webhook-signature`. */
   withSecrets(secrets: string[]): (message: Message, standardSignature: string) => Record<string, string>;
 }

@@ -50,7 +50,7 @@ describe('a declared signer', () => {
   test('never uses a private Ed25519 key as a shared secret', () => {
     const signer = define({ headers: { 'X-Sig': 'v={signature}', 'X-Id': '{id}' } });
     const ed25519 = generateSecret('ED25519');
-    expect(Object.keys(createSigning([ed25519], signer)(message))).toEqual(['webhook-signature', 'X-Id']);
+    expect(() => createSigning([ed25519], signer)(message)).toThrow(/needs an HMAC secret/);
     expect(createSigning(['a secret', ed25519], signer)(message)['X-Sig']).toBe(`v=${hex('a secret', body)}`);
   });
 

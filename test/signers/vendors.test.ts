@@ -124,3 +124,15 @@ test.each([
   const { body, headers } = await next(await service.hook(200, { signer: 'github', secret }));
   expect(verifierOf(secret).verify(body, headers)).toMatchObject({ type: headers['x-github-event'] });
 });
+
+test('a secret that an upsert corrects signs at once, also where there is room for one signature', async () => {
+  const hook = await service.hook(200, { uid: 'a', signer: 'github', secret: 'a mistyped secret' });
+  const input = `{ tenantId: "${hook.tenantId}", uid: "a", secret: "the real secret" }`;
+  await service.api.call(`mutation { upsertWebhook(input: ${input}) { outcome } }`);
+  expect(await VERIFY.github('the real secret', await next(hook))).toBe(true);
+});
+
+test.each(['stripe', 'svix'])('a custom header does not replace the signature of %s', async (signer) => {
+  const hook = await service.hook(200, { signer, headers: [{ name: `${signer}-Signature`, value: 'stale' }] });
+  expect(VERIFY[signer](hook.secret, await next(hook))).toBe(true);
+});

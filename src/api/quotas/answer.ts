@@ -1,4 +1,5 @@
 import { Refusal } from '../../base/errors.ts';
+import { HardLimit } from '../../base/hard-limit.ts';
 import type { Hold } from './byte-budget.ts';
 import type { Quota } from './quota.ts';
 
@@ -90,6 +91,6 @@ export class Answer {
   private check(bytes: number): void {
     if (bytes <= this.mostBytes) return;
     const problem = `The answer would hold more than ${this.mostBytes} bytes. Lower "first" on its lists.`;
-    throw new Refusal('LIMIT_EXCEEDED', problem);
+    throw new HardLimit(problem);
   }
 }

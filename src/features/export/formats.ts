@@ -44,6 +44,16 @@ const COLUMNS: Record<Log, string[]> = {
 /** Without it, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = '\ufeff';
 
+/**
+ * A spreadsheet that splits at semicolons or tabs does not see the quotes around a cell, so to it a new cell starts
+ * after each of those, and after a line break. A negative number on a line of its own, as in indented JSON, is no formula.
+ */
+const INNER_FORMULA = /[;\t\r\n][ "]*(?=[=+\-@＝＋－＠])(?!-[\d.]+,?[\r\n])/g;
+
+function escapeInnerFormulas(text: string): string {
+  return text.replace(INNER_FORMULA, "$&'");
+}
+
 function json(frame: Omit<Format, 'rows'>): Format {
   return { ...frame, rows: (records) => records.map((record) => JSON.stringify(record)).join(frame.between) };
 }
@@ -60,7 +70,12 @@ function csv(log: Log): Format {
       quoted_empty: true,
       // Receivers and tenants write much of this text, and the operator opens it in a spreadsheet.
       escape_formulas: true,
-      cast: { date: (date) => date.toISOString(), boolean: String },
+      cast: {
+        date: (date) => date.toISOString(),
+        boolean: String,
+        string: escapeInnerFormulas,
+        object: (value) => escapeInnerFormulas(JSON.stringify(value)),
+      },
     });
   return { contentType: 'text/csv', start: header, between: '\r\n', end: '\r\n', empty: header, rows };
 }

@@ -7,8 +7,8 @@ import type { Credentials, Webhook } from '../../entities/webhook.ts';
 import { expiryColumns } from './authentication.ts';
 import type { WebhookContext } from './deps.ts';
 import { changesAddress, checkAddress, type AddressInput } from './destination.ts';
-import { refuseLocked, refusePlainHttp } from './rules.ts';
-import { credentialsOf, firstSecret, rotate, schemeOf, type SecretInput } from './secrets.ts';
+import { refuseLocked, refusePlainHttp, refuseUnfitSigner } from './rules.ts';
+import { credentialsOf, firstSecret, newestSecret, rotate, schemeOf, type SecretInput } from './secrets.ts';
 import { checkSettings } from './settings.ts';
 import type { SettingsInput } from './settings-types.ts';
 
@@ -57,6 +57,7 @@ export function draftWebhook(
     signatureScheme: schemeOf(secret) !== webhookRules.signatureScheme,
   });
   refuseLocked(context, fields);
+  refuseUnfitSigner(context.deps, { ...webhookRules.defaults, ...settings }.signer, schemeOf(secret));
 
   const id = ids.next('whk');
   const credentials: Credentials = { ...access, secrets: [{ value: secret, expiresMs: null }] };
@@ -86,16 +87,21 @@ export function draftChanges(
   input: Changes & SecretInput,
 ): DraftedChanges {
   const settings = checkSettings(context, input, webhook);
-  const access = draftAccess(context, owner, webhook, input);
+  const access = draftAccess(context, owner, { ...webhook, ...settings }, input);
   const fields = fieldsOf(settings, access.differs);
   refuseLocked(context, fields);
-  return { columns: { ...settings, ...access.columns }, fields };
+  const columns = { ...settings, ...access.columns };
+  if (fields.includes('signer') || fields.includes('secret')) {
+    const changed = { ...webhook, ...columns };
+    refuseUnfitSigner(context.deps, changed.signer, schemeOf(newestSecret(context, changed)));
+  }
+  return { columns, fields };
 }
 
 function draftAccess(
   context: WebhookContext,
   owner: Owner,
-  webhook: Webhook,
+  webhook: Pick<Webhook, 'id' | 'url' | 'destination' | 'credentials' | 'signer'>,
   input: AddressInput & SecretInput,
 ): { columns?: Partial<Webhook>; differs: Record<string, boolean> } {
   if (!changesAddress(input) && input.secret == null) return { differs: {} };
@@ -121,7 +127,9 @@ function draftAccess(
     signatureScheme: schemeOf(secret) !== schemeOf(newest),
   };
   if (!Object.values(differs).includes(true)) return { differs };
-  const secrets = differs.secret ? rotate(stored.secrets, { secret }, clock.now()) : stored.secrets;
+  // The receiver already has the given secret. Where only the oldest one signs, an overlap would keep it from signing.
+  const overlapMs = targets.compiledSigner(webhook.signer)?.signsWithAll === false ? 0 : undefined;
+  const secrets = differs.secret ? rotate(stored.secrets, { secret, overlapMs }, clock.now()) : stored.secrets;
   const credentials = vault.seal({ ...stored, ...access, secrets }, webhook.id);
   return { columns: { ...columns, ...expiryColumns(access.tls, stored.tls), credentials }, differs };
 }

@@ -1,4 +1,4 @@
-import { Refusal } from '../../base/errors.ts';
+import { HardLimit } from '../../base/hard-limit.ts';
 import type { Session } from '../../db/database.ts';
 import { lockTenant } from '../tenants/index.ts';
 import { sumPatternChars } from './sql/pattern-size.ts';
@@ -21,8 +21,7 @@ export class PatternLimit {
     if (chars <= UNCOUNTED_CHARS || addedChars <= 0) return;
     const totalChars = (this.charsByTenant.get(tenantId) ?? (await this.readStored(tenantId))) + addedChars;
     if (totalChars > MAX_TENANT_CHARS) {
-      throw new Refusal(
-        'LIMIT_EXCEEDED',
+      throw new HardLimit(
         `subscribedEvents: a tenant's webhooks may have ${MAX_TENANT_CHARS} characters of types and patterns together. ` +
           'Replace lists of types with patterns such as "invoice.*", or delete a webhook.',
       );

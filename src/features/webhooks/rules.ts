@@ -1,5 +1,7 @@
 import { hasScope } from '../../api/index.ts';
+import { distinct } from '../../base/collections.ts';
 import { badInput, Refusal, SetupError } from '../../base/errors.ts';
+import type { LockableField } from '../../base/webhook-rules.ts';
 import type { SignatureScheme } from '../../transport/index.ts';
 import type { WebhookContext } from './deps.ts';
 import { BUILT_IN_DEFAULTS, checkValues, type SettingsDeps } from './settings.ts';
@@ -10,13 +12,17 @@ export interface ShownRules extends Omit<ConfiguredRules, 'defaults'> {
   signers: string[];
 }
 
+/** A transform takes the place of the format and the envelope, so a lock on either would not hold without one on it. */
+function withImpliedLocks(locked: LockableField[]): LockableField[] {
+  return locked.includes('format') || locked.includes('envelope') ? distinct([...locked, 'transform']) : locked;
+}
+
 export function checkWebhookRules(deps: SettingsDeps, { defaults, ...rules }: ConfiguredRules): WebhookRules {
   try {
-    return {
-      ...rules,
-      defaults: { ...BUILT_IN_DEFAULTS, ...checkValues(deps, defaults, BUILT_IN_DEFAULTS) },
-      signatureScheme: defaults.signatureScheme ?? 'HMAC',
-    };
+    const settings = { ...BUILT_IN_DEFAULTS, ...checkValues(deps, defaults, BUILT_IN_DEFAULTS) };
+    const signatureScheme = defaults.signatureScheme ?? 'HMAC';
+    refuseUnfitSigner(deps, settings.signer, signatureScheme);
+    return { ...rules, locked: withImpliedLocks(rules.locked), defaults: settings, signatureScheme };
   } catch (error) {
     throw error instanceof Refusal ? new SetupError(`webhooks.defaults.${error.message}`) : error;
   }
@@ -32,6 +38,15 @@ export function refuseLocked({ deps, caller }: WebhookContext, fields: string[])
   const field = deps.webhookRules.locked.find((locked) => fields.includes(locked));
   if (!field || hasScope(caller, 'ADMIN')) return;
   throw new Refusal('FORBIDDEN', `${field}: the operator has locked it, so setting it needs ADMIN. Leave it out.`);
+}
+
+/** `scheme` is that of the newest secret, which is the one that outlives a rotation. */
+export function refuseUnfitSigner({ targets }: SettingsDeps, signer: string | null, scheme: SignatureScheme): void {
+  if (scheme === 'HMAC' || !targets.compiledSigner(signer)?.needsHmacSecret) return;
+  throw badInput(
+    'signatureScheme',
+    `the signer "${signer}" cannot sign with an Ed25519 key. Use an HMAC secret, or another signer.`,
+  );
 }
 
 export function refusePlainHttp({ deps }: WebhookContext, url: string, field = 'url'): void {

@@ -1,4 +1,5 @@
-import { badInput, Refusal } from '../../base/errors.ts';
+import { badInput } from '../../base/errors.ts';
+import { HardLimit } from '../../base/hard-limit.ts';
 import type { Credentials, Webhook } from '../../entities/webhook.ts';
 import { checkSecret, generateSecret, MASK, publicKeyOf, type SignatureScheme } from '../../transport/index.ts';
 import type { WebhookContext } from './deps.ts';
@@ -16,11 +17,13 @@ export interface Rotation extends SecretInput {
   overlapMs?: number | null;
 }
 
-export function credentialsOf({ deps }: WebhookContext, webhook: Webhook): Credentials {
+type Sealed = Pick<Webhook, 'id' | 'credentials'>;
+
+export function credentialsOf({ deps }: WebhookContext, webhook: Sealed): Credentials {
   return deps.vault.open<Credentials>(webhook.credentials, webhook.id);
 }
 
-export function newestSecret(context: WebhookContext, webhook: Webhook): string {
+export function newestSecret(context: WebhookContext, webhook: Sealed): string {
   return credentialsOf(context, webhook).secrets[0]!.value;
 }
 
@@ -53,8 +56,7 @@ export function rotate(secrets: Credentials['secrets'], rotation: Rotation, nowM
     .map(({ value, expiresMs }) => ({ value, expiresMs: Math.min(expiresMs ?? endMs, endMs) }))
     .filter(({ expiresMs }) => expiresMs > nowMs);
   if (older.length >= MAX_LIVE_SECRETS) {
-    throw new Refusal(
-      'LIMIT_EXCEEDED',
+    throw new HardLimit(
       `overlap: ${MAX_LIVE_SECRETS} secrets already sign. Wait for one to expire, or give "0s" to revoke them all.`,
     );
   }

@@ -22,7 +22,10 @@ export interface UpsertResult {
   webhookId: string | null;
   /** Of a webhook that was created. */
   secret: string | null;
-  error: Pick<Refusal, 'code' | 'message'> | null;
+  /** How many more webhooks the tenant may have, after one that was created. */
+  roomLeft?: number;
+  /** Not the Refusal itself, which GraphQL would throw. */
+  error: (Pick<Refusal, 'code' | 'message'> & { cause: Refusal }) | null;
 }
 
 export interface UpsertReport {
@@ -109,7 +112,10 @@ class Upsert {
           yield* awaited(run(item));
         } catch (error) {
           if (!(error instanceof Refusal)) throw error;
-          Object.assign(item.result, { outcome: 'REFUSED', error: { code: error.code, message: error.message } });
+          Object.assign(item.result, {
+            outcome: 'REFUSED',
+            error: { code: error.code, message: error.message, cause: error },
+          });
         }
         yield;
       }
@@ -148,8 +154,8 @@ class Upsert {
     this.claimed.add(claim);
 
     if (!webhook) {
-      const { row, secret } = await this.writer.create(owner, input);
-      Object.assign(result, { outcome: 'CREATED', webhookId: row.id, secret });
+      const { row, secret, roomLeft } = await this.writer.create(owner, input);
+      Object.assign(result, { outcome: 'CREATED', webhookId: row.id, secret, roomLeft });
       this.actions.push({ action: 'createWebhook', subject: row, details: { url: row.url } });
       return;
     }
@@ -203,6 +209,6 @@ export async function upsertWebhook(
   if (input.uid == null) throw badInput('uid', 'is what an upsert goes by. Give one, or use createWebhook.');
   const { results } = await upsertWebhooks(context, [input], false, confirmDeletion);
   const { error, webhookId, ...result } = results[0]!;
-  if (error) throw new Refusal(error.code, error.message);
+  if (error) throw error.cause;
   return { ...result, webhook: await context.deps.db.orm.findOneByOrFail(Webhook, { id: webhookId! }) };
 }

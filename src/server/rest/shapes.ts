@@ -1,6 +1,7 @@
 import {
   getNamedType,
   getNullableType,
+  GraphQLID,
   isInputObjectType,
   isObjectType,
   type GraphQLArgument,
@@ -40,7 +41,8 @@ export function takeJsonAsWritten(type: GraphQLInputObjectType, json: string, va
 }
 
 function hasId(type: GraphQLObjectType): boolean {
-  return 'id' in type.getFields();
+  // An envelope's `id` is the name of a field.
+  return getNamedType(type.getFields().id?.type) === GraphQLID;
 }
 
 /** Whether the field leads to a record of its own, as a delivery's `webhook` does and a webhook's `headers` do not. */

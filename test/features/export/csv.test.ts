@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
+import { FORMATS } from '../../../src/features/export/formats.ts';
 import { useScratch } from '../../cli/support.ts';
 import { ADMIN_KEY } from '../../support/keys.ts';
 import { runCli } from '../../support/process.ts';
@@ -50,4 +51,16 @@ test('a .csv file keeps payloads whole, and no cell starts a formula', async () 
 
 test('an empty log has its header', async () => {
   expect(await (await download('events?format=csv&tenantId=nobody')).text()).toMatch(/^id,tenantId,.*payload\r\n$/);
+});
+
+test.each([
+  ['a;=1+1;b', "a;'=1+1;b"],
+  ['a; "@SUM(A1)', `a; "'@SUM(A1)`],
+  ['a\t+1\n-1+A1\r=2', "a\t'+1\n'-1+A1\r'=2"],
+  [{ 'x-note': ';=1+1;' }, `{"x-note":";'=1+1;"}`],
+  ['[\n  -1.5,\n  -2\n]', '[\n  -1.5,\n  -2\n]'],
+  ['text/html; charset=utf-8', 'text/html; charset=utf-8'],
+])('%j starts no formula where a spreadsheet splits at semicolons or tabs', (responseBody, cell) => {
+  const csv = FORMATS.csv('attempts');
+  expect(rowsOf(csv.start + csv.rows([{ responseBody }]))[0]!.responseBody).toBe(cell);
 });

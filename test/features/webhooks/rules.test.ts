@@ -55,6 +55,7 @@ describe('defaults', () => {
 
   test.each([
     [{ signer: 'strype' }, /^webhooks\.defaults\.signer: there is no signer of that name\. Choose one of .*stripe/],
+    [{ signer: 'stripe', signatureScheme: 'ED25519' as const }, /^webhooks\.defaults\.signatureScheme: the signer/],
     [{ batchSize: 101 }, /^webhooks\.defaults\.batchSize: is 101/],
     [{ subscribedEvents: [] }, /^webhooks\.defaults\.subscribedEvents: is empty/],
   ])('%j stops the start', async (bad, message) => {
@@ -75,6 +76,7 @@ describe('defaults', () => {
 describe('locked fields', () => {
   test.each([
     ['format', 'RAW'],
+    ['transform', 'payload'],
     ['signer', ''],
     ['headers', [{ name: 'X-A', value: 'b' }]],
     ['secret', 'an-old-secret'],
@@ -82,7 +84,7 @@ describe('locked fields', () => {
   ])('only ADMIN sets %s', async (field, value) => {
     const writer = await service.api.withKey({ scopes: ['WEBHOOKS_WRITE'] });
     await expect(writer.createWebhook({ url, [field]: value })).rejects.toMatchObject(forbidden(field));
-    await expect(service.api.createWebhook({ url, [field]: value })).resolves.toHaveProperty('id');
+    await expect(service.api.createWebhook({ url, signer: 'svix', [field]: value })).resolves.toHaveProperty('id');
   });
 
   test('what an admin has set can be saved back, but not reset or changed', async () => {
@@ -106,6 +108,22 @@ describe('locked fields', () => {
   });
 });
 
+test('an Ed25519 key and a signer that needs a shared secret are refused together, whichever comes second', async () => {
+  const { api } = service;
+  const refusal = { code: 'BAD_USER_INPUT', message: expect.stringMatching(/cannot sign with an Ed25519 key/) };
+  await expect(api.createWebhook({ url, signatureScheme: 'ED25519' })).rejects.toMatchObject(refusal);
+  const { id, secret } = await api.createWebhook({ url, signatureScheme: 'ED25519', signer: 'svix' });
+  await expect(api.updateWebhook(id, { signer: 'github' })).rejects.toMatchObject(refusal);
+
+  const shared = await api.createWebhook({ url, uid: 'a' });
+  await expect(api.mutate('rotateSecret', { webhookId: shared.id, secret }, 'secret')).rejects.toMatchObject(refusal);
+  const upsert = (signer: string) =>
+    api.call(`mutation { upsertWebhook(input: {
+      tenantId: "${shared.tenantId}", uid: "a", secret: "${secret}", signer: "${signer}" }) { outcome } }`);
+  await expect(upsert('stripe')).rejects.toMatchObject(refusal);
+  expect(await upsert('svix')).toEqual({ outcome: 'UPDATED' });
+});
+
 test('httpsOnly refuses a new plain http URL', async () => {
   const refusal = { code: 'BAD_USER_INPUT', message: expect.stringMatching(/^url: is plain http/) };
   const plain = { url: ' HTTP://127.0.0.1:1/' };
@@ -120,7 +138,7 @@ test("a tenant's reader sees the rules", async () => {
     await reader.call(`{ webhookRules { defaults { ${FIELDS} signatureScheme } locked httpsOnly signers } }`),
   ).toEqual({
     defaults: { ...defaults, signatureScheme: 'HMAC' },
-    locked,
+    locked: [...locked, 'transform'],
     httpsOnly: true,
     signers: expect.arrayContaining(['stripe', 'svix']),
   });

@@ -104,3 +104,9 @@ test.each([
 ])('%s with %j is told the cause', async (route, body, status, cause) => {
   expect(await call(route, body)).toMatchObject({ status, message: expect.stringMatching(cause) });
 });
+
+test('a webhook is shown with its envelope, whose `id` makes it no record of its own', async () => {
+  const body = { tenantId: 'enveloped', uid: 'a', url: 'http://127.0.0.1:1/', envelope: { id: 'id' } };
+  const { json } = await send(service.api, 'PUT /v1/webhooks', { body });
+  expect(json.webhook.envelope).toEqual({ id: 'id', type: 'type', timestamp: 'timestamp', data: 'data' });
+});

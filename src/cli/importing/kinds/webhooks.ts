@@ -14,11 +14,12 @@ interface Result {
   outcome: 'CREATED' | 'UPDATED' | 'UNCHANGED' | 'REFUSED';
   changedFields: string[];
   webhookId?: string | null;
+  roomLeft?: number | null;
   error?: { message: string } | null;
 }
 
 const UPSERT = `mutation ($inputs: [CreateWebhookInput!]!, $dryRun: Boolean, $confirmDeletion: Boolean) {
-  upsertWebhooks(inputs: $inputs, dryRun: $dryRun, confirmDeletion: $confirmDeletion) { results { outcome changedFields webhookId error { message } } }
+  upsertWebhooks(inputs: $inputs, dryRun: $dryRun, confirmDeletion: $confirmDeletion) { results { outcome changedFields webhookId roomLeft error { message } } }
 }`;
 
 /** The fields whose values are shown. Any other may hold a secret. */
@@ -67,6 +68,18 @@ async function predict(planning: Planning, inputs: CreateWebhookInput[]): Promis
   return pMap(await upsert(planning, checkable, true), amend, { concurrency: 1 });
 }
 
+/** Each batch is checked as if it were the only one, so a tenant's room has to be counted down across them. */
+function refusePastRoom(checked: [WebhookEntry, Result][]): void {
+  const rooms = new Map<unknown, number>();
+  for (const [{ input }, result] of checked) {
+    if (result.roomLeft == null) continue;
+    const room = rooms.get(input.tenantId) ?? result.roomLeft + 1;
+    rooms.set(input.tenantId, room - 1);
+    if (room < 1)
+      result.error = { message: 'Its tenant would have too many webhooks. Raise limits.webhooksPerTenant.' };
+  }
+}
+
 async function save(planning: Planning, entries: WebhookEntry[]): Promise<void> {
   const results = await upsert(
     planning,
@@ -112,9 +125,11 @@ export async function planWebhooks(planning: Planning, given: WebhookEntry[], te
     return batch.map((entry, index) => [entry, results[index]!]);
   };
 
+  const checked = (await pMap(batches, check, { concurrency: 2 })).flat();
+  refusePastRoom(checked);
   const origins = new Map<string, string>();
   const changes = new Map<WebhookEntry, Change>();
-  for (const [entry, result] of (await pMap(batches, check, { concurrency: 2 })).flat()) {
+  for (const [entry, result] of checked) {
     const { origin } = entry;
     const other = result.webhookId && origins.get(result.webhookId);
     if (result.webhookId) origins.set(result.webhookId, origin);
