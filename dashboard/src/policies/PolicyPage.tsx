@@ -107,7 +107,7 @@ function PolicyView({ policy, policies }: { policy?: Policy; policies: Policy[] 
       {saved && overtaken && (
         <Alert color="orange" title={`Version ${saved.version} was saved after you began to edit`}>
           <Stack gap="xs">
-            <Text>Your edits lack these changes, and saving them would undo these.</Text>
+            <Text>It made these changes, which saving your edits would undo.</Text>
             <Diff before={overtaken.written} after={saved.written} />
             <Button w="fit-content" onClick={() => setEdit({ ...edit, over: saved })}>
               Keep my edits
