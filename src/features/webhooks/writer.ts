@@ -1,4 +1,5 @@
 import { Refusal } from '../../base/errors.ts';
+import { HardLimit } from '../../base/hard-limit.ts';
 import type { Session } from '../../db/database.ts';
 import type { Webhook } from '../../entities/webhook.ts';
 import { checkAssignable, moveRetention, type PolicySnapshot } from '../policy-store/index.ts';
@@ -34,7 +35,7 @@ export class WebhookWriter {
     for (const { tenantId, count } of await countWebhooks(this.session, tenantIds)) this.counts.set(tenantId, count);
   }
 
-  async create(owner: Owner, input: NewWebhook): Promise<{ row: NewRow; secret: string }> {
+  async create(owner: Owner, input: NewWebhook): Promise<{ row: NewRow; secret: string; roomLeft: number }> {
     const { context, session } = this;
     const { row, secret } = draftWebhook(context, owner, input);
     await refusePastedLists(
@@ -48,12 +49,12 @@ export class WebhookWriter {
     const count = this.counts.get(owner.id) ?? 0;
     const { webhooksPerTenant } = context.deps.limits;
     if (count >= webhooksPerTenant) {
-      throw new Refusal('LIMIT_EXCEEDED', `A tenant may have ${webhooksPerTenant} webhooks. Delete one first.`);
+      throw new HardLimit(`A tenant may have ${webhooksPerTenant} webhooks. Delete one first.`);
     }
     await this.patternLimit.add(owner.id, row.subscribedEvents);
     this.counts.set(owner.id, count + 1);
     this.created.push(row);
-    return { row, secret };
+    return { row, secret, roomLeft: webhooksPerTenant - count - 1 };
   }
 
   /** Gives the fields that differ. If none does, nothing is written. */
