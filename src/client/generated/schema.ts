@@ -82,6 +82,10 @@ export type Query = {
   policyModules: Array<PolicyModule>;
   /** The JSON Schema of a definition. A slot shows only `use`; its module describes the rest. Needs ADMIN. */
   policySchema: Scalars['JSONText']['output'];
+  /** The portal link that makes this call. Null for any other key. */
+  portalAccess: Maybe<PortalAccess>;
+  /** A tenant's links that still work, newest first. Needs ADMIN. */
+  portalLinks: PortalAccessConnection;
   /** How many events `recover` would send. Needs WEBHOOKS_READ. */
   recoveryPreview: RecoveryPreview;
   /** One recovery. Needs WEBHOOKS_READ. */
@@ -245,6 +249,13 @@ export type QuerypolicyVersionsArgs = {
 export type QuerypolicyVersionArgs = {
   version: Scalars['Int']['input'];
   name: Scalars['String']['input'];
+};
+
+/** Reading. Lists have keyset cursors. */
+export type QueryportalLinksArgs = {
+  first?: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  tenantId: Scalars['ID']['input'];
 };
 
 /** Reading. Lists have keyset cursors. */
@@ -1232,6 +1243,58 @@ export type PolicyModule = {
   optionsSchema: Scalars['JSONText']['output'];
 };
 
+/** A portal link that works, without its token. */
+export type PortalAccess = {
+  /** Give it to `revokeApiKey` to end the link. */
+  id: Scalars['ID']['output'];
+  /** What it does not show, by its own `hide` or by the settings. */
+  hidden: Array<PortalSection>;
+  /** What it may change. Empty for a read-only link. */
+  allowed: Array<PortalAction>;
+  /** When it was made. */
+  createdAt: Scalars['DateTime']['output'];
+  /** When it stops working. */
+  expiresAt: Scalars['DateTime']['output'];
+  /** Until `expiresAt`, by the server's clock. */
+  secondsLeft: Scalars['Int']['output'];
+};
+
+/** A part of the portal that can be hidden. */
+export type PortalSection =
+  /** The overview, and all figures and charts. */
+  | 'OVERVIEW'
+  /** Deliveries with their attempts and payloads, and recoveries. */
+  | 'DELIVERIES'
+  /** The list, feed and export of events. A delivery still shows the event that it sends. */
+  | 'EVENTS'
+  /** The catalogue. */
+  | 'EVENT_TYPES'
+  /** Notices. */
+  | 'NOTICES';
+
+/** A kind of change that a portal link may make. */
+export type PortalAction =
+  /** Add a webhook, and see its secret that once. */
+  | 'CREATE'
+  /** Change, enable and disable a webhook. */
+  | 'EDIT'
+  /** Delete a webhook. */
+  | 'DELETE'
+  /** Reveal and rotate a signing secret, and make a poll token. */
+  | 'MANAGE_SECRETS'
+  /** Send a test. */
+  | 'SEND_TEST'
+  /** Retry, replay, recover and cancel deliveries. Sending again enables a disabled webhook. */
+  | 'RESEND';
+
+/** One page of a list. */
+export type PortalAccessConnection = {
+  /** The items of this page. */
+  nodes: Array<PortalAccess>;
+  /** Where this page ends. */
+  pageInfo: PageInfo;
+};
+
 /** What `recover` would send. */
 export type RecoveryPreview = {
   /** How many events. */
@@ -1731,6 +1794,8 @@ export type Mutation = {
   rotatePollToken: PollToken;
   /** Makes a link to the portal of one tenant. It can do no more than your key, and ends when your key does. Needs WEBHOOKS_READ. */
   createPortalLink: PortalLink;
+  /** Ends all the links of a tenant, and their subscriptions. Returns how many. Needs ADMIN. */
+  revokePortalLinks: Scalars['Int']['output'];
   /** Enables the webhook and sends, at a set pace, everything that it has not received: failed, waiting or never queued. Needs WEBHOOKS_WRITE. */
   recover: Recovery;
   /** Queues nothing more. Deliveries that were waiting go on as after `enable`, without the pace. Needs WEBHOOKS_WRITE. */
@@ -1880,8 +1945,15 @@ export type MutationrotatePollTokenArgs = {
 
 /** Changing. A refusal is a top-level error, and changes nothing. */
 export type MutationcreatePortalLinkArgs = {
+  allow?: InputMaybe<Array<PortalAction>>;
+  hide?: InputMaybe<Array<PortalSection>>;
   readOnly?: InputMaybe<Scalars['Boolean']['input']>;
   expiresIn?: InputMaybe<Scalars['Duration']['input']>;
+  tenantId: Scalars['ID']['input'];
+};
+
+/** Changing. A refusal is a top-level error, and changes nothing. */
+export type MutationrevokePortalLinksArgs = {
   tenantId: Scalars['ID']['input'];
 };
 
@@ -2233,6 +2305,8 @@ export type UpsertResult = {
   secret: Maybe<Scalars['String']['output']>;
   /** Null if it was refused, or is new and was not made. */
   webhookId: Maybe<Scalars['ID']['output']>;
+  /** If CREATED, how many more webhooks its tenant may then have. */
+  roomLeft: Maybe<Scalars['Int']['output']>;
   /** Set if it was refused. */
   error: Maybe<UpsertError>;
 };
