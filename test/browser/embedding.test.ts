@@ -119,3 +119,11 @@ test('only the host is heard, and a link that the operator ends is not replaced'
   expect(routeOfHost()).toBe('/webhooks');
   expect((await service.api.call(`{ portalLinks(tenantId: "${hook.tenantId}") { nodes { id } } }`)).nodes).toEqual([]);
 });
+
+test('an open portal does not bring back a tenant that is erased', async () => {
+  const { portal, hook } = await openApp('route=/webhooks');
+  await portal.getByText('Orders').waitFor();
+  await service.api.mutate('eraseTenant', { id: hook.tenantId });
+  await portal.getByText('Its access was ended').waitFor();
+  expect((await service.api.call(`{ portalLinks(tenantId: "${hook.tenantId}") { nodes { id } } }`)).nodes).toEqual([]);
+});

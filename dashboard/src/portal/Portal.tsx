@@ -16,10 +16,11 @@ import { isRevoked, useLink } from './renewal.ts';
 export function Portal(): ReactNode {
   useEmbedding();
   const hasHost = useHasHost();
-  const { data, error } = useLink();
+  const link = useLink();
+  const { data, error } = link;
   const hasEnded = hasCode(error, 'UNAUTHENTICATED');
   if (linkToken() === null) return <Closed reason="missing" />;
-  if (isRevoked(error)) return <Closed reason="revoked" />;
+  if (isRevoked(link)) return <Closed reason="revoked" />;
   // While a host may yet give a new token, as after the computer has slept, the page and its forms stay.
   if (hasEnded && !(hasHost && data)) return <Closed reason="expired" />;
   if (!data) {

@@ -28,9 +28,19 @@ export type Link = ResultOf<typeof ReadLink>;
 const RENEW_BEFORE_MS = 120_000;
 const ASK_AGAIN_MS = 5000;
 
-/** The operator's word stands: a link that was ended, unlike one that ran out, is not replaced. */
-export function isRevoked(error: Error | null): boolean {
-  return hasCode(error, 'UNAUTHENTICATED') && error!.message.includes('revoked');
+/** By this browser's clock. */
+function endOf({ data, dataUpdatedAt }: UseQueryResult<Link>): number {
+  return dataUpdatedAt + (data?.portalAccess?.secondsLeft ?? Infinity) * 1000;
+}
+
+/**
+ * A link that the operator ended, unlike one that ran out, is not replaced. That goes for one that was erased with its
+ * tenant too, which a new link would bring back. It is merely unknown to the server, as is one that ran out days ago.
+ */
+export function isRevoked(link: UseQueryResult<Link>): boolean {
+  const { data, error, errorUpdatedAt } = link;
+  if (!hasCode(error, 'UNAUTHENTICATED') || error!.message.includes('expired')) return false;
+  return error!.message.includes('revoked') || (data !== undefined && errorUpdatedAt < endOf(link));
 }
 
 /** Changes the token under the page, so that what was typed stays. Another tenant's starts the page afresh. */
@@ -53,12 +63,12 @@ export function useLink(): UseQueryResult<Link> {
     enabled: linkToken() !== null,
     refetchInterval: ({ state }) => hasCode(state.error, 'UNAVAILABLE') && SLOW_MS,
   });
-  const { data, dataUpdatedAt, error } = query;
-  const leftMs = (data?.portalAccess?.secondsLeft ?? Infinity) * 1000;
+  const { dataUpdatedAt, error } = query;
+  const leftMs = endOf(query) - dataUpdatedAt;
   const renewAt = hasCode(error, 'UNAUTHENTICATED')
     ? 0
     : dataUpdatedAt + Math.max(leftMs / 2, leftMs - RENEW_BEFORE_MS, 1000);
-  const isRenewed = hasHost && renewAt < Infinity && !isRevoked(error);
+  const isRenewed = hasHost && renewAt < Infinity && !isRevoked(query);
 
   useEffect(() => {
     if (!isRenewed) return;
