@@ -31,7 +31,7 @@ test('a newcomer adds a webhook, sees it fail and be disabled, and recovers what
   await press('Add webhook');
   await dialog.getByLabel('URL').fill('example');
   await submit('Add webhook');
-  await dialog.getByRole('alert').getByText(/^URL (is|must) /).waitFor();
+  await dialog.getByRole('alert').getByText('URL has no scheme').waitFor();
   await dialog.getByLabel('URL').fill(endpoint.url);
   await dialog.getByText('More settings').click();
   await dialog.getByLabel('Policy').selectOption('brittle');

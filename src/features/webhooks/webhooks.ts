@@ -17,7 +17,7 @@ import { audit } from '../audit/index.ts';
 import { lockTenant } from '../tenants/index.ts';
 import type { WebhookContext } from './deps.ts';
 import type { Changes, NewWebhook } from './drafts.ts';
-import { refuseLocked } from './rules.ts';
+import { refuseLocked, refuseUnfitSigner } from './rules.ts';
 import { credentialsOf, newestSecret, rotate, schemeOf, type Rotation } from './secrets.ts';
 import { WebhookWriter } from './writer.ts';
 
@@ -116,6 +116,7 @@ export async function rotateSecret(context: WebhookContext, id: string, rotation
     if (rotation.secret != null) refuseLocked(context, ['secret']);
     if (schemeOf(secrets[0]!.value) !== schemeOf(credentials.secrets[0]!.value))
       refuseLocked(context, ['signatureScheme']);
+    refuseUnfitSigner(context.deps, webhook.signer, schemeOf(secrets[0]!.value));
     return orm.update(
       Webhook,
       { id: webhook.id },
