@@ -8,7 +8,7 @@ import {
   type SelectionSetNode,
 } from 'graphql';
 import { LRUCache } from 'lru-cache';
-import { messageOf, Refusal } from '../base/errors.ts';
+import { messageOf } from '../base/errors.ts';
 import { HardLimit } from '../base/hard-limit.ts';
 import { MAX_NAME_CHARS, type Limits } from '../base/limits.ts';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../base/pages.ts';
