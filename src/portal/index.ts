@@ -74,7 +74,7 @@ export function embedPortal(frame: Frame, options: EmbedOptions): EmbeddedPortal
       openedRoute = wantedRoute;
       frame.src = withRoute(url, wantedRoute ?? '');
     } catch (error) {
-      setTimeout(() => signal.aborted || open(), RETRY_MS);
+      setTimeout(() => signal.aborted || void open(), RETRY_MS);
       onError(error);
     }
   }

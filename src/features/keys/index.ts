@@ -1,7 +1,7 @@
 /** API keys: issuing, revoking and authenticating them. */
 export { authenticate, bearerOf, contextFor } from './authentication.ts';
 export { hashOf, KeyCache } from './cache.ts';
-export type { KeyDeps } from './deps.ts';
+export type { KeyContext, KeyDeps } from './deps.ts';
 export {
   createApiKey,
   installAdminKey,
