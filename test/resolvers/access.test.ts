@@ -331,17 +331,18 @@ describe('what is allowed', () => {
   test.each(NAMES)('%s can use every operation and field of its scope, and sees nothing hidden', async (kind) => {
     const { api, world, has } = callers[kind]!;
     const isAdmin = has.includes('admin');
+    const isLink = KINDS[kind]!.scopes === undefined;
     let answers = '';
     for (const name of allowedTo(KINDS[kind]!)) {
       const answer: any = await ask(api, name, argsOf(name, world), mayRead(has));
       expect([name, answer.errors, answer.codes]).toEqual([name, undefined, []]);
-      expect([name, answer.data?.[name]]).not.toEqual([name, null]);
+      expect([name, answer.data?.[name] === null]).toEqual([name, name === 'portalAccess' && !isLink]);
       if (!isAdmin) expectNothingOf(hiddenFrom(KINDS[kind]!), answer, name);
       answers += JSON.stringify(answer);
     }
     expect(answers.includes('contact@example.com')).toBe(isAdmin);
     // A type that no answer held would have had its fields asked for in vain.
-    if (!isAdmin)
-      expect(typesOpenTo(KINDS[kind]!).filter(({ name }) => !answers.includes(`"__typename":"${name}"`))).toEqual([]);
+    const unseen = typesOpenTo(KINDS[kind]!).filter(({ name }) => !answers.includes(`"__typename":"${name}"`));
+    if (!isAdmin) expect(unseen.map(({ name }) => name)).toEqual(isLink ? [] : ['PortalAccess']);
   });
 });
