@@ -14,6 +14,7 @@ const LAYERS = {
   tracing: [],
   client: [],
   outbox: [],
+  portal: [],
   db: ['entities'],
   secrets: ['entities'],
   filters: ['entities', 'db'],
