@@ -45,6 +45,8 @@ async function* tableLines(
     const copy = client.query(copyTo(`copy ${copyTarget(table)} to stdout`));
     // The copy may be abandoned, and then hears of its closed connection when nobody is reading.
     copy.on('error', () => {});
+    // pg stops a query's timeout in this callback, which the stream never calls. The timer would keep the process alive.
+    copy.once('close', () => (copy as { callback?: () => void }).callback?.());
     for await (const chunk of copy as AsyncIterable<Buffer>) {
       onProgress(table.table, (bytes += chunk.length));
       yield chunk;
