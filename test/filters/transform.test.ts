@@ -11,6 +11,14 @@ test.each([
   ['event', '{}', JSON.stringify(EVENT)],
   ['payload', `{"a":9007199254740993,"b":[-${UINT256}]}`, `{"a":9007199254740993,"b":[-${UINT256}]}`],
   ['[payload.a + 1, string(payload.a)]', '{"a":9007199254740993}', '[9007199254740994,"9007199254740993"]'],
+  [
+    '[payload.a + payload.b, payload.b - payload.a]',
+    '{"a":9007199254740993,"b":2}',
+    '[9007199254740995,-9007199254740991]',
+  ],
+  ['payload.ms * 1000000 + 1', '{"ms":1777629600123}', '1777629600123000001'],
+  ['payload.a * payload.a', '{"a":123456789012}', String(123456789012n ** 2n)],
+  ['[payload.a * 3 / 2, payload.a * 0.5, double(payload.b) * 1000000 + 0.5]', '{"a":3,"b":1e15}', '[4.5,1.5,1e+21]'],
   ['payload', '["007","1e3","\\"\\u0000\\ud800","é😀"]', '["007","1e3","\\"\\u0000\\ud800","é😀"]'],
   ['payload', '{"constructor":1,"__proto__":{"a":[]}}', '{"constructor":1,"__proto__":{"a":[]}}'],
   ['{"b": 1, "2": {}, "constructor": 3, "__proto__": 4}', '{}', '{"b":1,"2":{},"constructor":3,"__proto__":4}'],
@@ -42,6 +50,16 @@ test.each([
   ['payload.truncate(0)', '"a"', 'a length of at least 1'],
   ['[payload, payload, payload, payload]', `"${'a'.repeat(20_000)}"`, 'more than the 72772 characters'],
   ['payload.replace("a", payload)', `"${'a'.repeat(20_000)}"`, 'steps that this payload allows'],
+  [
+    'payload.l.map(a, json(payload.n) == "")',
+    `{"n":${'9'.repeat(300)},"l":[${Array(200).fill(1)}]}`,
+    'steps that this payload allows',
+  ],
+  [
+    'payload.l.map(a, string(payload.n) == "")',
+    `{"n":${'9'.repeat(300)},"l":[${Array(100).fill(1)}]}`,
+    'steps that this payload allows',
+  ],
   ['json(payload.map(a, payload))', JSON.stringify(Array(2000).fill(1)), 'steps that this payload allows'],
   ['payload.map(a, payload.map(b, {"a": a}))', JSON.stringify(Array(2000).fill(1)), 'steps that this payload allows'],
 ])('%s fails, and says why', (expression, payload, reason) => {

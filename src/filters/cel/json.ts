@@ -3,6 +3,12 @@ import { formatTime } from './times.ts';
 import { isMap, memberOf, namesOf } from './values.ts';
 
 const INDENT = '  ';
+const PARTS_PER_CHUNK = 1024;
+/** V8 keeps the fields of a map with more names than this in a hash table, from which they are slow to read. */
+const WIDE_MAP_NAMES = 128;
+const STEPS_PER_WIDE_FIELD = 8;
+/** Finding a double's shortest digits is slow. */
+const STEPS_PER_FRACTION = 6;
 
 function scalarOf(value: unknown): string {
   if (value === null || typeof value === 'boolean' || typeof value === 'bigint') return String(value);
@@ -16,38 +22,53 @@ function scalarOf(value: unknown): string {
 
 /** A CEL value as JSON text. It stops soon after `maxChars`, or once the meter is spent, and the text is then cut off. */
 export function jsonOf(root: unknown, meter: Meter, maxChars: number, isIndented = false): string {
-  let json = '';
+  const chunks: string[] = [];
+  let parts: string[] = [];
+  let chars = 0;
 
-  function writeString(text: string): void {
+  /** Joins as it goes: a text grown with `+=` keeps every piece alive, and collecting those takes most of the time. */
+  function add(text: string): void {
+    chars += text.length;
+    if (parts.push(text) < PARTS_PER_CHUNK) return;
+    chunks.push(parts.join(''));
+    parts = [];
+  }
+
+  function quote(text: string): string {
     const part = text.length > maxChars ? text.slice(0, maxChars) : text;
+    meter.spend(1);
     meter.spendOnText(part.length);
-    json += JSON.stringify(part);
+    return JSON.stringify(part);
   }
 
   /** `newline` starts a line at the value's depth, and is empty in compact JSON. */
   function write(value: unknown, newline: string): void {
     meter.spend(2 + newline.length);
-    if (typeof value === 'string') return writeString(value);
+    if (typeof value === 'string') return add(quote(value));
+    if (typeof value === 'number' && !Number.isSafeInteger(value)) meter.spend(STEPS_PER_FRACTION);
+    if (typeof value === 'bigint') meter.spendOnInteger(value);
     const isList = Array.isArray(value);
-    if (!isList && !isMap(value)) return void (json += scalarOf(value));
+    if (!isList && !isMap(value)) return add(scalarOf(value));
 
     const names = isList ? null : namesOf(value);
-    if (names) meter.spendOnNames(names.length);
+    if (names) meter.spendOnNames(1 + names.length);
     const { length } = names ?? (value as unknown[]);
     const inner = newline && newline + INDENT;
-    json += names ? '{' : '[';
+    const separator = `,${inner}`;
+    add(names ? '{' : '[');
     for (let i = 0; i < length; i++) {
-      if (json.length > maxChars || meter.isSpent) return;
-      json += i > 0 ? `,${inner}` : inner;
+      if (chars > maxChars || meter.isSpent) return;
+      add(i > 0 ? separator : inner);
       if (names) {
-        writeString(names[i]!);
-        json += isIndented ? ': ' : ':';
+        if (length > WIDE_MAP_NAMES) meter.spend(STEPS_PER_WIDE_FIELD);
+        add(quote(names[i]!));
+        add(isIndented ? ': ' : ':');
       }
-      write(memberOf(value, names ? names[i] : i), inner);
+      write(names ? memberOf(value, names[i]) : ((value as unknown[])[i] ?? null), inner);
     }
-    json += (length > 0 ? newline : '') + (names ? '}' : ']');
+    add((length > 0 ? newline : '') + (names ? '}' : ']'));
   }
 
   write(root, isIndented ? '\n' : '');
-  return json;
+  return chunks.join('') + parts.join('');
 }

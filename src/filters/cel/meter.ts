@@ -6,6 +6,7 @@ const STEPS_PER_MATCH = 4;
 const CHARS_PER_STEP = 8;
 const STEPS_PER_FIELD = 16;
 const STEPS_PER_NAME = 6;
+const STEPS_PER_INTEGER = 4;
 const STEPS_PER_CONVERSION = 20;
 /** These may work on one character at a time, in JavaScript. */
 const BY_CHARACTER = ['lowerAscii', 'upperAscii', 'split', 'trim', 'replace'];
@@ -33,6 +34,11 @@ export class Meter {
     this.spend(chars / CHARS_PER_STEP);
   }
 
+  /** Pays for writing an integer's digits, of which a payload's may have hundreds. */
+  spendOnInteger(value: bigint): void {
+    this.spend(BigInt.asIntN(64, value) === value ? STEPS_PER_INTEGER : value.toString(16).length);
+  }
+
   /** Pays for listing a map's names without their values. */
   spendOnNames(count: number): void {
     this.spend(count * STEPS_PER_NAME);
@@ -42,7 +48,10 @@ export class Meter {
   spendOn(operation: string, operands: unknown[]): void {
     const [left, right] = operands;
     this.spend(2 + operands.length);
-    for (const operand of operands) if (typeof operand === 'string') this.read(operand);
+    for (const operand of operands) {
+      if (typeof operand === 'string') this.read(operand);
+      else if (typeof operand === 'bigint' && operation === 'string') this.spendOnInteger(operand);
+    }
     if (BY_CHARACTER.includes(operation) && typeof left === 'string') this.spend(left.length);
     switch (operation) {
       case '==':

@@ -1,4 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
+import { exactArithmetic } from './exact-arithmetic.ts';
 import { OVERRIDES, type Override } from './functions.ts';
 import { Meter } from './meter.ts';
 import { compilePattern } from './patterns.ts';
@@ -190,6 +191,16 @@ function stepOf(node: ASTNode): Step {
     case 'map':
       if (isTransform) return mapStep(node.args);
       throw new Error('Map literals are not available; compare the fields one by one');
+    case '+':
+    case '-':
+    case '*':
+      // Where the type is known to be double, the steps above this one could not take an integer.
+      return operation(
+        node,
+        node.op,
+        node.args,
+        (node as Node).checkedType?.name === 'dyn' ? exactArithmetic(node.op) : undefined,
+      );
     default:
       return operation(node, node.op, [node.args].flat() as ASTNode[]);
   }
