@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import type { KafkaConfig } from 'kafkajs';
 import { z } from 'zod';
 import { BrokerRefusal, defineDestination, type RefusalReason } from '../module.ts';
+import { KafkaBatches } from './kafka-batches.ts';
 import { PendingSocket } from './pending-socket.ts';
 import { parseServer, server, tls } from './server.ts';
 
@@ -66,7 +67,7 @@ export const kafka = defineDestination({
   },
 
   async connect({ brokers, topic, tls, mechanism, username, password }, network) {
-    const { Kafka, logLevel, Partitioners } = (await import('kafkajs')).default;
+    const { Kafka, logLevel, Partitioners } = await import('./kafka-client.ts');
     const seeds = brokers.map((broker) => parseServer(broker, tls, DEFAULT_PORT));
     // KafkaJS splits an address at its first colon, which breaks IPv6, so it knows each bootstrap server by an alias.
     const aliases = new Map(seeds.map((seed, index) => [`bootstrap server ${index + 1}`, seed]));
@@ -74,6 +75,9 @@ export const kafka = defineDestination({
     const fail = (error: Error): never => {
       throw explain(error, dialErrors);
     };
+    const batches: KafkaBatches = new KafkaBatches(topic, Partitioners.DefaultPartitioner(), (messages) =>
+      producer.send({ topic, acks: -1, messages }).catch(fail),
+    );
     const producer = new Kafka({
       clientId: 'hookwright',
       brokers: [...aliases].map(([alias, { port }]) => `${alias}:${port}`),
@@ -89,15 +93,10 @@ export const kafka = defineDestination({
         socket.once('connect', onConnect).on('error', (error) => dialErrors.set(error.message, error));
         return socket as unknown as Socket;
       },
-    }).producer({ allowAutoTopicCreation: false, createPartitioner: Partitioners.DefaultPartitioner });
+    }).producer({ allowAutoTopicCreation: false, createPartitioner: batches.createPartitioner });
     await producer.connect().catch(fail);
     return {
-      async send({ headers, body, orderingKey }) {
-        const messages = [{ key: orderingKey, value: body, headers }];
-        const [record] = await producer.send({ topic, acks: -1, messages }).catch(fail);
-        if (!record) throw new BrokerRefusal('UNAVAILABLE', 'Kafka has no leader for the partition');
-        return { partition: record.partition, offset: record.baseOffset };
-      },
+      send: ({ headers, body, orderingKey }) => batches.send({ key: orderingKey, value: body, headers }),
       close: () => producer.disconnect(),
     };
   },
