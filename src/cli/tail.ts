@@ -17,7 +17,7 @@ interface Flags extends ApiFlags {
 
 function describe(delivery: Delivery): string {
   const { status, attemptCount, responseStatus, nextAttemptAt } = delivery;
-  const attempt = `attempt ${attemptCount}: ${responseStatus ? `HTTP ${responseStatus}` : 'no response'}`;
+  const attempt = `attempt ${attemptCount}: ${responseStatus ? `status ${responseStatus}` : 'no response'}`;
   const next = status === 'ATTEMPTING' && nextAttemptAt ? `, next at ${timeOfDay(nextAttemptAt)}` : '';
   const columns = [timeOfDay(), status.padEnd(10), delivery.id, delivery.webhookId, delivery.eventType];
   return [...columns, ...(attemptCount > 0 ? [attempt + next] : [])].join('  ');

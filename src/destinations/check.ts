@@ -73,7 +73,7 @@ export function checkDestination(
   input: DestinationInput,
   rules: AddressRules,
   stored?: CheckedDestination,
-): CheckedDestination {
+): CheckedDestination & { hasNewServer: boolean } {
   const module = registry.find(input.use);
   if (!module) throw badInput('destination.use', unknown('destination', input.use, registry.names));
   const options = parseOptions(input.options ?? '{}');
@@ -98,5 +98,5 @@ export function checkDestination(
   if (added[0] && kept[0]) {
     throw badInput(`${FIELD}.${kept[0]}`, `is ${MASK}, but was not saved for ${serverOf(added[0])}. Give it again.`);
   }
-  return { url: urls[0]!.href, setting: { use: module.name, options }, secrets };
+  return { url: urls[0]!.href, setting: { use: module.name, options }, secrets, hasNewServer: added.length > 0 };
 }

@@ -103,7 +103,7 @@ export class Dialer {
     if (allowed.length > 0) return allowed.slice(0, MAX_ADDRESSES);
     throw new ReceiverError(
       'BLOCKED_ADDRESS',
-      "The URL's host is at a private or reserved address; use a public one, or ask the operator to add its range to HOOKWRIGHT_ALLOW_NETWORKS",
+      'The host is at a private or reserved address; use a public one, or ask the operator to add its range to HOOKWRIGHT_ALLOW_NETWORKS',
     );
   }
 

@@ -48,8 +48,9 @@ const TLS_ADVICE: Record<string, string> = {
   UNABLE_TO_GET_ISSUER_CERT_LOCALLY: INCOMPLETE_CHAIN,
   CERT_SIGNATURE_FAILURE:
     'The certificate was not signed by the trusted authority of that name; give the current one as tls.trustedCa',
-  ERR_TLS_CERT_ALTNAME_INVALID: "The certificate is for another host name; use one that covers the URL's host",
-  ERR_SSL_WRONG_VERSION_NUMBER: 'The port does not speak TLS; check the port, or use http://',
+  ERR_TLS_CERT_ALTNAME_INVALID: 'The certificate is for another host name; use one that covers this host',
+  ERR_SSL_WRONG_VERSION_NUMBER:
+    'The port does not speak TLS; check the port, or connect without TLS (for a URL, http://)',
   ECONNRESET:
     'The receiver closed the connection during the TLS handshake; check that the port serves TLS 1.2 or newer',
 };
@@ -79,7 +80,7 @@ export function dnsError(error: unknown, host: string): SendError {
   return classify(error, (code) => [
     'DNS',
     code === 'ENOTFOUND' || code === 'ENODATA'
-      ? `${host} has no address; check the URL's spelling and the DNS records`
+      ? `${host} has no address; check its spelling and the DNS records`
       : `Looking up ${host} failed (${code}); check its name servers`,
   ]);
 }
@@ -119,7 +120,7 @@ export function sendErrorOf(error: unknown): SendError {
     }
     if (code.startsWith('ERR_SSL_')) return ['TLS', `The receiver ended the TLS session; check its logs (${code})`];
     if (code === 'ECONNREFUSED')
-      return ['CONNECTION', "The connection was refused; check that the receiver is running on the URL's port"];
+      return ['CONNECTION', 'The connection was refused; check that the receiver is running on that port'];
     if (isClosed(error))
       return ['CONNECTION', 'The receiver closed the connection without answering; check its logs for a crash'];
     return ['CONNECTION', `The receiver could not be reached (${code}); check its address and firewall`];

@@ -124,6 +124,16 @@ describe('saving a destination', () => {
     await expect(tenant.createWebhook({ ...to(), tenantId: null })).rejects.toThrow('which has this address');
   });
 
+  test('a tenant may edit a kind that the operator gave it, but not choose its server', async () => {
+    const tenant = await service.api.withKey({ scopes: ['WEBHOOKS_READ', 'WEBHOOKS_WRITE'], tenantId: 'given' });
+    const kafka = (topic: string, ...brokers: string[]) => destination('kafka', { brokers, topic });
+    const { id } = await service.api.createWebhook({ ...kafka('one', '127.0.0.1:9092'), tenantId: 'given' });
+    expect((await tenant.updateWebhook(id, kafka('two', '127.0.0.1:9092'), 'url')).url).toMatch(/\/two$/);
+    await expect(tenant.updateWebhook(id, kafka('two', '127.0.0.1:9092', '127.0.0.1:9093'))).rejects.toThrow(
+      'may not choose "kafka" or its servers',
+    );
+  });
+
   test('a config that is wrong says where', () => {
     expect(() => new DestinationRegistry({ tenantDestinations: ['sqz'] })).toThrow('did you mean "sqs"');
     expect(() => new DestinationRegistry({ destinations: [{ ...memory, name: 'sqs' }] })).toThrow(

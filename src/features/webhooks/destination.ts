@@ -30,6 +30,14 @@ function mayChoose({ caller, deps }: WebhookContext, name: string): boolean {
   return caller.tenantId === null || deps.destinationRegistry.isForTenants(name);
 }
 
+function refuseUnlessChoosable(context: WebhookContext, name: string): void {
+  if (mayChoose(context, name)) return;
+  throw new Refusal(
+    'FORBIDDEN',
+    `destination.use: tenants may not choose "${name}" or its servers. Ask the operator to add it to tenantDestinations.`,
+  );
+}
+
 /** Merges the input into the stored URL or destination. Giving one in place of the other drops the other's secrets. */
 export function checkAddress(
   context: WebhookContext,
@@ -66,13 +74,10 @@ export function checkAddress(
   if (!input.destination) return stored!;
   const { destinationRegistry } = context.deps;
   const { use } = input.destination;
-  if (destinationRegistry.find(use) && use !== current?.setting.use && !mayChoose(context, use)) {
-    throw new Refusal(
-      'FORBIDDEN',
-      `destination.use: tenants may not choose "${use}". Ask the operator to add it to tenantDestinations.`,
-    );
-  }
+  if (destinationRegistry.find(use) && use !== current?.setting.use) refuseUnlessChoosable(context, use);
   const checked = checkDestination(destinationRegistry, input.destination, rules, current ?? undefined);
+  // A kind is kept from tenants because its client trusts the server, so they may not choose the server either.
+  if (checked.hasNewServer) refuseUnlessChoosable(context, use);
   return {
     columns: { url: checked.url, destination: checked.setting },
     access: { password: null, headers: {}, oauth2: undefined, tls: undefined, destination: checked.secrets },
