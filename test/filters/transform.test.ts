@@ -57,7 +57,7 @@ test.each([
   ],
   [
     'payload.l.map(a, string(payload.n) == "")',
-    `{"n":${'9'.repeat(300)},"l":[${Array(100).fill(1)}]}`,
+    `{"n":${'9'.repeat(300)},"l":[${Array(200).fill(1)}]}`,
     'steps that this payload allows',
   ],
   ['json(payload.map(a, payload))', JSON.stringify(Array(2000).fill(1)), 'steps that this payload allows'],
