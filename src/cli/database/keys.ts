@@ -20,7 +20,7 @@ async function asOperator<Result>(work: (context: Context) => Promise<Result>): 
   const config: Config = await loadSettings();
   return withDatabase(config, async (db, databaseUrl) => {
     await requireCurrentSchema(db);
-    const masterKey = await masterKeyOf(config, db);
+    const masterKey = await masterKeyOf(config, db, { mayCreate: true });
     // `openDeps` opens three connections of its own, which may be all that a running service has left.
     await db.close();
     const deps = await openDeps({ ...config, databaseUrl, masterKey, paused: false, log: createLog('warn') });

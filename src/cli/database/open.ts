@@ -5,7 +5,14 @@ import { Database } from '../../db/database.ts';
 import { findEmbeddedPostgres, hasEmbeddedPostgres, startEmbeddedPostgres } from '../../db/embedded/index.ts';
 import { fingerprintInUse } from '../../db/master-key.ts';
 import { pendingMigrations } from '../../db/migrate.ts';
-import { findMasterKeyIn, keyPathIn, promoteMasterKey, shortFingerprint, Vault } from '../../secrets/index.ts';
+import {
+  findMasterKeyIn,
+  keyPathIn,
+  masterKeyIn,
+  promoteMasterKey,
+  shortFingerprint,
+  Vault,
+} from '../../secrets/index.ts';
 import { createLog } from '../../server/log.ts';
 import { explainDatabaseError } from '../../server/storage.ts';
 
@@ -57,17 +64,22 @@ export async function requireMasterKey({ masterKey, dataDir }: Config, fingerpri
   const found = key && new Vault(key).fingerprint;
   if (key && (!fingerprint || found === fingerprint)) return key;
   const place = masterKey ? 'HOOKWRIGHT_MASTER_KEY' : keyPathIn(dataDir);
-  const needed = fingerprint ? ` The secrets are encrypted with the key ${shortFingerprint(fingerprint)}.` : '';
+  if (!fingerprint) {
+    throw new SetupError(`There is no master key in ${place} yet. Run "hookwright serve", which makes one.`);
+  }
   throw new SetupError(
     (found
       ? `${place} holds another master key (${shortFingerprint(found)}).`
       : `There is no master key in ${place}.`) +
-      `${needed} Give the right one in HOOKWRIGHT_MASTER_KEY: it is the text of master.key in the original data folder.`,
+      ` The secrets are encrypted with the key ${shortFingerprint(fingerprint)}.` +
+      ' Give the right one in HOOKWRIGHT_MASTER_KEY: it is the text of master.key in the original data folder.',
   );
 }
 
-export async function masterKeyOf(config: Config, db: Database): Promise<Buffer> {
+export async function masterKeyOf(config: Config, db: Database, { mayCreate = false } = {}): Promise<Buffer> {
   const fingerprint = await fingerprintInUse(db);
+  // A database that has only been migrated has no key yet, and nothing that a new one could fail to open.
+  if (mayCreate && !fingerprint && !config.masterKey) return masterKeyIn(config.dataDir);
   if (!config.masterKey) await promoteMasterKey(config.dataDir, async () => fingerprint);
   return requireMasterKey(config, fingerprint);
 }
