@@ -147,7 +147,12 @@ function typesOpenTo(kind: Kind) {
 
 function fetchAs({ token }: Api, method: string, path: string) {
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
-  return fetch(service.url + path, { method, headers, body: method === 'POST' ? '{"query":"{ me { id } }"}' : null });
+  const search = method === 'GET' && path === '/graphql' ? `?query=${encodeURIComponent('{ me { id } }')}` : '';
+  return fetch(service.url + path + search, {
+    method,
+    headers,
+    body: method === 'POST' ? '{"query":"{ me { id } }"}' : null,
+  });
 }
 
 describe('the rules', () => {
@@ -187,14 +192,24 @@ describe('what is refused', () => {
 
   test.each([...STRANGERS, ...NAMES])('%s gets from each route what its rule says', async (name) => {
     const { has = [], isConfined = false, api = strangers[name]! } = callers[name] ?? {};
-    for (const route of routes) {
+    // `fetch` cannot send a TRACE.
+    for (const route of [...routes].filter((one) => one !== 'TRACE /v1/*')) {
       const [method, path] = route.split(' ') as [string, string];
       const need = ROUTE_RULES[route.replace('HEAD', 'GET')]!;
-      const response = await fetchAs(api, method, path.replace(/:id|\*/, 'any'));
+      const response = await fetchAs(api, method, path.replace(/:\w+|\*/, 'any'));
       const text = await response.text();
       if (need === 'nothing') {
-        expect([401, 403, 500]).not.toContain(response.status);
+        expect([401, 403, 500].map((status) => [route, status])).not.toContainEqual([route, response.status]);
         expect(text).not.toMatch(/(whk|evt|dlv)_\w{9}/);
+        continue;
+      }
+      if (need === 'poll token' || (need === 'its operation' && has.length === 0)) {
+        expect([route, response.status]).toEqual([route, 401]);
+        continue;
+      }
+      if (need === 'its operation') {
+        expect([200, 400, 403, 404].map((status) => [route, status])).toContainEqual([route, response.status]);
+        if (!has.includes('admin')) expectNothingOf(hiddenFrom(KINDS[name]!), JSON.parse(text || 'null'), route);
         continue;
       }
       const isAllowed = need === 'read of all tenants' ? has.includes('read') && !isConfined : has.includes(need);

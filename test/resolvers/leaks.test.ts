@@ -4,10 +4,13 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { SMTPServer } from 'smtp-server';
+import { newSessionToken, SESSION_COOKIE, startSession } from '../../src/features/keys/sessions.ts';
 import { createLink } from '../features/portal/support.ts';
 import { Api } from '../support/api.ts';
+import { createAuthority } from '../support/certificates.ts';
 import { ADMIN_KEY } from '../support/keys.ts';
 import type { Answer } from '../support/receiver.ts';
+import { signInWith } from '../support/sign-in-settings.ts';
 import { startTestService, type TestService } from '../support/service.ts';
 import { until } from '../support/until.ts';
 import { documentOf, OPERATIONS } from './documents.ts';
@@ -28,6 +31,14 @@ const secrets: Record<string, string> = {
   header: word('header'),
   smtpPassword: word('smtp'),
   outboxPassword: word('outbox'),
+  textSecret: word('text'),
+  clientSecret: word('client'),
+  accessToken: word('access'),
+  rabbitPassword: word('rabbit'),
+  kafkaPassword: word('kafka'),
+  awsSecret: word('aws'),
+  awsSessionToken: word('aws session'),
+  signInSecret: word('sign-in'),
 };
 
 /** These are part of the stored URL, which only keys that may write are shown. `url-tokens.test.ts` tries each key. */
@@ -40,7 +51,7 @@ function inBase64(bytes: Buffer) {
 }
 
 function spellingsOf(secret: string) {
-  const bare = secret.replace(/^(whsec|whsk|hwk)_/, '');
+  const bare = secret.replace(/^(whsec|whsk|hw[a-z])_/, '');
   const forms = [Buffer.from(bare), Buffer.from(bare, /^[\da-f]+$/.test(bare) ? 'hex' : 'base64')];
   return [bare, encodeURIComponent(bare), ...forms.flatMap((bytes) => [bytes.toString('hex'), ...inBase64(bytes)])];
 }
@@ -112,6 +123,66 @@ async function plant(tenantId: string) {
   return hooks[0]!.id;
 }
 
+/** Webhooks that log in to a token server, with a certificate, or to a broker. All but the first fail to be sent to. */
+async function plantLogins(tenantId: string) {
+  const { api, receiver } = service;
+  const tokenServer = receiver.endpoint((_, response) => {
+    const token = { access_token: secrets.accessToken, token_type: 'Bearer' };
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(token));
+  });
+  const refusingServer = receiver.endpoint(({ headers }, response) => {
+    const refusal = { error: 'invalid_client', error_description: `${secrets.clientSecret} ${headers.authorization}` };
+    response.writeHead(401, { 'content-type': 'application/json' }).end(JSON.stringify(refusal));
+  });
+  const repeating = receiver.endpoint(
+    ({ headers }, response) => void response.writeHead(500).end(JSON.stringify(headers)),
+  );
+  const { url } = repeating;
+  const client = { clientId: 'client', clientSecret: secrets.clientSecret };
+  const { cert, key } = await (await createAuthority()).issue();
+  // A part of the private number that no line break of the PEM divides.
+  secrets.tlsKey = key.split('\n')[2]!.slice(0, 24);
+  const server = new URL(url).host;
+  const to = (use: string, options: object) => ({ destination: { use, options: JSON.stringify(options) } });
+  const aws = { accessKeyId: 'AKID', secretAccessKey: secrets.awsSecret, sessionToken: secrets.awsSessionToken };
+  for (const input of [
+    { url, oauth2: { ...client, tokenUrl: tokenServer.url }, secret: secrets.textSecret, signer: 'stripe' },
+    { url, oauth2: { ...client, tokenUrl: refusingServer.url } },
+    { url: url.replace('http', 'https'), tls: { clientCertificate: cert, clientKey: key } },
+    to('rabbitmq', { server, routingKey: 'key', username: 'user', password: secrets.rabbitPassword }),
+    to('kafka', { brokers: [server], topic: 'topic', username: 'user', password: secrets.kafkaPassword }),
+    to('sqs', { queueUrl: `${url}/1/queue`, region: 'eu-west-1', ...aws }),
+  ]) {
+    const { id } = await api.createWebhook({ tenantId, ...input });
+    expect(
+      await ask('updateWebhook', { id, input: { ...input, secret: undefined, description: 'Changed' } }),
+    ).toBeUndefined();
+    expect(await ask('createWebhook', { input: { ...input, filter: '(' } })).toBe('BAD_USER_INPUT');
+    await ask('sendTest', { webhookId: id });
+  }
+  await api.publish(tenantId);
+  await until(async () => (await api.deliveries({ tenantId, status: ['ATTEMPTING'] })).length === 6);
+  expect(repeating.requests.map(({ headers }) => headers.authorization)).toContain(`Bearer ${secrets.accessToken}`);
+}
+
+/** Uses a poll token and a session, each once rightly and once wrongly. */
+async function plantTokens(tenantId: string) {
+  const { api, deps, url } = service;
+  const { id } = await api.createWebhook({ tenantId, destination: { use: 'poll' } });
+  const pollToken = (await api.mutate('rotatePollToken', { webhookId: id }, 'token')).token;
+  places.answers += await get('/v1/poll', pollToken);
+  places.errors += await get('/v1/webhooks', pollToken);
+
+  const sessionToken = newSessionToken();
+  const expiresAt = new Date(deps.clock.now() + 3_600_000);
+  const person = { person: 'ada@example.com', name: 'Ada', scopes: ['ADMIN' as const], expiresAt };
+  const sessionSecret = await startSession(deps, sessionToken, person);
+  const headers = { authorization: `Bearer ${sessionToken}`, cookie: `${SESSION_COOKIE}=${sessionSecret}` };
+  expect((await fetch(`${url}/v1/webhooks`, { headers })).status).toBe(200);
+  expect(await ask('me', {}, new Api(url, sessionToken))).toBe('UNAUTHENTICATED');
+  Object.assign(secrets, { pollToken, sessionToken, sessionSecret });
+}
+
 async function misuse(tenantId: string, webhookId: string) {
   const { deps, receiver } = service;
   const url = receiver.origin.replace('//', `//user:${secrets.urlPassword}@`);
@@ -146,6 +217,7 @@ beforeAll(async () => {
     masterKey: secrets.masterKey,
     smtpUrl: `smtp://mailer:${secrets.smtpPassword}@127.0.0.1:${(smtp.server.address() as AddressInfo).port}`,
     mailFrom: 'webhooks@example.com',
+    ...signInWith(secrets.signInSecret!),
     outboxUrls: [process.env.TEST_POSTGRES_URL!.replace(/\/\/[^@]*@/, `//nobody:${secrets.outboxPassword}@`)],
   });
   const { api, deps } = service;
@@ -154,6 +226,8 @@ beforeAll(async () => {
   const key = await api.withKey({ scopes: ['WEBHOOKS_WRITE'], tenantId: 'acme' });
   Object.assign(secrets, { apiKey: key.token, portalToken: (await createLink(key, 'acme')).token });
   const webhookId = await plant('acme');
+  await plantLogins('logins');
+  await plantTokens('tokens');
   await misuse('acme', webhookId);
   await logged('The outbox cannot be relayed');
   await logged('A notice was not mailed');

@@ -124,21 +124,45 @@ export const TYPES = {
   read: `Webhook WebhookConnection Header Policy ScheduledAttempt Event EventConnection Delivery DeliveryConnection
     Attempt AttemptConnection Decision Notice NoticeConnection NoticeEmail Recovery RecoveryConnection RecoveryPreview
     WhyNot Stats StatsStep EventType FilterVerdict PortalLink PageInfo WebhookRules WebhookDefaults Envelope
-    Destination DestinationModule TransformResult ReadyTransform Polling`,
+    Destination DestinationModule TransformResult ReadyTransform Polling OAuth2 Tls RetryFailedPreview`,
   write:
     'WebhookWithSecret UpsertedWebhook UpsertReport UpsertResult UpsertError TestResult RetryFailedResult PollToken',
 };
 
-/** A HEAD has the rule of its GET. `GET /graphql` is the WebSocket, which takes its key in its first message. */
-export const ROUTE_RULES: Record<string, Need | 'nothing' | 'read of all tenants'> = {
+/** A HEAD has the rule of its GET. The WebSocket at `/graphql` takes its key in its first message. */
+export const ROUTE_RULES: Record<string, Need | 'nothing' | 'read of all tenants' | 'poll token' | 'its operation'> = {
   'GET /healthz': 'nothing',
   'GET /readyz': 'nothing',
   'GET /metrics': 'read of all tenants',
   'POST /graphql': 'key',
-  'GET /graphql': 'nothing',
+  'GET /graphql': 'key',
   'GET /export/events': 'read',
   'GET /export/deliveries': 'read',
   'GET /export/attempts': 'read',
+  'GET /v1/openapi.json': 'nothing',
+  'GET /v1/poll': 'poll token',
+  // test/server/rest/access.test.ts tries each of these with each scope.
+  'POST /v1/events': 'its operation',
+  'POST /v1/events/batch': 'its operation',
+  'GET /v1/events/feed': 'its operation',
+  'GET /v1/deliveries': 'its operation',
+  'POST /v1/deliveries/:deliveryId/retry': 'its operation',
+  'POST /v1/portal-links': 'its operation',
+  'GET /v1/webhooks': 'its operation',
+  'PUT /v1/webhooks': 'its operation',
+  'DELETE /v1/webhooks/:id': 'its operation',
+  'POST /v1/webhooks/:webhookId/enable': 'its operation',
+  'POST /v1/webhooks/:webhookId/poll-token': 'its operation',
+  'POST /v1/webhooks/:webhookId/retry-failed': 'its operation',
+  'POST /v1/webhooks/:webhookId/rotate-secret': 'its operation',
+  'POST /v1/webhooks/:webhookId/test': 'its operation',
+  // These only say that there is no such route.
+  ...Object.fromEntries(
+    ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS', 'QUERY', 'TRACE'].map((method) => [
+      `${method} /v1/*`,
+      'nothing',
+    ]),
+  ),
   'GET /auth/provider': 'nothing',
   'GET /': 'nothing',
   'GET /*': 'nothing',

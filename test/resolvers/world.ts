@@ -8,6 +8,7 @@ import type { Deps } from '../../src/server/deps.ts';
 import { recover } from '../features/recovery/support.ts';
 import { saveTenant } from '../features/tenants/support.ts';
 import type { Api } from '../support/api.ts';
+import { createAuthority } from '../support/certificates.ts';
 import type { TestService } from '../support/service.ts';
 import { until } from '../support/until.ts';
 import { documentOf } from './documents.ts';
@@ -63,6 +64,14 @@ export async function makeWorld(service: TestService, tenantId: string) {
     tenantId,
     subscribedEvents: ['never'],
     destination: { use: 'rabbitmq', options },
+  });
+  const secureUrl = hook.url.replace('http:', 'https:');
+  await api.createWebhook({
+    tenantId,
+    url: secureUrl,
+    subscribedEvents: ['never'],
+    oauth2: { tokenUrl: secureUrl, clientId: 'idle', clientSecret: 'never-used' },
+    tls: { trustedCa: (await createAuthority()).ca },
   });
   const polled = await api.createWebhook({ tenantId, destination: { use: 'poll' } });
   await api.mutate('rotatePollToken', { webhookId: polled.id }, 'token');

@@ -22,13 +22,14 @@ export class Api {
   constructor(
     readonly url: string,
     readonly token: string,
+    private readonly headers: Record<string, string> = {},
   ) {}
 
   /** The whole answer, errors and all. */
   async request(query: string, variables?: object): Promise<{ status: number; data?: any; errors?: any[] }> {
     const response = await fetch(`${this.url}/graphql`, {
       method: 'POST',
-      headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' },
+      headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json', ...this.headers },
       body: JSON.stringify({ query, variables }),
     });
     return { status: response.status, ...JSON.parse(await response.text()) };
