@@ -11,46 +11,19 @@ import { haltUndeliverable } from '../../src/queue/halting.ts';
 import { Sender } from '../../src/queue/sending/sender.ts';
 import { deferEvents } from '../../src/queue/sql/deferred.ts';
 import { startMailServer } from '../features/notices/support.ts';
-import { createLink } from '../features/portal/support.ts';
 import { ended, recover } from '../features/recovery/support.ts';
 import { saveTenant } from '../features/tenants/support.ts';
-import { addStrictType, mutate, writeToOutbox } from '../resolvers/world.ts';
+import { writeToOutbox } from '../resolvers/world.ts';
 import { createDatabase, query } from '../support/database.ts';
 import type { TestService } from '../support/service.ts';
 import { until } from '../support/until.ts';
+import { sendBodies } from './bodies.ts';
+import { admitCallers, configure } from './configure.ts';
+import { addIdle, addPolling } from './destinations.ts';
 import { queryOf } from './readings.ts';
-import { Scene } from './scene.ts';
+import { Scene, TRACEPARENT } from './scene.ts';
 
 /* The service runs no job by itself here, so what a job would soon remove stays for as long as it is not called. */
-
-const PATIENT = {
-  backoff: { use: 'table', delays: ['1h', '1h'] },
-  responses: { use: 'status-rules', terminal: ['400'], disable: [410] },
-  notify: { use: 'thresholds', afterAttempts: 1, recovered: true },
-};
-
-async function configure({ api }: TestService) {
-  const save = (name: string, definition: object) =>
-    mutate(api, 'savePolicy', { name, definition: JSON.stringify(definition) });
-  await save('patient', PATIENT);
-  await save('patient', { ...PATIENT, timeout: '20s' });
-  await mutate(api, 'rollbackPolicy', { name: 'patient', version: 1 });
-  await save('brief', { extends: 'patient', retention: { use: 'window', keep: '1m' }, selectable: true });
-  await save('skipping', { extends: 'patient', whileDisabled: { waiting: 'hold', newEvents: 'skip' } });
-  await save('dropped', {});
-  await mutate(api, 'deletePolicy', { name: 'dropped' });
-  await mutate(api, 'assignPolicy', { name: 'patient', asDefault: true });
-  await saveTenant(api, 'acme', { name: 'Acme & Söhne', allowNetworks: ['127.0.0.0/8'], maxConcurrency: 50 });
-  await saveTenant(api, 'globex', { contacts: ['sent@example.com', 'refused@example.com', 'waiting@example.com'] });
-  await mutate(api, 'assignPolicy', { name: 'patient', tenantId: 'globex' });
-  await addStrictType(api);
-  await mutate(api, 'saveEventType', { input: { name: 'typed', description: 'Has a schema', example: '{"a": 1}' } });
-
-  const key = await api.withKey({ scopes: ['WEBHOOKS_WRITE', 'EVENTS_PUBLISH'], tenantId: 'acme' });
-  const revoked = await api.withKey({ scopes: ['WEBHOOKS_READ'], expiresAt: '2100-01-01T00:00:00Z' });
-  await mutate(api, 'revokeApiKey', { id: revoked.keyId });
-  return [key.token, revoked.token, (await createLink(key, 'acme', { expiresIn: '7d' })).token as string];
-}
 
 /** Everything that takes a request. Returns the queries for what no list shows. */
 async function send(service: TestService, scene: Scene, advance: (ms: number) => void) {
@@ -88,6 +61,7 @@ async function send(service: TestService, scene: Scene, advance: (ms: number) =>
   if (last.status !== 'FAILED') await api.mutate('cancelDelivery', { deliveryId: last.id });
   await gone.owe(1);
 
+  await sendBodies(scene);
   await updateStats(deps, 10_000);
   await mailNotices(service);
 
@@ -157,10 +131,12 @@ async function relay({ deps }: TestService, scene: Scene) {
   const { owed } = (await scene.hook('relayed', 200)).receiving;
   const firstId = await writeToOutbox(deps, 'relayed', '[1]', 'acme', 'twice');
   const aliasId = await writeToOutbox(deps, 'relayed', '[1]', 'acme', 'twice');
-  await writeToOutbox(deps, 'typed', '"no object"', 'acme', 'refused', 'order-2');
+  await writeToOutbox(deps, 'typed', '"no object"', 'acme', 'refused', 'order-2', 'refused-1', '{eu}', TRACEPARENT);
   const own = new Relay(deps, ownSource(deps));
   await until(async () => (await deps.db.query('select from outbox')).length === 0).finally(() => own.stop());
   Object.assign(owed, { [firstId]: '[1]', [await writeToOutbox(deps, 'relayed', '[2]', 'acme')]: '[2]' });
+  await writeToOutbox(deps, 'relayed', '[6]', 'acme', null, null, 'waiting-1', '{eu}', TRACEPARENT);
+  owed['waiting-1'] = '[6]';
 
   // A receipt stays when the other database fails to delete a row that has been imported.
   const shop = await createDatabase();
@@ -185,21 +161,27 @@ async function defer({ deps }: TestService, scene: Scene) {
     type: 'deferred',
     idempotencyKey: `deferred-${index}`,
     orderingKey: 'order-4',
+    messageId: `deferred-message-${index}`,
+    channels: ['eu'],
+    traceparent: TRACEPARENT,
     payload: `[${4 + index}]`,
     isChecked,
   }));
   await deferEvents(deps.db, events);
-  for (const { id, payload } of events) owed[id] = payload;
+  for (const { messageId, payload } of events) owed[messageId] = payload;
 }
 
 /** Puts something in every table, and a delivery in every state. */
 export async function fill(service: TestService, advance: (ms: number) => void) {
   const scene = new Scene(service);
-  const tokens = await configure(service);
+  await configure(service);
+  const callers = await admitCallers(service);
   const sender = Sender.start(service.deps);
   const queries = await send(service, scene, advance).finally(() => sender.stop());
+  const polling = await addPolling(service);
+  const idle = await addIdle(service);
   await queue(service, scene);
   queries.push(await relay(service, scene));
   await defer(service, scene);
-  return { tokens, queries, receivers: scene.receivers };
+  return { callers, queries, receivers: scene.receivers, idle, polling };
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { ConfigFile } from '../../src/config/define.ts';
 
 export const FOLDER = join(import.meta.dirname, 'fixtures');
 
@@ -11,6 +12,8 @@ export const pathsOf = (version: string) => ({
 export interface Reading {
   /** Left out for the admin key. */
   token?: string;
+  /** The other half of a session's credential. */
+  cookie?: string;
   query: string;
   /** The operation's value, or the code with which it was refused. */
   answer: unknown;
@@ -21,11 +24,27 @@ export interface Receiving {
   /** Newest first. */
   secrets: string[];
   publicKey: string | null;
+  signer?: 'github';
   /** Credentials that each request carries. */
   headers: Record<string, string>;
-  /** The payloads that it is still owed, by event, in the order of publishing. */
+  /** What the bodies that it is still owed must hold, by `webhook-id`, in the order of publishing. */
   owed: Record<string, string>;
   isOrdered: boolean;
+}
+
+/** A webhook that stays disabled, since the servers that it names are gone. */
+export interface Idle {
+  webhookId: string;
+  /** Texts that its encrypted credentials hold. */
+  secrets: string[];
+}
+
+export interface Polling {
+  webhookId: string;
+  token: string;
+  /** The last one that it acknowledged. */
+  cursor: string;
+  unreadIds: string[];
 }
 
 export interface Expectations {
@@ -36,4 +55,8 @@ export interface Expectations {
   receivers: Receiving[];
   /** The recipient of each mail that is waiting. */
   mailsOwed: string[];
+  /** These three are absent before 0.2.0. */
+  config?: ConfigFile;
+  idle?: Idle[];
+  polling?: Polling;
 }

@@ -4,6 +4,7 @@ import { parseDuration } from '../../src/base/duration.ts';
 import { backUp } from '../resolvers/world.ts';
 import { ADMIN_KEY, MASTER_KEY } from '../support/keys.ts';
 import { useService } from '../support/service.ts';
+import { signInWith } from '../support/sign-in-settings.ts';
 import { fill } from './fill.ts';
 import { FOLDER, pathsOf, type Expectations } from './fixture.ts';
 import { queryOf, read } from './readings.ts';
@@ -12,14 +13,16 @@ import { queryOf, read } from './readings.ts';
 
 const LISTS = 'apiKeys tenants events eventFeed deliveries attempts notices recoveries refusedEvents auditLog';
 
+const config = signInWith('not-a-real-secret');
+
 // Dated back past every lifetime, so that a check that only works on a young fixture fails at once.
 let offsetMs = -parseDuration('400d');
-const service = useService({}, { role: 'api', clockOffsetMs: () => offsetMs });
+const service = useService(config, { role: 'api', clockOffsetMs: () => offsetMs });
 
 test('makes the fixture of this version', async () => {
   const { api, deps } = service;
   const since = service.now().toISOString();
-  const { tokens, queries, receivers } = await fill(service, (ms) => (offsetMs += ms));
+  const { callers, queries, receivers, idle, polling } = await fill(service, (ms) => (offsetMs += ms));
   await api.call('mutation { pauseSending { isPaused } }');
   const madeAt = service.now().toISOString();
 
@@ -29,6 +32,7 @@ test('makes the fixture of this version', async () => {
   queries.push(
     ...LISTS.split(' ').map((name) => queryOf(name, 'first: 100')),
     queryOf('webhooks', 'first: 100, filter: { status: [ACTIVE, FAILING, DISABLED, DELETED] }'),
+    queryOf('portalLinks', 'tenantId: "acme", first: 100'),
     ...['settings', 'eventTypes'].map((name) => queryOf(name)),
     ...['patient', 'brief', 'dropped'].map((name) => queryOf('policy', `name: "${name}"`)),
     ...versions.map(({ name, version }) => queryOf('policyVersion', `name: "${name}", version: ${version}`)),
@@ -36,7 +40,12 @@ test('makes the fixture of this version', async () => {
       queryOf('stats', `filter: { since: "${since}", until: "${madeAt}" ${scope} }`),
     ),
   );
-  const asked = [...queries.map((query) => ({ query })), ...tokens.map((token) => ({ token, query: queryOf('me') }))];
+  const asked = [
+    ...queries.map((query) => ({ query })),
+    ...callers.flatMap((caller) =>
+      ['me', 'portalAccess', 'eventTypes'].map((name) => ({ ...caller, query: queryOf(name) })),
+    ),
+  ];
   const readings = await Promise.all(asked.map(async (one) => ({ ...one, answer: await read(api, one) })));
   expect(JSON.stringify(readings)).not.toContain('"hasNextPage":true');
 
@@ -44,7 +53,17 @@ test('makes the fixture of this version', async () => {
     `select address from mail where status = 'WAITING' order by 1`,
   );
   const mailsOwed = mails.map(({ address }) => address);
-  const saved: Expectations = { madeAt, adminKey: ADMIN_KEY, masterKey: MASTER_KEY, readings, receivers, mailsOwed };
+  const saved: Expectations = {
+    madeAt,
+    adminKey: ADMIN_KEY,
+    masterKey: MASTER_KEY,
+    readings,
+    receivers,
+    mailsOwed,
+    config,
+    idle,
+    polling,
+  };
 
   const { text, rows } = await backUp(service);
   expect(Object.keys(rows).filter((table) => rows[table] === 0)).toEqual([]);

@@ -6,7 +6,7 @@ import type { Reading } from './fixture.ts';
 
 /** What another list holds too, and what a later version may work out differently from the same data. */
 const LEFT_OUT =
-  /\.(deliveries|lastAttempt|policy|endCursor|series)$|^Delivery\.attempts$|^Policy\.(schedule|definition|version)$/;
+  /\.(deliveries|lastAttempt|policy|endCursor|series|secondsLeft)$|^Delivery\.attempts$|^Policy\.(schedule|definition|version)$/;
 
 /** A query for every stored field of an operation. Of the objects that it refers to, it asks only for the id. */
 export function queryOf(name: string, args = ''): string {
@@ -18,9 +18,9 @@ export function queryOf(name: string, args = ''): string {
   return `{ ${name}${args && `(${args})`} ${selection.replaceAll('__typename ', '')} }`;
 }
 
-export async function read(admin: Api, { token, query }: Omit<Reading, 'answer'>): Promise<unknown> {
+export async function read(admin: Api, { token, cookie, query }: Omit<Reading, 'answer'>): Promise<unknown> {
   try {
-    return await (token ? new Api(admin.url, token) : admin).call(query);
+    return await (token ? new Api(admin.url, token, cookie ? { cookie } : {}) : admin).call(query);
   } catch (error) {
     if (token && error instanceof ApiError) return error.code;
     throw error;

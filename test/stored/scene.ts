@@ -5,8 +5,12 @@ import type { TestService } from '../support/service.ts';
 import { until } from '../support/until.ts';
 import type { Receiving } from './fixture.ts';
 
+export const TRACEPARENT = '00-0123456789abcdef0123456789abcdef-0123456789abcdef-01';
+
 /** JSON that any parser on the way would change. */
 const payloadOf = (n: number) => `{"n": ${n},\t"big":12345678901234567890.10, "text":"Zoë \\u0000 \\\\ 🪝"}`;
+
+type Event = { messageId?: string } & Record<string, unknown>;
 
 /** Makes webhooks and events, and notes what each receiver must get once the fixture is opened. */
 export class Scene {
@@ -31,16 +35,17 @@ export class Scene {
       webhookId: id,
       secrets: [secret],
       publicKey: (await api.webhook(id, 'publicKey')).publicKey,
+      signer: input.signer as Receiving['signer'],
       headers: { authorization: basicAuth('user', 'p@ssword'), 'x-key': `key of ${name}` },
       owed: {},
       isOrdered: Boolean(input.ordered),
     };
     this.receivers.push(receiving);
 
-    const publish = async (count: number, event: object = {}) => {
+    const publish = async (count: number, event: Event = {}) => {
       const inputs = Array.from({ length: count }, () => ({ type: name, payload: payloadOf(++this.count), ...event }));
       const ids = await api.publishMany(tenantId, inputs);
-      return Object.fromEntries(ids.map((eventId, index) => [eventId, inputs[index]!.payload]));
+      return Object.fromEntries(ids.map((eventId, index) => [event.messageId ?? eventId, inputs[index]!.payload]));
     };
     return {
       id,
@@ -48,7 +53,7 @@ export class Scene {
       receiving,
       publish,
       /** Publishes events that will not have been delivered when the fixture is saved. */
-      owe: async (count: number, event?: object) => Object.assign(receiving.owed, await publish(count, event)),
+      owe: async (count: number, event?: Event) => Object.assign(receiving.owed, await publish(count, event)),
       /** Waits until the deliveries, oldest first, are in these states. */
       reach: (...statuses: string[]) =>
         until(async () => {

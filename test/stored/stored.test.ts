@@ -1,4 +1,4 @@
-import { createPublicKey, verify } from 'node:crypto';
+import { createHmac, createPublicKey, verify } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
@@ -12,6 +12,7 @@ import { advanceRecoveries } from '../../src/features/recovery/run.ts';
 import { releaseScheduled } from '../../src/queue/release.ts';
 import { createLog } from '../../src/server/log.ts';
 import { startMailServer } from '../features/notices/support.ts';
+import { send } from '../server/rest/support.ts';
 import { Api } from '../support/api.ts';
 import { createDatabase, query } from '../support/database.ts';
 import type { Endpoint, Received } from '../support/receiver.ts';
@@ -31,12 +32,18 @@ test("there is a fixture of this version's schema; if not, run `npm run fixture`
   expect(backup.header.migrations.toSorted()).toEqual(migrations.map((Step) => new Step().name).sort());
 });
 
-function expectSigned({ headers, body }: Received, { secrets, publicKey }: Receiving) {
+function expectSigned({ headers, body }: Received, { secrets, publicKey, signer }: Receiving) {
   const [id, timestamp] = [headers['webhook-id']!, Number(headers['webhook-timestamp'])];
   const signatures = headers['webhook-signature']!.split(' ');
   expect(signatures).toHaveLength(secrets.length);
-  for (const secret of secrets.filter((one) => one.startsWith('whsec_'))) {
-    expect(signatures).toContain(new Webhook(secret).sign(id, new Date(timestamp * 1000), body));
+  for (const secret of secrets.filter((one) => !one.startsWith('whsk_'))) {
+    const standard = new Webhook(secret, secret.startsWith('whsec_') ? {} : { format: 'raw' });
+    expect(signatures).toContain(standard.sign(id, new Date(timestamp * 1000), body));
+  }
+  if (signer === 'github') {
+    expect(headers['x-hub-signature-256']).toBe(
+      `sha256=${createHmac('sha256', secrets.at(-1)!).update(body).digest('hex')}`,
+    );
   }
   if (!publicKey) return;
   const x = Buffer.from(publicKey.slice('whpk_'.length), 'base64').toString('base64url');
@@ -57,7 +64,7 @@ const cases = versions.flatMap((version) => [
 
 describe.each(cases)('the data of version $version, $how', ({ version, isInPlace }) => {
   const saved: Expectations = JSON.parse(readFileSync(pathsOf(version).expectations, 'utf8'));
-  const { adminKey, masterKey, receivers } = saved;
+  const { adminKey, masterKey, receivers, idle = [], polling } = saved;
   let database: Awaited<ReturnType<typeof createDatabase>>;
   let rows: Record<string, number>;
   let service: TestService | undefined;
@@ -67,7 +74,7 @@ describe.each(cases)('the data of version $version, $how', ({ version, isInPlace
   async function start(role: 'api' | 'all', mail = {}) {
     await service?.stop();
     offsetMs = Date.parse(saved.madeAt) - Date.now();
-    const config = { databaseUrl: database.url, adminKey, masterKey, ...mail };
+    const config = { ...saved.config, databaseUrl: database.url, adminKey, masterKey, ...mail };
     service = await startTestService(config, { role, clockOffsetMs: () => offsetMs });
     return { ...service, api: new Api(service.url, adminKey) };
   }
@@ -104,13 +111,39 @@ describe.each(cases)('the data of version $version, $how', ({ version, isInPlace
     for (const reading of readings) expect({ ...reading, answer: await read(api, reading) }).toEqual(reading);
   });
 
+  if (polling) {
+    test('gives a consumer what it had not read, by the stored cursor and by its own', async () => {
+      const { url } = await start('api');
+      for (const after of ['', polling.cursor]) {
+        const { json } = await send(new Api(url, polling.token), `GET /v1/poll?wait=10&after=${after}`);
+        expect(json).toMatchObject({ events: polling.unreadIds.map((id) => ({ id })) });
+      }
+    });
+  }
+
+  if (idle.length > 0) {
+    test('keeps the secrets for token servers, mutual TLS and brokers', async () => {
+      const { deps } = await start('api');
+      for (const { webhookId, secrets } of idle) {
+        const [row] = await deps.db.query<{ credentials: Buffer }>('select credentials from webhook where id = $1', [
+          webhookId,
+        ]);
+        const opened = JSON.stringify(deps.vault.open(row!.credentials, webhookId));
+        for (const secret of secrets) expect(opened).toContain(secret);
+      }
+    });
+  }
+
   test('sends every delivery, event and mail that was waiting, with its secrets, and nothing else', async () => {
     const smtp = await startMailServer();
     try {
       // A restored database is paused, so nothing can leave before every webhook points at this test's receiver.
       const { api, deps, receiver } = await start('all', { smtpUrl: smtp.url, mailFrom: 'webhooks@example.com' });
       const endpoints = new Map<string, Endpoint>(receivers.map(({ webhookId }) => [webhookId, receiver.endpoint()]));
-      for (const { id, url } of await deps.db.query<{ id: string; url: string }>('select id, url from webhook')) {
+      const webhooks = await deps.db.query<{ id: string; url: string }>('select id, url from webhook');
+      const unsent = [...idle.map(({ webhookId }) => webhookId), polling?.webhookId];
+      for (const { webhookId } of idle) expect((await api.webhook(webhookId)).status).toBe('DISABLED');
+      for (const { id, url } of webhooks.filter((webhook) => !unsent.includes(webhook.id))) {
         // In SQL, since the API would ask for the credentials again, and it is the stored ones that are to be tried.
         const moved = endpoints.get(id)!.url.replace('//', `//${/\/\/([^/]*@)?/.exec(url)![1] ?? ''}`);
         await deps.db.query('update webhook set url = $2 where id = $1', [id, moved]);
