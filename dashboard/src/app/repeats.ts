@@ -20,6 +20,8 @@ export function ignoreRepeats(): void {
     const isNewLine = (event.target as Element).matches(':read-write:not(input)') && !event.ctrlKey && !event.metaKey;
     if (!isNewLine) ignore(event);
   }
+  // The second press would otherwise select the text that has taken the button's place.
+  addEventListener('mousedown', (event) => event.detail > 1 && beganOnButton && ignore(event), { capture: true });
   addEventListener('click', onClick, { capture: true });
   addEventListener('keydown', onKeyDown, { capture: true });
 }
