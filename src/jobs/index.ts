@@ -7,7 +7,7 @@ import type { QueueDeps } from '../queue/index.ts';
 import type { Job, JobSettings } from './job.ts';
 import { checkCertificates, checkIncidents, dispatchNotices, sendMail } from './notices.ts';
 import { publishDeferred } from './outbox.ts';
-import { haltDeliveries, releaseAttempts } from './queue.ts';
+import { haltDeliveries, haltWithheldDeliveries, releaseAttempts } from './queue.ts';
 import { runRecoveries } from './recovery.ts';
 import { applyRetention } from './retention.ts';
 import { foldStats } from './stats.ts';
@@ -21,6 +21,7 @@ export type JobDeps = QueueDeps & NoticeDeps & OutboxDeps & RecoveryDeps & Reten
 const JOBS: ((deps: JobDeps, settings: JobSettings) => Job)[] = [
   releaseAttempts,
   haltDeliveries,
+  haltWithheldDeliveries,
   applyRetention,
   checkIncidents,
   checkCertificates,

@@ -1,4 +1,4 @@
-import { haltUndeliverable, releaseScheduled, type QueueDeps } from '../queue/index.ts';
+import { finishWithdrawals, haltUndeliverable, releaseScheduled, type QueueDeps } from '../queue/index.ts';
 import { RUN_BUDGET_MS, type Job } from './job.ts';
 
 /** Starts every scheduled attempt, by handing it to whichever process sends to its webhook. It never waits for HTTP. */
@@ -9,4 +9,14 @@ export function releaseAttempts(deps: QueueDeps): Job {
 /** Ends the deliveries that deleted and disabled webhooks will not send. */
 export function haltDeliveries(deps: QueueDeps): Job {
   return { name: 'halt-deliveries', everyMs: 1000, runOnce: () => haltUndeliverable(deps, RUN_BUDGET_MS) };
+}
+
+/** Ends the deliveries whose type was withheld from their tenant, where the mutation that withheld it broke off. */
+export function haltWithheldDeliveries(deps: QueueDeps): Job {
+  const { hot: db, clock, policies } = deps;
+  return {
+    name: 'halt-withheld',
+    everyMs: 1000,
+    runOnce: (signal) => finishWithdrawals({ db, clock, policies }, RUN_BUDGET_MS, signal),
+  };
 }

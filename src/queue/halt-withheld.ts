@@ -5,6 +5,7 @@ import { EventType } from '../entities/event-type.ts';
 import type { QueueDeps } from './deps.ts';
 import { haltDeliveries } from './sql/halt.ts';
 import { lockQueue } from './sql/requeue.ts';
+import { endWithdrawal, findWithdrawals, type Withdrawal } from './sql/withdrawals.ts';
 import { findWithBacklog, readWaiting } from './sql/withheld.ts';
 import { loadTargets } from './target.ts';
 
@@ -32,15 +33,28 @@ function haltPortion({ db, clock, policies }: Deps, webhookId: string, afterId: 
   });
 }
 
-/**
- * Halts the unfinished deliveries whose type is withheld from their tenant, in one tenant or in all. Call it once a
- * restriction, or a change of grants, is committed.
- */
-export async function haltWithheld(deps: Deps, tenantId: string | null): Promise<void> {
-  if (!(await deps.db.orm.existsBy(EventType, { restricted: true }))) return;
-  // A publish that began before the change may still add a delivery.
-  await outwaitEventWriters(deps.db, WAIT_FOR_PUBLISHERS_MS);
-  for (const webhookId of await findWithBacklog(deps.db, tenantId)) {
-    for (let afterId: string | null = ''; afterId !== null;) afterId = await haltPortion(deps, webhookId, afterId);
+/** Halts the unfinished deliveries whose type is withheld from their tenant. Call it once the withdrawal is committed. */
+export async function haltWithheld(deps: Deps, withdrawal: Withdrawal, signal?: AbortSignal): Promise<void> {
+  const { db } = deps;
+  if (!(await db.orm.existsBy(EventType, { restricted: true }))) return endWithdrawal(db, withdrawal);
+  // A publish that began before the change may still add a delivery. If one takes too long, the job looks again.
+  const isSettled = await outwaitEventWriters(db, WAIT_FOR_PUBLISHERS_MS);
+  for (const webhookId of await findWithBacklog(db, withdrawal.tenantId)) {
+    for (let afterId: string | null = ''; afterId !== null; afterId = await haltPortion(deps, webhookId, afterId)) {
+      if (signal?.aborted) return;
+    }
   }
+  if (isSettled) await endWithdrawal(db, withdrawal);
+}
+
+/** Finishes the withdrawals that their mutations have not, as after a crash. Returns how many it took up. */
+export async function finishWithdrawals(deps: Deps, budgetMs: number, signal?: AbortSignal): Promise<number> {
+  const endsAt = performance.now() + budgetMs;
+  let count = 0;
+  for (const withdrawal of await findWithdrawals(deps.db)) {
+    if (performance.now() > endsAt) break;
+    await haltWithheld(deps, withdrawal, signal);
+    count++;
+  }
+  return count;
 }

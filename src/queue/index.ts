@@ -1,6 +1,6 @@
 export { bodySettingsOf } from './body-template.ts';
 export type { PolicyLookup, QueueDeps } from './deps.ts';
-export { haltWithheld } from './halt-withheld.ts';
+export { finishWithdrawals, haltWithheld } from './halt-withheld.ts';
 export { haltSome, haltUndeliverable } from './halting.ts';
 export { bodyOf, formatBody, headersOf, identityOf, outcomeOfFailedTransform, transformEvent } from './message.ts';
 export { Meters } from './meters.ts';
@@ -33,3 +33,4 @@ export { addDeliveries, lockQueue, makeReady, startCycles } from './sql/requeue.
 export { findParked } from './sql/schedule.ts';
 export { loadTargets, targetOf, Targets, type Target, type TargetOptions } from './target.ts';
 export { failUnsent, filterFailure } from './unsent.ts';
+export { beginTenantWithdrawal, beginTypeWithdrawal } from './sql/withdrawals.ts';

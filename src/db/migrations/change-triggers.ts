@@ -51,6 +51,7 @@ const EFFECTS: Record<'webhook' | 'tenant', Record<string, Effect[]>> = {
     id: [],
     name: [],
     contacts: [],
+    withdrawal_id: [],
     policy_name: ['sending'],
     allow_networks: ['sending'],
     max_concurrency: ['sending'],

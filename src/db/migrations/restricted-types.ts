@@ -11,6 +11,12 @@ export const restrictedTypes = migration(
 
   alter table tenant add granted_events text[] not null default '{}';
 
+  -- Set with a change that may withhold a type, and cleared once the waiting deliveries that it concerns are halted.
+  alter table tenant add withdrawal_id uuid;
+  create index tenant_withdrawing on tenant (withdrawal_id) where withdrawal_id is not null;
+  alter table event_type add withdrawal_id uuid;
+  create index event_type_withdrawing on event_type (withdrawal_id) where withdrawal_id is not null;
+
   create function is_granted(tenant_id text, type text) returns boolean language plpgsql stable as $$
   begin
     return exists (

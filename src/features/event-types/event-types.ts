@@ -3,7 +3,7 @@ import { badInput, Refusal } from '../../base/errors.ts';
 import { checkText } from '../../base/text.ts';
 import { isWithheld } from '../../db/grants.ts';
 import { EventType } from '../../entities/event-type.ts';
-import { checkOwnType, checkPayload, haltWithheld } from '../../queue/index.ts';
+import { beginTypeWithdrawal, checkOwnType, checkPayload, haltWithheld } from '../../queue/index.ts';
 import { audit } from '../audit/index.ts';
 import type { EventTypeContext } from './deps.ts';
 import { lockEventTypes } from './sql/lock.ts';
@@ -63,7 +63,7 @@ export async function saveEventType(
 ): Promise<EventType> {
   const { db, clock, schemas } = context.deps;
   const name = checkOwnType('name', input.name);
-  const saved = await db.transaction(async (session) => {
+  const { saved, withdrawal } = await db.transaction(async (session) => {
     // Otherwise one caller's example and another's schema could both pass, each against the old value of the other.
     await lockEventTypes(session);
     const current = await session.orm.findOneBy(EventType, { name });
@@ -72,7 +72,7 @@ export async function saveEventType(
     }
     const type = { name, ...merged(input, current), updatedAt: new Date(clock.now()) };
     await checkDetails(context, type, current);
-    if (dryRun) return type;
+    if (dryRun) return { saved: type };
     await session.orm.upsert(EventType, type, ['name']);
     await audit(
       context,
@@ -84,11 +84,11 @@ export async function saveEventType(
         ...(type.restricted !== (current?.restricted ?? false) && { restricted: type.restricted }),
       },
     );
-    return type;
+    return { saved: type, withdrawal: input.restricted && (await beginTypeWithdrawal(session, name)) };
   });
   if (dryRun) return saved;
   await schemas.refresh([name]);
-  if (input.restricted) await haltWithheld(context.deps, null);
+  if (withdrawal) await haltWithheld(context.deps, withdrawal);
   return saved;
 }
 

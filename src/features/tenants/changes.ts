@@ -4,7 +4,7 @@ import { badInput } from '../../base/errors.ts';
 import { checkEventPattern } from '../../base/event-types.ts';
 import { checkText } from '../../base/text.ts';
 import { Tenant } from '../../entities/tenant.ts';
-import { haltWithheld } from '../../queue/index.ts';
+import { beginTenantWithdrawal, haltWithheld } from '../../queue/index.ts';
 import { parseNetwork } from '../../transport/index.ts';
 import { audit } from '../audit/index.ts';
 import type { TenantContext } from './deps.ts';
@@ -87,14 +87,17 @@ export async function saveTenant(
   const id = tenantFor(context.caller, requestedId, 'id');
   const columns = checkTenant(context, input);
   if (dryRun) return draftTenant(context, id, columns);
-  const saved = await context.deps.db.transaction(async (session) => {
+  const { saved, withdrawal } = await context.deps.db.transaction(async (session) => {
     // Settings are never part of the insert: routing takes a tenant at revision 0 for one that has none.
     await lockTenant(session, id);
     if (Object.keys(columns).length > 0) await session.orm.update(Tenant, { id }, columns);
     await audit(context, session, 'saveTenant', { id, tenantId: id }, columns);
-    return session.orm.findOneByOrFail(Tenant, { id });
+    return {
+      withdrawal: columns.grantedEvents && (await beginTenantWithdrawal(session, id)),
+      saved: await session.orm.findOneByOrFail(Tenant, { id }),
+    };
   });
-  if (columns.grantedEvents) await haltWithheld(context.deps, id);
+  if (withdrawal) await haltWithheld(context.deps, withdrawal);
   return saved;
 }
 

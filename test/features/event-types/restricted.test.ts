@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, test } from '@jest/globals';
 import { compilePatterns } from '../../../src/base/event-types.ts';
 import { findWithheld } from '../../../src/db/grants.ts';
+import { findWithdrawals } from '../../../src/queue/sql/withdrawals.ts';
 import { startTestService, useService } from '../../support/service.ts';
 import { until } from '../../support/until.ts';
 import { disable, drained, ended, eventIdsAt, preview, recover } from '../recovery/support.ts';
@@ -113,6 +114,29 @@ test.each(['the grant is withdrawn', 'the type becomes restricted'])(
     expect(await retryFailed()).toEqual({ retried: 0 });
     await grant(hook.tenantId, [type]);
     expect(await retryFailed()).toEqual({ retried: 1 });
+  },
+);
+
+test.each(['the grant is withdrawn', 'the type becomes restricted'])(
+  'when %s and the mutation breaks off after its commit, a job halts the rest',
+  async (change) => {
+    const { api, deps } = service;
+    const isWithdrawn = change.includes('grant');
+    const type = await newType(isWithdrawn);
+    const hook = await service.hook(500);
+    if (isWithdrawn) await grant(hook.tenantId, [type]);
+    await api.publishMany(hook.tenantId, [{ type }, {}]);
+    const statuses = async () => (await api.deliveries({ webhookId: hook.id })).map(({ status }) => status);
+    await until(async () => !(await statuses()).includes('PENDING'));
+
+    await deps.db.query('alter table attempt add constraint no_halts check (not is_halt) not valid');
+    const changing = isWithdrawn ? grant(hook.tenantId, []) : saveType({ name: type, restricted: true });
+    await expect(changing).rejects.toMatchObject({ code: 'INTERNAL_SERVER_ERROR' });
+    expect(await statuses()).toEqual(['ATTEMPTING', 'ATTEMPTING']);
+    await deps.db.query('alter table attempt drop constraint no_halts');
+
+    await until(async () => (await findWithdrawals(deps.db)).length === 0);
+    expect(await statuses()).toEqual(['FAILED', 'ATTEMPTING']);
   },
 );
 
