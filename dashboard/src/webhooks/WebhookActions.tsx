@@ -23,8 +23,9 @@ export function WebhookActions({ webhook }: { webhook: Webhook }): ReactNode {
   const { id, status, polling } = webhook;
   const isLocked = useIsLocked(webhook);
   const ifDisabled = useAccess().seesAllTenants ? `${IF_DISABLED} ${IF_BY_OPERATOR}` : IF_DISABLED;
-  const { allows } = useNarrowing();
+  const { allows, shows } = useNarrowing();
   const hasSecret = allows('MANAGE_SECRETS') && !polling;
+  const canMakeToken = allows('MANAGE_SECRETS') && (shows('EVENTS') || shows('DELIVERIES'));
   const canDisable = allows('EDIT') && status !== 'DISABLED';
   const canEnd = canDisable || allows('DELETE');
   const rules = useRules();
@@ -52,7 +53,7 @@ export function WebhookActions({ webhook }: { webhook: Webhook }): ReactNode {
           </Button>
         </>
       )}
-      {allows('MANAGE_SECRETS') && polling && <PollTokenButton webhookId={id} hasToken={polling.hasToken} />}
+      {canMakeToken && polling && <PollTokenButton webhookId={id} hasToken={polling.hasToken} />}
       {allows('EDIT') && rules && (
         <Button onClick={() => openDialog('Edit webhook', <EditWebhook webhook={webhook} rules={rules} />)}>
           Edit

@@ -20,10 +20,11 @@ export function accessOf({ portal, clock }: PortalDeps, link: ApiKey): PortalAcc
   return { id, hidden, allowed, createdAt, expiresAt, secondsLeft };
 }
 
-/** Refuses a link that does not show the section. Any other key passes. */
-export function requireSection({ deps, caller }: PortalContext, section: PortalSection): void {
-  if (!caller.makerId || !accessOf(deps, caller).hidden.includes(section)) return;
-  throw new Refusal('FORBIDDEN', `This portal link does not show ${section}. Ask the app that gave it for access.`);
+/** Refuses a link that shows none of the sections. Any other key passes. */
+export function requireSection({ deps, caller }: PortalContext, ...anyOf: PortalSection[]): void {
+  if (!caller.makerId || anyOf.some((section) => !accessOf(deps, caller).hidden.includes(section))) return;
+  const names = anyOf.join(' or ');
+  throw new Refusal('FORBIDDEN', `This portal link does not show ${names}. Ask the app that gave it for access.`);
 }
 
 /** Refuses a link that may not take the action. Other keys pass, as does a read-only link, which lacks the scope. */

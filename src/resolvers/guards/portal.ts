@@ -17,11 +17,14 @@ const SECTION_OF_TYPE: Record<string, PortalSection> = {
   Notice: 'NOTICES',
 };
 
-/** The fields whose type does not tell their sections. */
-const SECTIONS_OF_FIELD: Record<string, PortalSection[]> = {
+/** The fields whose type does not tell their sections. A link must show one section of each inner list. */
+const SECTIONS_OF_FIELD: Record<string, PortalSection[][]> = {
   // It is what the delivery sends, and so is in each attempt's request anyway.
   'Delivery.event': [],
-  'Query.whyNot': ['EVENTS', 'DELIVERIES'],
+  'Query.whyNot': [['EVENTS'], ['DELIVERIES']],
+  'Query.unfinishedDeliveryCount': [['DELIVERIES']],
+  // The token reads the payloads of the webhook's events, past ones too.
+  'Mutation.rotatePollToken': [['EVENTS', 'DELIVERIES']],
 };
 
 const UPSERT: PortalAction[] = ['CREATE', 'EDIT', 'MANAGE_SECRETS'];
@@ -48,9 +51,9 @@ const ACTIONS_OF_MUTATION: Record<string, PortalAction[]> = {
   cancelRecovery: ['RESEND'],
 };
 
-function guarded(resolve: Resolve, sections: PortalSection[], actions: PortalAction[]): Resolve {
+function guarded(resolve: Resolve, sections: PortalSection[][], actions: PortalAction[]): Resolve {
   return (source, args, context, info) => {
-    for (const section of sections) requireSection(context as PortalContext, section);
+    for (const anyOf of sections) requireSection(context as PortalContext, ...anyOf);
     for (const action of actions) requireAction(context as PortalContext, action);
     return resolve(source, args, context, info);
   };
@@ -62,7 +65,7 @@ export function narrowPortalLinks(schema: GraphQLSchema): void {
     // A link cannot publish, and a page is reached only through a field that is guarded.
     if (type.name === 'PublishResult' || type.name.endsWith('Connection')) continue;
     const section = SECTION_OF_TYPE[getNamedType(field.type).name.replace(/Connection$/, '')];
-    const sections = SECTIONS_OF_FIELD[`${type.name}.${field.name}`] ?? (section ? [section] : []);
+    const sections = SECTIONS_OF_FIELD[`${type.name}.${field.name}`] ?? (section ? [[section]] : []);
     const actions = (type === schema.getMutationType() && ACTIONS_OF_MUTATION[field.name]) || [];
     if (sections.length + actions.length === 0) continue;
     if (field.subscribe) field.subscribe = guarded(field.subscribe, sections, actions);

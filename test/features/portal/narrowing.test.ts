@@ -40,6 +40,7 @@ describe('a hidden section', () => {
   test.each([
     ['OVERVIEW', ['stats']],
     ['DELIVERIES', ['delivery', 'deliveries', 'attempts', 'recovery', 'recoveries', 'recoveryPreview', 'whyNot']],
+    ['DELIVERIES', ['unfinishedDeliveryCount']],
     ['EVENTS', ['event', 'events', 'eventFeed', 'whyNot']],
     ['EVENT_TYPES', ['eventType', 'eventTypes']],
   ])('%s is refused, and open to another link', async (section, queries) => {
@@ -74,6 +75,13 @@ describe('a hidden section', () => {
     const statuses = (api: Api) => Promise.all(paths.map(async (path) => (await http(api, path)).status));
     expect(await statuses(link)).toEqual([403, 403, 403, 200, 200, 200]);
     expect(await statuses(await open({ hide: ['EVENTS'] }))).toEqual([200, 200, 200, 403, 403, 200]);
+  });
+
+  test('is not reached with a poll token, which needs a section that shows payloads', async () => {
+    const rotate = async (hide: string[]) =>
+      (await http(await open({ hide }), `/v1/webhooks/${world.pollId}/poll-token`, 'POST')).status;
+    expect(await rotate(['EVENTS', 'DELIVERIES'])).toBe(403);
+    expect([await rotate(['EVENTS']), await rotate(['DELIVERIES'])]).toEqual([200, 200]);
   });
 
   test('in the settings holds for every link, and for no API key', async () => {
