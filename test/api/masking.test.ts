@@ -14,6 +14,8 @@ const tenantId = 'acme';
 const service = useService(CONFIG);
 let world: World;
 let masked: string;
+/** An update that changes nothing is not announced. */
+let changeCount = 0;
 
 const withTokens = (url: string) => `${url.replace('//', `//${TOKENS.user}:x@`)}/${TOKENS.path}?sig=${TOKENS.query}`;
 const withMasks = (url: string) => `${url.replace('//', '//****:****@')}/****?sig=****`;
@@ -66,7 +68,7 @@ async function readAll(api: Api) {
     texts[`export of ${log}`] = await response.text();
   }
   const watch = await api.subscribe('subscription { webhookUpdated { url disabledReason } }');
-  await service.api.updateWebhook(world.webhookId, { description: 'Changed' });
+  await service.api.updateWebhook(world.webhookId, { description: `Change ${++changeCount}` });
   texts.webhookUpdated = JSON.stringify(await until(() => watch.updates[0]));
   await watch.close();
   return texts;
