@@ -3,6 +3,7 @@ import { createLink } from '../features/portal/support.ts';
 import { useService } from '../support/service.ts';
 import { signIn } from './chromium.ts';
 import { expectAccessible, handsOn, useBrowser } from './support.ts';
+import { formOn } from './webhook-form.ts';
 
 const FILES = 'https://files.example.com';
 const service = useService({
@@ -57,12 +58,17 @@ test('the portal has the brand, and stays readable in light and dark', async () 
   await expectAccessible(page);
 });
 
-test('a narrowed link offers only what it may do, and asks for nothing else', async () => {
+function watchRefusals() {
   const refusals: string[] = [];
   tab.page.on('response', async (response) => {
     const text = await response.text().catch(() => '');
     if (text.includes('This portal link does not')) refusals.push(response.request().postData()!);
   });
+  return refusals;
+}
+
+test('a narrowed link offers only what it may do, and asks for nothing else', async () => {
+  const refusals = watchRefusals();
   const { page, see, go } = await visit({ hide: ['DELIVERIES', 'EVENTS', 'EVENT_TYPES'], allow: ['SEND_TEST'] });
   await see('Needs attention');
   expect(await page.getByRole('navigation').getByRole('link').allTextContents()).toEqual([
@@ -79,6 +85,20 @@ test('a narrowed link offers only what it may do, and asks for nothing else', as
   expect(await page.getByRole('button', { name: /Edit|Recover|Retry|More actions/ }).count()).toBe(0);
   await page.goto('/portal/deliveries');
   await see('This page is not shown here');
+  expect(refusals).toEqual([]);
+});
+
+test('a link that hides events previews a transform without asking for them', async () => {
+  const refusals = watchRefusals();
+  const { page, go } = await visit({ hide: ['DELIVERIES', 'EVENTS', 'EVENT_TYPES'], allow: ['EDIT'] });
+  const { dialog, field, unfold, press } = formOn(page);
+  await go('Webhooks');
+  await page.getByText('Orders').click();
+  await press('Edit');
+  await unfold('Body');
+  await field('Transform to').selectOption('Your own expression');
+  await field('Expression').fill('{"tried": payload.test}');
+  await dialog.getByRole('group', { name: 'Preview' }).getByText('"tried": true').waitFor();
   expect(refusals).toEqual([]);
 });
 

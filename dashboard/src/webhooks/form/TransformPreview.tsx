@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { graphql } from '../../api/graphql.ts';
 import { useRead } from '../../api/reading.ts';
 import { useEventTypes } from '../../events/event-types.ts';
+import { useNarrowing } from '../../portal/narrowing.ts';
 import { formatTime } from '../../text/format.ts';
 import { JsonArea } from '../../ui/JsonArea.tsx';
 import { TextBlock } from '../../ui/TextBlock.tsx';
@@ -53,7 +54,8 @@ function useSamples(tenantId?: string): Sample[] {
   const examples = useEventTypes().flatMap(({ name, example }) =>
     example ? [{ value: `example ${name}`, label: `Example of ${name}`, type: name, payload: example }] : [],
   );
-  const recent = (useRead(RecentEvents, { tenantId }).data?.events.nodes ?? []).map(({ id, type, createdAt }) => ({
+  const { data } = useRead(RecentEvents, { tenantId }, { isEnabled: useNarrowing().shows('EVENTS') });
+  const recent = (data?.events.nodes ?? []).map(({ id, type, createdAt }) => ({
     value: id,
     label: `${type}, published ${formatTime(createdAt)}`,
     type,
