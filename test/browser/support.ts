@@ -78,8 +78,9 @@ export async function expectAccessible(page: Page) {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+    // Ended and not awaited, since a transition within a closed section never ends by itself.
     await page.evaluate(
-      'Promise.allSettled(document.getAnimations().filter((each) => each instanceof CSSTransition).map((each) => each.finished))',
+      'document.getAnimations().filter((each) => each instanceof CSSTransition).forEach((each) => each.finish())',
     );
     const results: axe.AxeResults = await page.evaluate(`axe.run({ resultTypes: ['violations'] })`);
     for (const { id, nodes } of results.violations)

@@ -48,7 +48,7 @@ test.each(
 });
 
 test.each([
-  [{ payload: '{"a":' }, /payload: is not JSON.*JSON\.stringify/],
+  [{ payload: '{"a":' }, /payload: is not JSON.*Write JSON, such as/],
   [{ payload: '' }, /payload: is not JSON/],
   [{ payload: { a: 1 } }, /input\.payload.*JSON\.stringify/],
   [{ type: '' }, /type: is empty/],
