@@ -9,12 +9,13 @@ const DEFAULTS = {
   subscribedEvents: ['invoice.*'],
   format: 'BATCH' as const,
   batchSize: 20,
-  signer: 'stripe',
+  signer: 'tagged',
   ordered: true,
 };
 const FIELDS = Object.keys(DEFAULTS).join(' ');
 
 const service = useService({
+  signers: [{ name: 'tagged', sign: () => ({ 'X-Tag': 'acme' }) }],
   webhooks: {
     defaults: { ...DEFAULTS, envelope: { id: 'id' }, signatureScheme: 'ED25519' },
     locked: ['format', 'batchSize', 'envelope', 'transform', 'signer', 'secret'],
@@ -49,7 +50,7 @@ test("a webhook made in the portal gets the operator's defaults, and what is loc
   });
 
   await see('in order');
-  expect(await page.locator('dl').first().textContent()).not.toMatch(/stripe|Batch/);
+  expect(await page.locator('dl').first().textContent()).not.toMatch(/tagged|Batch/);
   await choose('Rotate secret');
   await field('Keep the old secret for').waitFor();
   expect(await field('Signing secret').count()).toBe(0);
