@@ -140,10 +140,7 @@ test('what was read can be saved back, and the key is asked for again at another
   const shown = await service.api.webhook(id, 'tls { clientCertificate clientKey trustedCa subject }');
   const { subject, ...tls } = shown.tls;
   expect([subject, tls.clientKey]).toEqual(['CN=Test receiver', MASK]);
-  await service.advance('1s');
-  since = service.now();
   await service.api.updateWebhook(id, { url: `${url}moved`, tls });
-  expect(await notices()).toEqual([]);
   expect(await sendTest(id)).toEqual(OK);
   const oauth2 = { tokenUrl: other.url, clientId: 'client', clientSecret: 'the-secret' };
   for (const input of [{ url: other.url }, { url: other.url, tls }, { oauth2 }]) {
@@ -187,7 +184,10 @@ test('each certificate gets one notice, two weeks before it expires', async () =
   }
   const about = (text: string) => ({ kind: 'CERTIFICATE_EXPIRING', message: expect.stringContaining(text) });
   expect(await notices()).toEqual([about('The client certificate expires on')]);
+  await service.advance('1s');
+  since = service.now();
   await service.api.updateWebhook(id, { url: `${url}moved`, tls });
+  expect(await notices()).toEqual([]);
   const caExpiryMs = Date.parse((await service.api.webhook(id, 'tls { trustedCaExpiresAt }')).tls.trustedCaExpiresAt);
   await service.advanceTo(new Date(caExpiryMs - 14.1 * 86_400_000));
   expect(await notices()).toEqual([]);
