@@ -35,7 +35,7 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
 
 /** Takes the address of the GraphQL endpoint too, since that is what people have at hand. */
 function baseUrlOf(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : null;
+  const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol)) return url.origin + url.pathname.replace(/(\/graphql)?\/*$/, '');
   throw new HookwrightError('BAD_USER_INPUT', 'url: must start with http:// or https://, as in http://127.0.0.1:4000.');
 }

@@ -31,7 +31,9 @@ export function list(item: z.ZodType<string, string>): z.ZodType<string[], strin
   return z.union([z.array(z.string()), z.string().transform(split)], 'must be a list of text').pipe(z.array(item));
 }
 
-export function url(schemes: string[], isWellFormed: (value: string) => boolean = URL.canParse): z.ZodString {
+const isUrl = (value: string): boolean => URL.parse(value) !== null;
+
+export function url(schemes: string[], isWellFormed = isUrl): z.ZodString {
   const starts = schemes.map((scheme) => `${scheme}://`);
   return text
     .refine((value) => starts.some((start) => value.toLowerCase().startsWith(start)), {
@@ -42,7 +44,7 @@ export function url(schemes: string[], isWellFormed: (value: string) => boolean 
 }
 
 /** Postgres, unlike the URL standard, allows a user with no host: `postgres://me@/db?host=/run/postgresql`. */
-export const postgresUrl = url(['postgres', 'postgresql'], (value) => URL.canParse(value.replace('@/', '@host/')));
+export const postgresUrl = url(['postgres', 'postgresql'], (value) => isUrl(value.replace('@/', '@host/')));
 
 export const httpUrl = url(['http', 'https']);
 

@@ -28,7 +28,7 @@ export async function startTracing(options: TracingOptions): Promise<Tracing | u
   const refuse = (problem: string): undefined => void options.log.warn(`Tracing is off. ${problem}`);
   if (exporters && !exporters.includes('otlp')) return refuse('OTEL_TRACES_EXPORTER: must be otlp or none.');
   // The SDK would send to its default endpoint instead.
-  if (endpoint && !(/^https?:\/\//i.test(endpoint.value) && URL.canParse(endpoint.value))) {
+  if (endpoint && !(/^https?:\/\//i.test(endpoint.value) && URL.parse(endpoint.value))) {
     return refuse(`${endpoint.name}: must be a URL such as http://collector:4318.`);
   }
   const encoding = protocol?.value.toLowerCase() ?? 'http/protobuf';

@@ -14,7 +14,7 @@ export class EgressProxy {
   private readonly headers: Record<string, string> = {};
 
   constructor(proxyUrl: string) {
-    const url = URL.canParse(proxyUrl) ? new URL(proxyUrl) : null;
+    const url = URL.parse(proxyUrl);
     if (url?.protocol !== 'http:') {
       throw new SetupError(
         'HOOKWRIGHT_PROXY_URL must be like http://proxy.internal:3128 or http://user:password@proxy.internal:3128',

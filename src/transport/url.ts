@@ -34,7 +34,7 @@ function parse(field: string, text: string): URL {
   if (scheme !== 'http' && scheme !== 'https') {
     throw badInput(field, `has the scheme ${scheme}:, which cannot take webhooks; use https:// or http://`);
   }
-  const url = PARTS.test(text) && URL.canParse(text) ? new URL(text) : null;
+  const url = PARTS.test(text) ? URL.parse(text) : null;
   if (!url || url.port === '0') {
     throw badInput(
       field,

@@ -71,6 +71,11 @@ describe('URLs', () => {
     ['https://example.com:443?to=a@b', 'https://example.com/?to=a@b'],
   ])('%j is saved as %s', (text, url) => expect(parseWebhookUrl(text, rules)).toEqual({ url, password: null }));
 
+  test('a host with a Latin-1 letter is still accepted once the parser is optimised', () => {
+    const saved = Array.from({ length: 20_000 }, () => parseWebhookUrl('https://bücher.example', rules).url);
+    expect(new Set(saved)).toEqual(new Set(['https://xn--bcher-kva.example/']));
+  });
+
   test('path and query are kept as written', () => {
     const path = `/a/../{b}/%7e?sp=%2Frun&sig=a%2Bb&q='x'&long=${'a'.repeat(2000)}`;
     expect(endpoint(`https://example.com${path}`).path).toBe(path);

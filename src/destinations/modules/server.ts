@@ -5,7 +5,8 @@ import type { Server } from '../module.ts';
 const HOST_AND_PORT = /^(\[[\da-f:.]+\]|[^\s:/?#@\\]+)(?::(\d{1,5}))?$/i;
 
 function isServer(text: string): boolean {
-  return HOST_AND_PORT.test(text) && URL.canParse(`http://${text}`) && new URL(`http://${text}`).port !== '0';
+  const url = HOST_AND_PORT.test(text) ? URL.parse(`http://${text}`) : null;
+  return url !== null && url.port !== '0';
 }
 
 /** `host` or `host:port`. */

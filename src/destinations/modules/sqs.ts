@@ -28,7 +28,7 @@ const Answer = z
   .partial();
 
 function isQueueUrl(text: string): boolean {
-  return /^https?:\/\/[^/?#@\\]+(\/[\w.-]+)+$/i.test(text) && URL.canParse(text);
+  return /^https?:\/\/[^/?#@\\]+(\/[\w.-]+)+$/i.test(text) && URL.parse(text) !== null;
 }
 
 function regionOf({ queueUrl, region }: { queueUrl: string; region?: string }): string | undefined {
