@@ -61,10 +61,12 @@ describe('one event to a receiver that always answers 500', () => {
     expect(names).toEqual(row('standard', 'strict', 'steady', 'persistent', 'doubling'));
   });
 
-  test('raises the notices that count attempts', async () => {
+  test('raises its notices', async () => {
     expect(await run.each((hook) => noticesOf(service, hook, startMs))).toEqual({
       ...all([]),
-      standard: durations('35m5s 31h35m5s 75h35m5s').map((at) => ['FAILING', at]),
+      // A notice by time comes when the clock first stops 24 hours or more after the last notice or the first failure.
+      standard: durations('35m5s 31h35m 55h35m 79h35m').map((at) => ['FAILING', at]),
+      steady: [['FAILING', ms('31h35m')]],
       persistent: [
         ['FAILING', ms('35m')],
         ['DISABLED', ms('3d7h35m')],

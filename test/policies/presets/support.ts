@@ -1,3 +1,4 @@
+import { raiseOverdueNotices } from '../../../src/features/notices/index.ts';
 import { settled } from '../../queue/support.ts';
 
 export const PRESETS = ['standard', 'strict', 'steady', 'persistent', 'doubling'];
@@ -30,10 +31,11 @@ export async function failTimes(service, hook, times = 1) {
   await service.api.mutate('cancelDelivery', { deliveryId });
 }
 
-/** Moves the clock from one retry to the next, until these webhooks have none left. */
+/** Moves the clock from one retry to the next, until these webhooks have none left. Notices keep up with it. */
 export async function runOut(service, hooks) {
   for (;;) {
     const deliveries = (await Promise.all(hooks.map((hook) => settled(service, hook)))).flat();
+    await raiseOverdueNotices(service.deps);
     const times = deliveries.filter((one) => one.waitingFor === 'BACKOFF').map((one) => one.nextAttemptAt);
     if (times.length === 0) return;
     await service.advanceTo(times.sort()[0]);
