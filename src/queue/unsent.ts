@@ -27,12 +27,21 @@ export function filterFailure(delivery: NewDelivery, { name, version }: Policy, 
   return { ...delivery, errorCode: 'FILTER', reason, policyName: name, policyVersion: version };
 }
 
-/** The filter's error may quote the payload, so it stays out of the notice, which is mailed. */
-function noticeOf({ id, tenantId, webhookId, eventType }: UnsentDelivery): NewNotice {
+const FAILURES = {
+  filter: { kind: 'FILTER_UNDECIDED', what: 'could not decide' },
+  transform: { kind: 'TRANSFORM_FAILED', what: 'failed' },
+} as const;
+
+/** The expression's error may quote the payload, so it stays out of the notice, which is mailed. */
+export function unsentNotice(
+  expression: keyof typeof FAILURES,
+  { id, tenantId, webhookId, eventType }: Omit<NewDelivery, 'eventId'>,
+): NewNotice {
+  const { kind, what } = FAILURES[expression];
   const message =
-    `The filter could not decide on an event of type ${eventType}, so the delivery ${id} failed unsent, as will any ` +
-    'others like it. The delivery has the reason. Mend the filter, and then retry the failed deliveries.';
-  return { kind: 'FILTER_UNDECIDED', tenantId, webhookId, message, isQuiet: isOperational(eventType) };
+    `The ${expression} ${what} on an event of type ${eventType}, so the delivery ${id} failed unsent, as will any ` +
+    `others like it. The delivery has the reason. Mend the ${expression}, and then retry the failed deliveries.`;
+  return { kind, tenantId, webhookId, message, isQuiet: isOperational(eventType) };
 }
 
 /** Stores new deliveries as failed, in the caller's transaction. They do not count against their receivers. */
@@ -55,6 +64,6 @@ export async function failUnsent(
   await raiseNotices(
     deps,
     session,
-    [...opened].map((webhookId) => noticeOf(undecided.get(webhookId)![0]!)),
+    [...opened].map((webhookId) => unsentNotice('filter', undecided.get(webhookId)![0]!)),
   );
 }

@@ -1,10 +1,10 @@
 import { groupBy } from '../../base/collections.ts';
-import { isOperational } from '../../base/event-types.ts';
 import type { Session } from '../../db/database.ts';
 import { raiseNotices } from '../raise-notices.ts';
 import { markNoticed } from '../sql/body-templates.ts';
 import type { NewNotice } from '../sql/notices.ts';
 import { recordUnsent, type UnsentRow } from '../sql/record-attempts.ts';
+import { unsentNotice } from '../unsent.ts';
 import type { SenderDeps } from './deps.ts';
 import type { CompletedRequest } from './request-sender.ts';
 
@@ -23,14 +23,9 @@ function rowOf({ lane, rows, outcome, url, endedMs }: CompletedRequest): UnsentR
   return { seq, deliveryId, url, errorCode, error, policyName, policyVersion, createdAt: endedMs };
 }
 
-/** The transform's error may quote the payload, so it stays out of the notice, which is mailed. */
 function noticeOf({ lane, rows }: CompletedRequest): NewNotice {
-  const { deliveryId, eventType } = rows[0]!;
-  const message =
-    `The transform failed on an event of type ${eventType}, so the delivery ${deliveryId} failed unsent, as will any ` +
-    'others like it. The delivery has the reason. Mend the transform, and then retry the failed deliveries.';
-  const { tenantId, id: webhookId } = lane;
-  return { kind: 'TRANSFORM_FAILED', tenantId, webhookId, message, isQuiet: isOperational(eventType) };
+  const { deliveryId: id, eventType } = rows[0]!;
+  return unsentNotice('transform', { id, tenantId: lane.tenantId, webhookId: lane.id, eventType });
 }
 
 /** Fails the deliveries without asking their policy: trying again cannot help, and the receiver is not at fault. */
