@@ -5,10 +5,6 @@ import type { NewEvent } from './check-event.ts';
 const KEYS = ['idempotencyKey', 'messageId'] as const;
 type Key = (typeof KEYS)[number];
 
-export function hasKey({ idempotencyKey, messageId }: NewEvent): boolean {
-  return idempotencyKey !== null || messageId !== null;
-}
-
 /** No part can hold a NUL. */
 function entryOf(event: NewEvent, key: Key): string {
   return `${key}\0${event.tenantId}\0${event[key]}`;

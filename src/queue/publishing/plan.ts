@@ -4,12 +4,12 @@ import type { EventRow } from '../../db/event-columns.ts';
 import type { Event } from '../../entities/event.ts';
 import type { PolicyLookup } from '../deps.ts';
 import type { UnsentDelivery } from '../sql/fail-unsent.ts';
-import type { Original } from '../sql/find-originals.ts';
+import { hasKey, type Original } from '../sql/find-originals.ts';
 import type { DeliveryRow } from '../sql/insert-events.ts';
 import type { Subscriber } from '../sql/read-routes.ts';
 import { disabledFailure, filterFailure } from '../unsent.ts';
 import type { NewEvent } from './check-event.ts';
-import { hasKey, Originals } from './originals.ts';
+import { Originals } from './originals.ts';
 import type { Publication } from './publication.ts';
 import type { Route } from './routes.ts';
 

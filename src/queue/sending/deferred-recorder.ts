@@ -6,7 +6,7 @@ import type { SenderDeps } from './deps.ts';
 import { FairQueue } from './fair-queue.ts';
 import type { FaultReporter } from './fault-reporter.ts';
 import type { Lane } from './lane.ts';
-import type { Entry } from './record.ts';
+import { isResult, type Entry } from './record.ts';
 import type { CompletedRequest } from './request-sender.ts';
 import { takeShares, unitsOf } from './unrecorded.ts';
 
@@ -110,7 +110,7 @@ export class DeferredRecorder {
       await this.store.commit(entries);
     } catch (err) {
       const [entry] = entries as [Entry];
-      if (entries.length > 1 || !('outcome' in entry) || isUnavailable(err) || isLocked(err)) throw err;
+      if (entries.length > 1 || !isResult(entry) || isUnavailable(err) || isLocked(err)) throw err;
       await this.store.commit([withoutResponse(entry)]);
       this.deps.log.warn({ err, webhookId: entry.lane.id }, 'Recorded an attempt without its response');
     }

@@ -86,7 +86,7 @@ export class Lanes {
   /** With no id, for all tenants. */
   refreshTenant(tenantId?: string): void {
     for (const lane of this.lanes.values()) {
-      if (tenantId === undefined || lane.target.tenant.id === tenantId) this.refresh(lane.id);
+      if (tenantId === undefined || lane.tenantId === tenantId) this.refresh(lane.id);
     }
     this.rebalance();
   }

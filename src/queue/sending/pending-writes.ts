@@ -56,7 +56,7 @@ export class PendingWrites {
         deliveryId: row.deliveryId,
         cycle: row.cycle,
         number: row.attemptCount + 1,
-        tenantId: lane.target.tenant.id,
+        tenantId: lane.tenantId,
         webhookId: lane.id,
         batchId: row.batchId,
         url: result.url,
@@ -92,7 +92,7 @@ export class PendingWrites {
     if (verdict.disableReason) this.disabled.set(lane.id, verdict.disableReason);
     for (const notice of verdict.notices) {
       const isQuiet = rows.some(({ eventType }) => isOperational(eventType));
-      this.notices.push({ ...notice, tenantId: lane.target.tenant.id, webhookId: lane.id, isQuiet });
+      this.notices.push({ ...notice, tenantId: lane.tenantId, webhookId: lane.id, isQuiet });
     }
     this.faults.push(...verdict.faults);
   }

@@ -42,7 +42,7 @@ interface Options {
   isInDoubt: boolean;
 }
 
-const isResult = (entry: Entry): entry is CompletedRequest => 'outcome' in entry;
+export const isResult = (entry: Entry): entry is CompletedRequest => 'outcome' in entry;
 const idsOf = (entries: Entry[]): string[] => distinct(entries.map(({ lane }) => lane.id));
 
 async function withoutLogged(session: Session, results: CompletedRequest[]): Promise<CompletedRequest[]> {

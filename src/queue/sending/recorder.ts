@@ -8,7 +8,7 @@ import { isFailedTransform } from './failed-transforms.ts';
 import type { FaultReporter } from './fault-reporter.ts';
 import type { Lane } from './lane.ts';
 import type { Lease } from './lease.ts';
-import { record, type Entry, type Locking } from './record.ts';
+import { isResult, record, type Entry, type Locking } from './record.ts';
 import type { CompletedRequest } from './request-sender.ts';
 import { takeShares, unitsOf, UnrecordedCount } from './unrecorded.ts';
 
@@ -116,11 +116,11 @@ export class Recorder {
 
   private release(entries: Entry[]): void {
     this.deps.meters.countRequests(
-      entries.flatMap((entry) => ('outcome' in entry && !isFailedTransform(entry) ? entry.outcome : [])),
+      entries.flatMap((entry) => (isResult(entry) && !isFailedTransform(entry) ? entry.outcome : [])),
     );
     for (const entry of entries) {
       const { lane, rows } = entry;
-      if ('outcome' in entry) {
+      if (isResult(entry)) {
         this.unrecorded.add(lane.tenantId, -unitsOf(entry));
         lane.buffer.release(rows);
         if (entry.outcome.errorCode) lane.slotsTaken--;

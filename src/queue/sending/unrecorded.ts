@@ -1,5 +1,5 @@
 import { TenantTotals } from '../tenant-totals.ts';
-import type { Entry } from './record.ts';
+import { isResult, type Entry } from './record.ts';
 
 const BYTES_PER_UNIT = 8192;
 /** A tenant with this many starts no request, and nor does any once the process has. */
@@ -9,7 +9,7 @@ const SHARE_UNITS = 1024;
 
 /** A delivery is one unit, or several if its response is large. Each member of a batch stores the response again. */
 export function unitsOf(entry: Entry): number {
-  if (!('outcome' in entry)) return 1;
+  if (!isResult(entry)) return 1;
   const bytes = 2 * (entry.outcome.body?.length ?? 0);
   return entry.rows.length * Math.max(1, Math.ceil(bytes / BYTES_PER_UNIT));
 }

@@ -20,8 +20,12 @@ export const FIND_ORIGINALS = {
     from ${keys.as('k')}, lateral (${eventWith('idempotency_key')} union all ${eventWith('message_id')}) e`,
 };
 
+export function hasKey({ idempotencyKey, messageId }: Keys): boolean {
+  return idempotencyKey !== null || messageId !== null;
+}
+
 /** The stored events that already have an idempotency key or a message id of these. */
 export async function findOriginals(session: Session, events: Keys[]): Promise<Original[]> {
-  const keyed = events.filter(({ idempotencyKey, messageId }) => idempotencyKey !== null || messageId !== null);
+  const keyed = events.filter(hasKey);
   return keyed.length > 0 ? session.query(FIND_ORIGINALS, keys.values(keyed)) : [];
 }
