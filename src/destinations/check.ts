@@ -1,4 +1,5 @@
 import { badInput, messageOf } from '../base/errors.ts';
+import { isStorable } from '../base/text.ts';
 import type { DestinationSetting } from '../entities/webhook.ts';
 import { check, unknown } from '../policies/validation.ts';
 import { MASK, type AddressRules } from '../transport/index.ts';
@@ -8,8 +9,6 @@ import type { DestinationRegistry } from './registry.ts';
 
 const FIELD = 'destination.options';
 const MAX_OPTIONS_CHARS = 32_768;
-/** Postgres cannot store these in JSON. */
-const UNSTORABLE = /[\0\p{Cs}]/u;
 
 export interface DestinationInput {
   use: string;
@@ -30,7 +29,7 @@ function parseOptions(text: string): Record<string, unknown> {
   let options: unknown;
   try {
     options = JSON.parse(text, (name, value: unknown) => {
-      if (UNSTORABLE.test(name) || (typeof value === 'string' && UNSTORABLE.test(value))) throw new Error();
+      if (!isStorable(name) || (typeof value === 'string' && !isStorable(value))) throw new Error();
       return value;
     });
   } catch {
