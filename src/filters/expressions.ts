@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { messageOf } from '../base/errors.ts';
+import { badInput, messageOf } from '../base/errors.ts';
+import { checkText } from '../base/text.ts';
 import { MAX_STEPS } from './cel/meter.ts';
 import type { Variables } from './cel/program.ts';
 import { parseValue } from './cel/values.ts';
@@ -29,6 +30,22 @@ export function summaryOf(error: unknown): string {
   const { summary = messageOf(error), range } = error as { summary?: string; range?: { start: number } };
   const text = summary.slice(0, MAX_ERROR_CHARS).toWellFormed().replaceAll('\0', '\ufffd');
   return `${text}${range ? ` at character ${range.start + 1}` : ''}`;
+}
+
+/** Returns the expression trimmed, or null if it is blank. `cure` ends the refusal of one that does not compile. */
+export function checkExpression(
+  field: string,
+  text: string,
+  { maxChars, compile, cure }: { maxChars: number; compile: (expression: string) => unknown; cure: string },
+): string | null {
+  const expression = checkText(field, text.trim(), maxChars);
+  if (!expression) return null;
+  try {
+    compile(expression);
+  } catch (error) {
+    throw badInput(field, `${summaryOf(error)}. ${cure}`);
+  }
+  return expression;
 }
 
 export function stepsFor(payload: string): number {

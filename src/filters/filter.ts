@@ -1,7 +1,5 @@
-import { badInput } from '../base/errors.ts';
-import { checkText } from '../base/text.ts';
 import { compileFilter, type Variables } from './cel/program.ts';
-import { cached, EventVariables, stepsFor, summaryOf } from './expressions.ts';
+import { cached, checkExpression, EventVariables, stepsFor, summaryOf } from './expressions.ts';
 
 const MAX_FILTER_CHARS = 2000;
 
@@ -39,13 +37,6 @@ export class Subject {
 
 /** Returns the expression trimmed, or null if it is blank. */
 export function checkFilter(field: string, text: string): string | null {
-  const expression = checkText(field, text.trim(), MAX_FILTER_CHARS);
-  if (!expression) return null;
-  try {
-    programOf(expression);
-  } catch (error) {
-    const cure = 'Give a CEL condition on payload and event.type, such as payload.total > 100.';
-    throw badInput(field, `${summaryOf(error)}. ${cure}`);
-  }
-  return expression;
+  const cure = 'Give a CEL condition on payload and event.type, such as payload.total > 100.';
+  return checkExpression(field, text, { maxChars: MAX_FILTER_CHARS, compile: programOf, cure });
 }

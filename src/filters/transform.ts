@@ -1,7 +1,5 @@
-import { badInput } from '../base/errors.ts';
-import { checkText } from '../base/text.ts';
 import { compileTransform } from './cel/program.ts';
-import { cached, EventVariables, stepsFor, summaryOf } from './expressions.ts';
+import { cached, checkExpression, EventVariables, stepsFor, summaryOf } from './expressions.ts';
 
 const MAX_TRANSFORM_CHARS = 8000;
 
@@ -36,13 +34,6 @@ export function applyTransform(expression: string, { id, type, timestamp, payloa
 
 /** Returns the expression trimmed, or null if it is blank. */
 export function checkTransform(field: string, text: string): string | null {
-  const expression = checkText(field, text.trim(), MAX_TRANSFORM_CHARS);
-  if (!expression) return null;
-  try {
-    programOf(expression);
-  } catch (error) {
-    const cure = 'Give a CEL expression on payload and event, such as {"kind": event.type, "total": payload.total}.';
-    throw badInput(field, `${summaryOf(error)}. ${cure}`);
-  }
-  return expression;
+  const cure = 'Give a CEL expression on payload and event, such as {"kind": event.type, "total": payload.total}.';
+  return checkExpression(field, text, { maxChars: MAX_TRANSFORM_CHARS, compile: programOf, cure });
 }
