@@ -247,5 +247,5 @@ export function conformance<S extends Subject>(start: (tls: object) => Promise<S
     }
   }, 120_000);
 
-  return { subject: () => subject, service: () => service, hook, arrived, attempted, sendTest };
+  return { subject: () => subject, service: () => service, hook, arrived, sendTest };
 }

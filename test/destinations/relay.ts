@@ -21,12 +21,10 @@ export async function startRelay(toPort: number, { host = '127.0.0.1', tls }: { 
   await once(server.listen(0, host), 'listening');
   const { port } = server.address() as AddressInfo;
   const relay = {
-    port,
     address: `${host}:${port}`,
     accepted: 0,
     /** Swallows every byte. */
     isHanging: false,
-    open: () => sockets.size,
     drop() {
       for (const socket of sockets) socket.destroy();
     },
