@@ -169,13 +169,8 @@ async function whyWaiting(deps: DeliveryDeps, { webhook, tenant }: Target, deliv
   return because('QUEUED', 'It is in flight, or waits for a free slot.');
 }
 
-/** `lastAttemptOf` gives an attempt as the caller may see it, since the message quotes it. */
-export async function explainDelivery(
-  deps: DeliveryDeps,
-  target: Target,
-  event: Event,
-  lastAttemptOf: (deliveryId: string) => Promise<Attempt | null>,
-): Promise<WhyNot> {
+async function explainDelivery(context: DeliveryContext, target: Target, event: Event): Promise<WhyNot> {
+  const { deps } = context;
   const { webhook } = target;
   const where = { eventId: event.id, webhookId: webhook.id };
   const deliveries = (await deps.db.orm.findBy(Delivery, where)).sort((one, other) => (one.id < other.id ? 1 : -1));
@@ -194,7 +189,7 @@ export async function explainDelivery(
     return { ...because('NOT_GRANTED', message), delivery: deliveries[0] ?? null };
   }
   if (deliveries[0])
-    return { ...whyFailed(deliveries[0], await lastAttemptOf(deliveries[0].id)), delivery: deliveries[0] };
+    return { ...whyFailed(deliveries[0], await lastAttemptOf(context, deliveries[0].id)), delivery: deliveries[0] };
   if (wasDelivered === null) return whyNeverQueued(deps, webhook, event);
   return because('REMOVED', 'Its delivery failed, and retention has since removed it. Use recover to send the event.');
 }
@@ -202,8 +197,7 @@ export async function explainDelivery(
 export async function whyNot(context: DeliveryContext, webhookId: string, eventId: string): Promise<WhyNot | null> {
   const [webhook, event] = await Promise.all([findWebhook(context, webhookId), findEvent(context, eventId)]);
   if (!webhook || !event) return null;
-  const target = await targetOf(context.deps.db, webhook);
-  const why = await explainDelivery(context.deps, target, event, (deliveryId) => lastAttemptOf(context, deliveryId));
+  const why = await explainDelivery(context, await targetOf(context.deps.db, webhook), event);
   return { ...why, message: shownText(context, why.message) };
 }
 
