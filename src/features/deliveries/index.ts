@@ -10,6 +10,7 @@ export {
   whyWaiting,
 } from './deliveries.ts';
 export type { DeliveryDeps } from './deps.ts';
+export { headersOfAttempt } from './logged-requests.ts';
 export { broadcastDeliveryChanges, watchDeliveries } from './subscriptions.ts';
 export type { WaitingFor } from './waiting.ts';
 export { explainWait, whyNot, type WhyNot } from './why-not.ts';

@@ -2,7 +2,7 @@ import { Any, type FindOptionsWhere } from 'typeorm';
 import type { ApiDeps } from '../../api/index.ts';
 import { byId, distinct } from '../../base/collections.ts';
 import { readPayloadsWithin } from '../../db/payloads.ts';
-import type { Attempt } from '../../entities/attempt.ts';
+import type { Attempt, AttemptFields } from '../../entities/attempt.ts';
 import { Delivery } from '../../entities/delivery.ts';
 import { Event } from '../../entities/event.ts';
 import { bodyOf, headersOf, identityOf, readTemplates } from '../../queue/index.ts';
@@ -12,17 +12,21 @@ async function deliveriesOf({ db }: ApiDeps, attempts: readonly Attempt[]): Prom
   return byId(await db.orm.findBy(Delivery, { id: Any(distinct(attempts.map(({ deliveryId }) => deliveryId))) }));
 }
 
-/** The headers that each attempt was sent with, credentials masked. A halt has none. */
+/** The headers that an attempt was sent with, credentials masked. A halt has none. */
+export function headersOfAttempt(
+  { deliveryId, batchId, cycle, number, format, isHalt, requestHeaders }: AttemptFields,
+  { eventId, eventType }: Pick<Delivery, 'eventId' | 'eventType'>,
+): Record<string, string> {
+  if (isHalt) return requestHeaders;
+  const derived = headersOf(identityOf({ deliveryId, eventId, eventType, batchId, cycle }, number, format));
+  return Object.assign(derived, requestHeaders);
+}
+
 export async function requestHeadersOf(deps: ApiDeps, attempts: readonly Attempt[]): Promise<Record<string, string>[]> {
   const deliveries = await deliveriesOf(deps, attempts);
-  return attempts.map(({ deliveryId, batchId, cycle, number, format, isHalt, requestHeaders }) => {
-    const delivery = deliveries.get(deliveryId);
-    if (isHalt || !delivery) return requestHeaders;
-    const { eventId, eventType } = delivery;
-    return {
-      ...headersOf(identityOf({ deliveryId, eventId, eventType, batchId, cycle }, number, format)),
-      ...requestHeaders,
-    };
+  return attempts.map((attempt) => {
+    const delivery = deliveries.get(attempt.deliveryId);
+    return delivery ? headersOfAttempt(attempt, delivery) : attempt.requestHeaders;
   });
 }
 

@@ -2,7 +2,7 @@ import { attemptId } from '../../base/ids.ts';
 import type { AttemptFields } from '../../entities/attempt.ts';
 import type { Delivery } from '../../entities/delivery.ts';
 import type { Event } from '../../entities/event.ts';
-import { headersOf, identityOf } from '../../queue/index.ts';
+import { headersOfAttempt } from '../deliveries/index.ts';
 import type { DeliveryEvent } from './sql/export.ts';
 
 /* The rows of an export. Fields have their GraphQL names, and a payload is a string, as it is there. */
@@ -12,22 +12,19 @@ export function eventRecord(event: Event, payload: string): object {
   return { id, tenantId, type, messageId, channels, idempotencyKey, orderingKey, createdAt, payload };
 }
 
-export function attemptRecord(attempt: AttemptFields, { eventId, eventType }: DeliveryEvent): object {
-  const { deliveryId, batchId, cycle, number, isHalt, policyName, policyVersion, rule, retryAt, reason } = attempt;
-  const derived = isHalt
-    ? {}
-    : headersOf(identityOf({ deliveryId, eventId, eventType, batchId, cycle }, number, attempt.format));
+export function attemptRecord(attempt: AttemptFields, delivery: DeliveryEvent): object {
+  const { deliveryId, cycle, number, isHalt, policyName, policyVersion, rule, retryAt, reason } = attempt;
   return {
     id: attemptId(deliveryId, cycle, isHalt ? 'halt' : number),
     tenantId: attempt.tenantId,
     webhookId: attempt.webhookId,
     deliveryId,
-    eventId,
+    eventId: delivery.eventId,
     cycle,
     number,
     isSuccessful: attempt.errorCode === null,
     url: attempt.url,
-    requestHeaders: Object.assign(derived, attempt.requestHeaders),
+    requestHeaders: headersOfAttempt(attempt, delivery),
     responseStatus: attempt.responseStatus,
     responseHeaders: attempt.responseHeaders,
     responseBody: attempt.responseBody,
